@@ -1,0 +1,1 @@
+"""Turns whatever a person brings into a `Game`."""

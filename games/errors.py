@@ -1,0 +1,9 @@
+"""The two kinds of expected failure. Anything else is a bug."""
+
+
+class InputError(Exception):
+    """The input is wrong. The message is a sentence for the person who gave it."""
+
+
+class ServiceError(Exception):
+    """An outside service failed. The message is a sentence that names it."""

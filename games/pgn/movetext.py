@@ -1,0 +1,148 @@
+"""Splits one game's movetext into mainline moves and their comments, without playing them."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+
+from games.game import MAX_PLIES, Result
+
+MAX_NESTING = 100
+_DASHES = "‐‑‒–—―−﹣－"
+_DASH = f"[-{_DASHES}]"
+NUMBER = r"\d{1,4}(?:\s?\\?[.…)][.…\s]{0,8}|\s+)"
+MOVE = (
+    rf"(?:(?:[^\W\d_]{{0,2}}|[♔-♟])[1-8]?[-x×:{_DASHES}]?[a-hA-H][1-8](?:=?[A-Zqrbn])?"
+    rf"|[Oo0]{_DASH}[Oo0](?:{_DASH}[Oo0])?)[+#]?(?![^\W_])"
+)
+_MOVE = re.compile(MOVE)
+_MOVES_GO_ON = re.compile(rf"(?<!\w)(?:\d\s?\.[.\s]*{MOVE}|{MOVE}\s+{MOVE}|1-0|0-1|1/2)")
+_TOKEN = re.compile(
+    rf"""(?:[\s,`|"“”«»_\\]|\*{{2,}}|;(?=\s*\d+\.)|~~)*+(?:
+      \{{(?P<comment>[^}}]*)\}}
+    | (?P<number>\d{{1,4}})(?:\s?\\?[.…][.…\s]*|\)|(?=\s+[^\W\d])|(?=[♔-♟]))
+    | (?P<result>1\s?[-:{_DASHES}]\s?0|0\s?[-:{_DASHES}]\s?1|\*
+        |(?:1[/⁄]2|½|0[.,]5)(?:\s?[-:{_DASHES}]\s?(?:1[/⁄]2|½|0[.,]5))?)(?![\w/])
+    | (?P<open>\() | (?P<close>\)) | (?P<unclosed>\{{)
+    | ;(?P<remark>[^\n]*)
+    | (?P<command>\[%[^\[\]]*\])
+    | (?P<ignored>\$\d{{1,3}}|e\.\s?p\.?|ep\b|[.…]+|(?<![^\n])%[^\n]*
+        |(?:[!?‼⁇⁈⁉]+|[+=\-−–]/?[+=]|[+=]/?[\-−–]|[+\#=±∓⩲⩱∞□N])(?![^\s(){{}}]))
+    | (?P<word>[^\s,;`|"“”«»_*(){{}}$\[]+|\S)
+    | \Z)""",
+    re.VERBOSE,
+)
+_PLAIN_MOVE = re.compile(r"(?:[KQRBN]?[a-h]?x?[a-h][1-8]|O-O)[+#]?")
+_SUFFIX = re.compile(r"(?:\.?e\.p\.?|[!?.±∓⩲⩱∞□†‡+#=]|(?<=[+=])-|/)+$")
+_SIGNS = str.maketrans(
+    dict.fromkeys(_DASHES, "-")
+    | dict(zip("♔♕♖♗♘♚♛♜♝♞×:", "KQRBNKQRBNxx", strict=True))
+    | dict.fromkeys("♙♟", "")
+)
+_CLOSING_WORDS = {"resigns", "resigned", "resign", "mate", "checkmate", "stalemate", "draw"}
+CUT_OFF = "The game is cut off {}. If it was too long to paste, attach it as a file."
+
+
+@dataclass(slots=True)
+class Scoresheet:
+    """A game as written. Tag names are in lower case; comment 0 precedes the first move."""
+
+    tags: dict[str, str] = field(default_factory=dict)
+    moves: list[str] = field(default_factory=list)
+    numbers: dict[int, int] = field(default_factory=dict)
+    comments: list[str] = field(default_factory=lambda: [""])
+    result: Result | None = None
+    fault: str | None = None
+
+    @property
+    def is_fragment(self) -> bool:
+        if self.tags or self.result:
+            return False
+        return sum(1 for move in self.moves[:50] if _MOVE.fullmatch(move)) < 6
+
+
+def read_movetext(
+    sheet: Scoresheet, text: str, start: int, end: int, stop_at: re.Pattern[str] | None = None
+) -> int:
+    """Fills the sheet and returns where its game ends. Any unknown word is kept as a move."""
+    depth = 0
+    for token in _TOKEN.finditer(text, start, end):
+        kind = token.lastgroup
+        if kind is None or kind == "ignored":
+            continue
+        value = token[kind]
+        if kind == "unclosed":
+            sheet.fault = CUT_OFF.format(f"inside a comment, {_where(sheet)}")
+            return end
+        if value == "[" and stop_at and stop_at.match(text, token.start(kind)):
+            end = token.start(kind)
+            break
+        if kind == "open":
+            depth += 1
+            if depth > MAX_NESTING:
+                sheet.fault = f"Side lines may be nested {MAX_NESTING} deep at most."
+                return end
+        elif depth:
+            depth -= kind == "close"
+        elif kind in ("comment", "command"):
+            sheet.comments[-1] += value
+        elif kind == "number":
+            if value == "1" and len(sheet.moves) > 1 and "..." not in token[0]:
+                return token.start(kind)  # The next game, with nothing to end this one.
+            sheet.numbers[len(sheet.moves)] = int(value)
+        elif kind == "result":
+            sheet.result = parse_result(value)
+            return token.end()
+        elif kind == "remark":
+            if _MOVES_GO_ON.search(value) and not text[token.end() : end].strip():
+                sheet.fault = (
+                    f"A semicolon {_where(sheet)} makes the rest of the game a comment. Remove it."
+                )
+            sheet.comments[-1] += value
+        elif _PLAIN_MOVE.fullmatch(value):
+            sheet.moves.append(value.rstrip("+#"))
+            sheet.comments.append("")
+        elif _is_chat(sheet, token, kind, end):
+            return token.end()
+        elif value.lower().strip(".!") not in _CLOSING_WORDS:
+            sheet.moves.append(_tidy(value))
+            sheet.comments.append("")
+        if len(sheet.moves) > MAX_PLIES:
+            sheet.fault = f"That game is over the limit of {MAX_PLIES // 2} moves."
+            return end
+    if depth:
+        sheet.fault = CUT_OFF.format(f"inside a side line, {_where(sheet)}")
+    elif sheet.moves and len(sheet.moves) in sheet.numbers:
+        sheet.fault = CUT_OFF.format(f"at the number of move {sheet.numbers[len(sheet.moves)]}")
+    return end
+
+
+def parse_result(text: str) -> Result:
+    plain = "".join(text.translate(_SIGNS).split()).replace("x", "-")
+    if plain == "1-0":
+        return "1-0"
+    if plain == "0-1":
+        return "0-1"
+    return "1/2-1/2" if plain.startswith(("1/2", "1⁄2", "½", "0.5", "0,5", "=")) else "*"
+
+
+def _tidy(word: str) -> str:
+    move = unicodedata.normalize("NFKC", word[:40]).translate(_SIGNS)
+    return _SUFFIX.sub("", move) or move
+
+
+def _is_chat(sheet: Scoresheet, token: re.Match[str], kind: str, end: int) -> bool:
+    """Whether talk starts here: it follows the last move and cannot be a mistyped one."""
+    word = token[kind]
+    if not sheet.moves or len(sheet.moves) in sheet.numbers:
+        return False
+    if re.search(r"\d|--|^[Oo]\W?[Oo]", _tidy(word)):
+        return False
+    rest = token.string[token.end() : min(end, token.end() + 2000)]
+    if _MOVES_GO_ON.search(rest):
+        return False
+    set_apart = re.search(r"[\n`|\"”»]", token.string[token.start() : token.start(kind)])
+    return bool(set_apart or re.fullmatch(r"(?:\W+[^\W\d]+)+\W*", rest) or not word[0].isalnum())
+
+
+def _where(sheet: Scoresheet) -> str:
+    return f"after move {(len(sheet.moves) + 1) // 2}" if sheet.moves else "before the first move"

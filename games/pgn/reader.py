@@ -1,0 +1,114 @@
+"""Checks a scoresheet and makes a `Game` of it."""
+
+import re
+from dataclasses import replace
+
+import chess
+
+from games.errors import InputError
+from games.game import Game, Result
+from games.pgn import tags
+from games.pgn.comments import clocks_from, evals_from
+from games.pgn.movetext import CUT_OFF, Scoresheet, parse_result
+from games.pgn.notation import play
+
+IN_PROGRESS = (
+    "That game is still in progress, and I never analyse a game that is being played. "
+    "Ask again when it has finished."
+)
+NO_MOVES = "That game has no moves, so there is nothing to score."
+_A_SITE = re.compile(r"https?://|www\.|lichess|chess\.com", re.I)
+
+
+def game_from_sheet(sheet: Scoresheet) -> Game:
+    start = tags.start_position(sheet.tags)
+    game = unplayed_game(sheet)
+    misnumbered = _first_misnumbered(sheet, start)
+    final = play(start, sheet.moves[:misnumbered])
+    if misnumbered is not None:
+        raise InputError(
+            f"The move numbers jump at {sheet.numbers[misnumbered]}. "
+            f"{sheet.moves[misnumbered][:20]}: a move before it is missing or doubled."
+            if misnumbered
+            else f"The game starts at move {sheet.numbers[0]}. Send it from move 1, or add a FEN tag."
+        )
+    result = _checked_result(sheet, game.result, final)
+    is_usual_start = start.fen() == chess.STARTING_FEN and not start.chess960
+    return replace(
+        game,
+        moves=tuple(move.uci() for move in final.move_stack),
+        result=result,
+        start_fen=None if is_usual_start else start.fen(),
+        chess960=start.chess960,
+        notes=_notes(sheet, final),
+    )
+
+
+def unplayed_game(sheet: Scoresheet) -> Game:
+    """All that needs no board. The moves are still as written, and may be illegal."""
+    if sheet.fault:
+        raise InputError(sheet.fault)
+    tagged = parse_result(sheet.tags.get("result", "*"))
+    written = sheet.result or "*"
+    if "*" not in (tagged, written) and tagged != written:
+        raise InputError(f"The Result tag says {tagged}, but the moves end with {written}.")
+    if not sheet.moves:
+        raise InputError(NO_MOVES)
+    control = tags.time_control(sheet.tags)
+    opening = [tags.known(sheet.tags, name) for name in ("opening", "variation")]
+    return Game(
+        moves=tuple(sheet.moves),
+        clocks=clocks_from(sheet.comments, control),
+        evals=evals_from(sheet.comments),
+        result=written if tagged == "*" else tagged,
+        ending=tags.ending(sheet.tags),
+        white=tags.player(sheet.tags, "white"),
+        black=tags.player(sheet.tags, "black"),
+        site=tags.site(sheet.tags),
+        time_control=control,
+        played_on=tags.played_on(sheet.tags),
+        over_the_board=tags.is_over_the_board(sheet.tags),
+        opening=": ".join(filter(None, opening)) or None,
+        lichess_id=tags.lichess_id(sheet.tags),
+    )
+
+
+def _first_misnumbered(sheet: Scoresheet, start: chess.Board) -> int | None:
+    """A dropped pair of moves often leaves a legal game; only the numbers show it."""
+    offset = 0 if start.turn else 1
+    first = start.fullmove_number
+    if "fen" in sheet.tags and 0 in sheet.numbers:
+        first = sheet.numbers[0]
+    for ply, number in sheet.numbers.items():
+        if ply < len(sheet.moves) and number != first + (ply + offset) // 2:
+            return ply
+    return None
+
+
+def _checked_result(sheet: Scoresheet, stated: Result, final: chess.Board) -> Result:
+    termination = sheet.tags.get("termination", "").lower()
+    if final.is_checkmate():
+        on_board: Result = "0-1" if final.turn else "1-0"
+        if stated not in ("*", on_board):
+            raise InputError(f"The result says {stated}, but the last move mates for {on_board}.")
+        return on_board
+    if stated == "*":
+        if final.is_stalemate():
+            return "1/2-1/2"
+        links = (sheet.tags.get(name, "") for name in tags.LINK_TAGS)
+        if termination == "unterminated" or any(_A_SITE.search(link) for link in links):
+            raise InputError(IN_PROGRESS)
+    elif sheet.result is None:
+        count = sheet.tags.get("plycount", "")
+        is_short = re.fullmatch(r"[0-9]{1,4}", count) and int(count) > len(sheet.moves)
+        if is_short or termination.endswith("by checkmate"):
+            raise InputError(CUT_OFF.format(f"after move {(len(sheet.moves) + 1) // 2}"))
+    return stated
+
+
+def _notes(sheet: Scoresheet, final: chess.Board) -> tuple[str, ...]:
+    has_result_tag = parse_result(sheet.tags.get("result", "*")) != "*"
+    if has_result_tag and sheet.result is None and not final.is_game_over():
+        last = (len(sheet.moves) + 1) // 2
+        return (f"The moves stop at move {last} with no result after them; is the paste whole?",)
+    return ()
