@@ -128,6 +128,9 @@ class Game:
             board.push(chess.Move.from_uci(uci))
         return board
 
+    def ends_in_mate(self) -> bool:
+        return self.board(len(self.moves)).is_checkmate()
+
     def replay(self) -> Iterator[tuple[chess.Board, chess.Move]]:
         """Each move with the position before it. The board is reused, so copy it to keep it."""
         board = self.board()

@@ -1,0 +1,1 @@
+"""Turns a `Game` into numbers."""

@@ -1,0 +1,1 @@
+"""How well a game was played, from its evals."""
