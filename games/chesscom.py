@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from games.errors import InputError
@@ -52,4 +53,4 @@ class Chesscom:
 def _game(entry: dict[str, Any]) -> Game:
     if entry.get("rules", "chess") not in ("chess", "chess960"):
         raise variant_refusal(entry["rules"])
-    return read_game(entry["pgn"])
+    return replace(read_game(entry["pgn"]), ended_at=entry.get("end_time"))

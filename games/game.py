@@ -90,6 +90,7 @@ class Game:
     site: Site | None = None
     time_control: TimeControl | None = None
     played_on: date | None = None
+    ended_at: float | None = None
     start_fen: str | None = None
     chess960: bool = False
     over_the_board: bool = False

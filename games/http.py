@@ -96,7 +96,9 @@ class SiteSession(requests.Session):
             self._paused_until = self._clock() + PAUSE_SECONDS
             return self._slow_down()
         if status == 401 and "Authorization" in self.headers:
-            return ServiceError(f"{self._name} rejected this bot's token; its operator must renew it.")
+            return ServiceError(
+                f"{self._name} rejected this bot's token; its operator must renew it."
+            )
         return ServiceError(f"{self._name} answered with an error ({status}). Try again shortly.")
 
     def _slow_down(self) -> ServiceError:

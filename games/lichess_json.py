@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 import chess
@@ -30,8 +30,11 @@ def game_from_json(data: Json) -> Game:
     if len(written) > MAX_PLIES:
         raise InputError(f"That game is over the limit of {MAX_PLIES // 2} moves.")
     start = board_from(data.get("initialFen"), chess960=variant == "chess960")
-    moves = tuple(move.uci() for move in play(start, [san.rstrip("+#") for san in written]).move_stack)
+    moves = tuple(
+        move.uci() for move in play(start, [san.rstrip("+#") for san in written]).move_stack
+    )
     is_import = data.get("source") == "import"
+    began, ended = _moment(data.get("createdAt")), _moment(data.get("lastMoveAt"))
     game = Game(
         moves=moves,
         clocks=_per_ply([each / 100 for each in data.get("clocks") or ()], len(moves)),
@@ -42,7 +45,8 @@ def game_from_json(data: Json) -> Game:
         black=_player(data["players"]["black"]),
         site=None if is_import else "lichess",
         time_control=None if is_import and "clock" not in data else _time_control(data),
-        played_on=None if is_import else _day(data.get("createdAt")),
+        played_on=began.date() if began and not is_import else None,
+        ended_at=ended.timestamp() if ended else None,
         start_fen=start.fen() if start.chess960 or start.fen() != chess.STARTING_FEN else None,
         chess960=start.chess960,
         opening=data.get("opening", {}).get("name"),
@@ -95,7 +99,6 @@ def _time_control(data: Json) -> TimeControl | None:
     return None
 
 
-def _day(moment: datetime | int | None) -> date | None:
-    if isinstance(moment, int):
-        moment = datetime.fromtimestamp(moment / 1000, UTC)
-    return moment.date() if moment else None
+def _moment(value: datetime | int | None) -> datetime | None:
+    """berserk converts most of Lichess's millisecond stamps, but not all."""
+    return datetime.fromtimestamp(value / 1000, UTC) if isinstance(value, int) else value

@@ -9,7 +9,7 @@ from typing import BinaryIO
 import zstandard
 from striprtf.striprtf import rtf_to_text
 
-from games.errors import InputError
+from games.errors import InputError, NothingFoundError
 
 MAX_GAME_CHARACTERS = 1_000_000
 _ZSTD_MAGIC = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")
@@ -49,7 +49,9 @@ def decode_lines(stream: BinaryIO, max_bytes: int | None = None) -> Iterator[str
 def _encoding(head: bytes) -> str:
     for pattern, kind in _NOT_TEXT:
         if re.match(pattern, head, re.DOTALL):
-            raise InputError(f"That file is {kind}, not text. Send the game as PGN text instead.")
+            raise NothingFoundError(
+                f"That file is {kind}, not text. Send the game as PGN text instead."
+            )
     for mark, encoding in _BYTE_ORDER_MARKS:
         if head.startswith(mark):
             return encoding

@@ -56,7 +56,9 @@ def play(start: chess.Board, written: Sequence[str]) -> chess.Board:
         if not readings:
             raise furthest from None
     for other in readings[1:]:
-        for ply, (one, two) in enumerate(zip(readings[0].move_stack, other.move_stack, strict=True)):
+        for ply, (one, two) in enumerate(
+            zip(readings[0].move_stack, other.move_stack, strict=True)
+        ):
             if one != two:
                 raise InputError(
                     f"{written[ply][:20]} (move {ply // 2 + 1}) can be read in two ways. "

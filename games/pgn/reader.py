@@ -30,7 +30,7 @@ def game_from_sheet(sheet: Scoresheet) -> Game:
             f"The move numbers jump at {sheet.numbers[misnumbered]}. "
             f"{sheet.moves[misnumbered][:20]}: a move before it is missing or doubled."
             if misnumbered
-            else f"The game starts at move {sheet.numbers[0]}. Send it from move 1, or add a FEN tag."
+            else f"The game starts at move {sheet.numbers[0]}. Send it all, or add a FEN tag."
         )
     result = _checked_result(sheet, game.result, final)
     is_usual_start = start.fen() == chess.STARTING_FEN and not start.chess960

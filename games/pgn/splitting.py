@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 
-from games.errors import InputError
+from games.errors import InputError, NothingFoundError
 from games.pgn.decoding import MAX_GAME_CHARACTERS
 from games.pgn.movetext import MOVE, NUMBER, Scoresheet, read_movetext
 
@@ -18,8 +18,21 @@ _QUOTING = re.compile(r"^\s*(?:>\s*)+")
 _ENTITY = re.compile(r"&(?:quot|nbsp|#\d{1,5});")
 _ENDS_GAME = re.compile(r"(?:^|\s)(?:1-0|0-1|1/2-1/2|\*)$")
 _INVISIBLE = dict.fromkeys(
-    [0xAD, 0xFEFF, 0x2060, 0xFE0E, 0xFE0F, 0x1A, 0x00, 0x200B, 0x200E, 0x200F, 0x61C]
-    + [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+    [
+        173,
+        65279,
+        8288,
+        65038,
+        65039,
+        26,
+        0,
+        8203,
+        8206,
+        8207,
+        1564,
+        *range(8234, 8239),
+        *range(8294, 8298),
+    ]
 )
 _GAP = r"[\s,;*_`|!?]+"
 _UNTAGGED_START = re.compile(
@@ -54,9 +67,9 @@ def scoresheets(lines: Iterable[str]) -> Iterator[Scoresheet]:
     elif saw_fen:
         raise InputError("That is a position (FEN), not a game. Send the game's moves as PGN.")
     elif saw_text:
-        raise InputError("I found no game in that. Send a Lichess link or the game's PGN.")
+        raise NothingFoundError("I found no game in that. Send a Lichess link or the game's PGN.")
     else:
-        raise InputError("That is empty. Send a Lichess link or the game's PGN.")
+        raise NothingFoundError("That is empty. Send a Lichess link or the game's PGN.")
 
 
 def passages(lines: Iterable[str]) -> Iterator[str]:

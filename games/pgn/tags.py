@@ -75,9 +75,9 @@ def time_control(tags: Tags) -> TimeControl | None:
     if period[1] == "1" and initial >= 3600:
         return TimeControl(initial, daily=True)
     # People type "3+2" and "90+30" for minutes; the sites always write seconds.
-    if not site(tags) and (initial < 30 or (initial <= 120 and increment >= 10)):
-        initial *= 60
-    elif 0 < initial < _SHORTEST_BASE_SECONDS:
+    if (
+        not site(tags) and (initial < 30 or (initial <= 120 and increment >= 10))
+    ) or 0 < initial < _SHORTEST_BASE_SECONDS:
         initial *= 60
     return TimeControl(initial, increment) if initial or increment else None
 

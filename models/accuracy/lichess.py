@@ -76,7 +76,8 @@ def lichess_accuracy(game: Game, phases: Phases) -> Accuracy | None:
         if accuracy is None:
             return None
         opening, middlegame, endgame = (
-            _accuracy(chances[start : stop + 1], color, (first + start) % 2) for start, stop in spans
+            _accuracy(chances[start : stop + 1], color, (first + start) % 2)
+            for start, stop in spans
         )
         own = judgments[first::2]
         sides.append(

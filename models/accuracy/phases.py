@@ -58,6 +58,7 @@ def _has_developed(board: chess.Board) -> bool:
     if min((white & chess.BB_RANK_1).bit_count(), (black & chess.BB_RANK_8).bit_count()) < 4:
         return True
     mixedness = sum(
-        scores[(white & block).bit_count()][(black & block).bit_count()] for block, scores in _BLOCKS
+        scores[(white & block).bit_count()][(black & block).bit_count()]
+        for block, scores in _BLOCKS
     )
     return mixedness > 150

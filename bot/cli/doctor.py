@@ -1,0 +1,127 @@
+"""Checks each part of an installation, and says what to do about those that fail."""
+
+import asyncio
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+
+import aiohttp
+import discord
+
+from bot.discord.running import BAD_TOKEN, NO_TOKEN, point_at_configured_discord
+from bot.settings import Settings
+from bot.storage.database import Database
+from games.errors import InputError, ServiceError
+from games.game import Game
+from workers.celery_client import CeleryWorkers
+from workers.engine import Engines, find_stockfish
+from workers.scoring import Scorer
+
+_LEAST_FREE_BYTES = 50 * 2**20
+
+
+def examine(settings: Settings) -> list[str]:
+    """Prints a line for each check, and returns the names of those that failed."""
+    checks: dict[str, Callable[[Settings], str]] = {
+        "token": _token,
+        "Redis": _redis,
+        "workers": _workers,
+        "engine": _engine,
+        "model": _model,
+        "database": _database,
+    }
+    failed = []
+    for name, check in checks.items():
+        try:
+            print(f"ok    {name}: {check(settings)}", flush=True)
+        except (InputError, ServiceError) as error:
+            print(f"FAIL  {name}: {error}", flush=True)
+            failed.append(name)
+    return failed
+
+
+def _token(settings: Settings) -> str:
+    async def log_in(token: str) -> str:
+        async with (
+            asyncio.timeout(settings.guesselo_timeout),
+            discord.Client(intents=discord.Intents.none()) as client,
+        ):
+            await client.login(token)
+            flags = client.application_flags
+            if flags.gateway_message_content or flags.gateway_message_content_limited:
+                return f"it is {client.user}'s."
+            return f"it is {client.user}'s. For !commands, turn on the Message Content intent."
+
+    if settings.discord_token is None:
+        raise InputError(NO_TOKEN)
+    point_at_configured_discord(settings)
+    try:
+        return asyncio.run(log_in(settings.discord_token.get_secret_value()))
+    except discord.LoginFailure:
+        raise InputError(BAD_TOKEN) from None
+    except (aiohttp.ClientError, OSError, discord.HTTPException):
+        raise ServiceError(
+            "Discord is not answering. Check the network and DISCORD_API_URL."
+        ) from None
+
+
+def _slots(url: str) -> int:
+    async def count() -> int:
+        workers = CeleryWorkers(url)
+        try:
+            return await workers.live_slots()
+        finally:
+            await workers.close()
+
+    return asyncio.run(count())
+
+
+def _redis(settings: Settings) -> str:
+    if settings.redis_url is None:
+        return "not used, as REDIS_URL is not set."
+    try:
+        _slots(settings.redis_url)
+    except ServiceError:
+        raise ServiceError("it is not answering. Start it, or correct REDIS_URL.") from None
+    return "it answers."
+
+
+def _workers(settings: Settings) -> str:
+    if settings.redis_url is None:
+        return f"the embedded pool, on {settings.guesselo_cores} cores."
+    with suppress(ServiceError):
+        if slots := _slots(settings.redis_url):
+            return f"{slots} jobs can run at once."
+    raise ServiceError("none is running. Start `guesselo worker` with the same REDIS_URL.")
+
+
+def _engine(settings: Settings) -> str:
+    path = find_stockfish(settings.stockfish_path)
+    if path is None:
+        raise ServiceError(
+            "Stockfish was not found, so games without evals get no accuracy. "
+            "Install it (apt install stockfish, brew install stockfish) or set STOCKFISH_PATH."
+        )
+    with closing(Engines(path, 1)) as engines:
+        if not engines.search(Game(("e2e4",)), [[1]], 1000, time.monotonic() + 30).verdicts:
+            raise ServiceError(f"{path} does not answer as a UCI engine. Correct STOCKFISH_PATH.")
+    return f"{engines.name} at {path}."
+
+
+def _model(settings: Settings) -> str:
+    with closing(Scorer(settings.scorer(engines=1))) as scorer:
+        scorer.warm_up()
+    return f"the {scorer.model.design} design, trained on {scorer.model.about['games']:,} games."
+
+
+def _database(settings: Settings) -> str:
+    with closing(Database(settings.database)) as database:
+        verdict = database.run_now(lambda db: db.execute("PRAGMA quick_check").fetchone()[0])
+    if verdict != "ok":
+        raise ServiceError(f"{settings.database} is damaged. Restore a backup.")
+    if shutil.disk_usage(settings.database.parent).free < _LEAST_FREE_BYTES:
+        raise ServiceError(
+            f"the disk that holds {settings.database} is nearly full. Free some space."
+        )
+    return f"{settings.database} is sound."

@@ -1,0 +1,56 @@
+"""Puts a file's games into the pool."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from bot.cli.sources import games_in
+from bot.rounds import pool, submissions
+from bot.storage.database import Connection, Database
+from bot.storage.guilds import NO_GUILD
+from bot.wording import counted
+from games.errors import InputError
+from games.game import Game
+
+# Small transactions leave the database free for a bot that is running.
+_GAMES_A_COMMIT = 200
+
+
+@dataclass
+class Tally:
+    added: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+
+    def __str__(self) -> str:
+        reasons = "; ".join(f"{count} because {reason}" for reason, count in self.skipped.items())
+        return f"Added {counted(self.added, 'game')}." + (f" Skipped {reasons}." if reasons else "")
+
+
+def import_file(
+    database: Database, file: Path, guild: int = NO_GUILD, limit: int | None = None
+) -> Tally:
+    """For a `guild`, the games are queued in the file's order."""
+    tally, unreadable = Tally(), list[InputError]()
+
+    def add(db: Connection, games: list[Game]) -> None:
+        for game in games:
+            if reason := pool.unfit(game):
+                tally.skipped[reason] += 1
+            elif (entry := pool.add(db, game, "import", guild)) is None:
+                tally.skipped["it is in the pool already"] += 1
+            else:
+                tally.added += 1
+                if guild != NO_GUILD:
+                    submissions.enqueue(db, guild, entry)
+            if tally.added == limit:
+                return
+
+    stream = games_in(file, unreadable)
+    while tally.added != limit and (batch := list(islice(stream, _GAMES_A_COMMIT))):
+        database.run_now(add, batch)
+    if unreadable:
+        tally.skipped[f"it cannot be read (the first: {unreadable[0]})"] = len(unreadable)
+    if not tally.added and "it is in the pool already" not in tally.skipped:
+        raise InputError(str(tally))
+    return tally

@@ -1,0 +1,139 @@
+"""The commands that run and look after an installation."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from games.errors import InputError, ServiceError
+
+commands = typer.Typer()
+pool = typer.Typer(help="The games that rounds are played on.", no_args_is_help=True)
+commands.add_typer(pool, name="pool")
+
+
+@commands.command()
+def bot() -> None:
+    """Run the Discord bot."""
+    import asyncio
+
+    from bot.discord.running import run_bot
+    from bot.logs import set_up_logging
+    from bot.settings import load_settings
+
+    settings = load_settings()
+    set_up_logging(settings)
+    asyncio.run(run_bot(settings))
+
+
+@commands.command()
+def worker(
+    concurrency: Annotated[
+        int | None, typer.Option(min=1, help="Jobs at once. Default: GUESSELO_CORES.")
+    ] = None,
+) -> None:
+    """Run a Celery worker."""
+    import socket
+    import uuid
+
+    from bot.health import serve_health
+    from bot.logs import set_up_logging
+    from bot.settings import load_settings
+    from workers.celery_worker import is_announced, run_worker
+
+    settings = load_settings()
+    url = settings.redis_url
+    if url is None:
+        raise InputError(
+            "REDIS_URL is not set. A worker needs Redis; without it the bot scores by itself."
+        )
+    set_up_logging(settings)
+    name = f"{uuid.uuid4().hex[:8]}@{socket.gethostname()}"
+    if port := settings.guesselo_health_port:
+        serve_health(port, lambda: {"redis": is_announced(url, name)})
+    processes = concurrency or settings.guesselo_cores
+    run_worker(url, settings.scorer(max(1, settings.guesselo_cores // processes)), processes, name)
+
+
+@commands.command()
+def show(
+    file: Annotated[Path, typer.Argument(help="PGN with both players' ratings.")],
+    twitch: Annotated[str | None, typer.Option(help="A channel whose chat plays along.")] = None,
+    delay: Annotated[
+        int, typer.Option(help="Seconds that chat may still guess after the lock.")
+    ] = 10,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="Default: GUESSELO_SHOW_PORT, else 8750.")
+    ] = None,
+    restart: Annotated[bool, typer.Option("--restart", help="Start over, with new links.")] = False,
+) -> None:
+    """Run a guess-the-Elo show from a file, with no Discord."""
+    import asyncio
+
+    from bot.cli.file_show import run_show
+
+    asyncio.run(run_show(file, twitch, delay, port, restart=restart))
+
+
+@pool.command(name="import")
+def import_games(file: Annotated[Path, typer.Argument(help="PGN, or .pgn.zst.")]) -> None:
+    """Add a file's games to the pool that all servers share."""
+    from contextlib import closing
+
+    from bot.cli.importing import import_file
+    from bot.settings import load_settings
+    from bot.storage.database import Database
+
+    with closing(Database(load_settings().database)) as database:
+        tally = import_file(database, file)
+    print(f"{tally} The bot scores them in the background.")
+
+
+@commands.command()
+def backup(
+    file: Annotated[
+        Path | None, typer.Argument(help="Default: a dated file in this folder.")
+    ] = None,
+) -> None:
+    """Copy the database, even while the bot runs."""
+    import time
+
+    from bot.settings import load_settings
+    from bot.storage.database import back_up
+
+    name = time.strftime("guesselo-%Y%m%d-%H%M%S.sqlite3")
+    target = file / name if file and file.is_dir() else file or Path(name)
+    back_up(load_settings().database, target)
+    print(f"Wrote {target}")
+
+
+@commands.command()
+def doctor() -> None:
+    """Check the token, Redis, workers, engine, model and database."""
+    from bot.cli.doctor import examine
+    from bot.settings import load_settings
+
+    if failed := examine(load_settings()):
+        raise ServiceError(f"Not ready: {', '.join(failed)}.")
+
+
+@commands.command()
+def health() -> None:
+    """Ask a running bot or worker whether it is well. For container health checks."""
+    import http.client
+
+    from bot.settings import load_settings
+
+    port = load_settings().guesselo_health_port
+    if port is None:
+        raise InputError("GUESSELO_HEALTH_PORT is not set.")
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=5)
+    try:
+        connection.request("GET", "/healthz")
+        reply = connection.getresponse()
+    except OSError:
+        raise ServiceError(f"Nothing answers on port {port}.") from None
+    checks = reply.read().decode()
+    if reply.status != 200:
+        raise ServiceError(f"Not well: {checks}")
+    print(checks)

@@ -1,0 +1,56 @@
+"""What a command-line argument stands for."""
+
+import errno
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from importlib.resources import files
+from itertools import chain
+from pathlib import Path
+
+from games.errors import InputError
+from games.game import Game
+from games.links import find_links
+from games.pgn import lines_of
+from games.pgn.reader import game_from_sheet
+from games.pgn.splitting import scoresheets
+
+_SMALL_TEXT = 8000
+
+
+def open_source(source: str) -> str | Iterator[str]:
+    """A short text, which may be a link, or the lines of a long one."""
+    if source == "example" and not Path(source).exists():
+        return (files("games") / "example.pgn").read_text(encoding="utf-8")
+    if source != "-" and not os.path.exists(source):  # noqa: PTH110 - Path's raises for long text.
+        is_a_path = re.fullmatch(r"[^\[\n]*\.(?:pgn|txt|zst)|\S*[/\\]\S*", source, re.I)
+        if is_a_path and not (
+            find_links(source) and re.search(r"://|lichess\.|chess\.", source, re.I)
+        ):
+            raise FileNotFoundError(errno.ENOENT, "there is no such file", source)
+        return source
+    lines, head, size = _lines(source), [], 0
+    for line in lines:
+        head.append(line)
+        size += len(line)
+        if size > _SMALL_TEXT:
+            return chain(head, lines)
+    return "".join(head)
+
+
+def games_in(path: Path, skipped: list[InputError], player: str | None = None) -> Iterator[Game]:
+    """A file's readable games, or only one player's. The others' errors go into `skipped`."""
+    for sheet in scoresheets(_lines(str(path))):
+        names = [sheet.tags.get(side, "").casefold() for side in ("white", "black")]
+        if player is None or player.casefold() in names:
+            try:
+                yield game_from_sheet(sheet)
+            except InputError as error:
+                skipped.append(InputError(str(error)))  # Without the traceback's frames.
+
+
+def _lines(source: str) -> Iterator[str]:
+    with nullcontext(sys.stdin.buffer) if source == "-" else Path(source).open("rb") as file:
+        yield from lines_of(file)

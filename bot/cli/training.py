@@ -1,0 +1,149 @@
+"""`train`, `annotate` and `evaluate`."""
+
+import importlib.util
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from games.errors import InputError, ServiceError
+
+commands = typer.Typer()
+
+
+@commands.command()
+def train(
+    files: Annotated[list[Path], typer.Argument(help="Rated games, as .pgn or .pgn.zst.")],
+    output: Annotated[Path, typer.Option("--output", "-o")] = Path("model.onnx"),
+    valid: Annotated[
+        list[Path] | None, typer.Option(help="Held-out games; repeatable. Default: the last 5%.")
+    ] = None,
+    design: Literal["evidence", "bennett", "ratingnet"] = "evidence",
+    work: Annotated[Path, typer.Option(help="For encoded games and checkpoints.")] = Path("runs"),
+    epochs: Annotated[float, typer.Option(min=0.01)] = 6,
+    cpu_minutes: Annotated[
+        float | None, typer.Option(min=0.01, help="End sooner, within this much CPU time.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+    oversample_tails: Annotated[
+        float, typer.Option(min=1, help="Show games under 1300 or over 1900 this many times.")
+    ] = 1,
+    search: Annotated[int, typer.Option(min=0, help="Also try this many random variants.")] = 0,
+    jobs: Annotated[int | None, typer.Option(min=1, help="Cores. Default: GUESSELO_CORES.")] = None,
+) -> None:
+    """Train a rating model. Run the same command again to resume it."""
+    _need_train_extra()
+    import torch
+
+    from bot.settings import load_settings
+    from models.training.pipeline import prepare, train_model
+    from models.training.recipe import RECIPES
+
+    jobs = jobs or load_settings().guesselo_cores
+    torch.set_num_threads(jobs)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    recipe = replace(
+        RECIPES[design],
+        epochs=epochs,
+        cpu_minutes=cpu_minutes,
+        seed=seed,
+        tail_weight=oversample_tails,
+    )
+    with _progress_bars() as progress:
+        data = prepare(recipe, files, valid or [], work, jobs, progress)
+        error = train_model(recipe, data, search, output, progress)
+    print(f"Wrote {output}. Validation MAE per player: {error:.1f}")
+
+
+@commands.command()
+def annotate(
+    file: Annotated[Path, typer.Argument(help="Games, as .pgn or .pgn.zst.")],
+    output: Annotated[Path, typer.Argument(help="The PGN to write.")],
+    limit: Annotated[int, typer.Option(min=1, help="How many games, from the first.")] = 2000,
+    nodes: Annotated[int | None, typer.Option(min=100, help="Default: the bot's own pass.")] = None,
+) -> None:
+    """Add Stockfish's evals to games, for training or evaluation."""
+    from bot.cli.sources import games_in
+    from bot.settings import load_settings
+    from games.pgn.writing import write_pgn
+    from workers.annotation import annotated
+    from workers.engine import Engines, find_stockfish
+
+    settings, skipped = load_settings(), list[InputError]()
+    config = settings.scorer(settings.guesselo_cores)
+    path = find_stockfish(config.stockfish)
+    if path is None:
+        raise ServiceError("Stockfish was not found. Install it, or set STOCKFISH_PATH.")
+    file.stat()
+    budget = replace(config.budget, nodes=nodes or config.budget.nodes)
+    with (
+        closing(Engines(path, config.engines)) as engines,
+        output.open("x", encoding="utf-8") as out,
+        _progress_bars() as progress,
+    ):
+        for done, game in enumerate(
+            annotated(islice(games_in(file, skipped), limit), engines, budget), 1
+        ):
+            out.write(write_pgn(game))
+            progress("Analysing", done / limit)
+        progress("Analysing", 1)
+    print(f"Wrote {output}; skipped {len(skipped)} unreadable games.")
+
+
+@commands.command()
+def evaluate(
+    games: Annotated[
+        Path, typer.Argument(help="A folder of sets, each with SPLIT.pgn.zst; or a file.")
+    ],
+    model: Annotated[
+        list[str] | None, typer.Option(help="A file, 'default' or 'reference'; repeatable.")
+    ] = None,
+    split: Literal["test", "valid"] = "test",
+    analysed: Annotated[
+        Path | None, typer.Option(help="lichess-2026 games from `guesselo annotate`.")
+    ] = None,
+    plots: Annotated[Path, typer.Option(help="The picture of the first model's errors.")] = Path(
+        "evaluation.png"
+    ),
+    limit: Annotated[int | None, typer.Option(min=1, help="Games from each set.")] = None,
+) -> None:
+    """Measure rating models beside the baselines."""
+    _need_train_extra()
+    from models.shipped import model_path
+    from models.training.evaluation.tables import evaluate_models
+
+    paths = [model_path(each) for each in model or ["default"]]
+    with _progress_bars() as progress:
+        tables = evaluate_models(paths, games, split, analysed, plots, limit, progress)
+    print(tables)
+
+
+def _need_train_extra() -> None:
+    if not all(importlib.util.find_spec(name) for name in ("torch", "onnx", "matplotlib")):
+        raise InputError("That needs the train extra. In the checkout, run: pip install '.[train]'")
+
+
+@contextmanager
+def _progress_bars() -> Iterator[Callable[[str, float], None]]:
+    from rich.console import Console
+    from rich.logging import RichHandler
+    from rich.progress import Progress, TaskID
+
+    console = Console(stderr=True)
+    handler = RichHandler(console=console, show_path=False, show_level=False)
+    logging.basicConfig(format="%(message)s", handlers=[handler])
+    logging.getLogger("models").setLevel(logging.INFO)
+    stages: dict[str, TaskID] = {}
+    with Progress(console=console) as bars:
+
+        def advance(stage: str, share: float) -> None:
+            if stage not in stages:
+                stages[stage] = bars.add_task(stage, total=1)
+            bars.update(stages[stage], completed=share)
+
+        yield advance

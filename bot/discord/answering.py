@@ -1,0 +1,189 @@
+"""Works a member's ask through to its answer. Asks are stored, so a restart still answers them."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from prometheus_client import Counter, Histogram
+from pydantic import TypeAdapter
+
+from bot import wording
+from bot.discord.asks import ASKS, Ask, GuessAsk, ProfileAsk, checked_name
+from bot.discord.errors import sentence_for
+from bot.discord.replies import Address, Answer, Reply
+from bot.discord.text import escape
+from bot.rounds import rules
+from bot.service import profiles
+from bot.service.finding import Found
+from bot.storage import accounts, requests
+from bot.storage.database import StorageError
+from games.errors import InputError, NothingFoundError, ServiceError
+from games.game import Site
+from games.links import username
+from workers.jobs import ProfileJob, Scored, ScoreJob
+from workers.report import Report
+
+if TYPE_CHECKING:
+    from bot.discord.client import GuesseloBot
+
+log = logging.getLogger(__name__)
+ReadAsk = Callable[[], Awaitable[Ask]]
+_ADDRESS = TypeAdapter(Address)
+_PROGRESS_SECONDS = 4
+_MOST_RESUMES = 3
+_ANSWERS = Counter("guesselo_answers", "Commands answered, by outcome.", ["outcome"])
+_SECONDS = Histogram("guesselo_answer_seconds", "Time from a command to its answer.")
+
+
+class Answering:
+    def __init__(self, bot: "GuesseloBot") -> None:
+        self._bot, self._app = bot, bot.app
+
+    async def answer(self, address: Address, read_ask: ReadAsk) -> None:
+        self._bot.hold_shutdown()
+        reply, began = Reply(self._bot, address), time.monotonic()
+        try:
+            with self._app.admission.admit(address.member, address.guild):
+                answer, outcome = await self._work(reply, await read_ask()), "done"
+        except Exception as error:
+            answer = Answer(sentence_for(error))
+            expected = {InputError: "refused", ServiceError: "unavailable"}
+            outcome = next(
+                (name for kind, name in expected.items() if isinstance(error, kind)), "bug"
+            )
+        await reply.deliver(answer)
+        with suppress(StorageError):
+            await self._app.database.run(requests.finish, address.id)
+        seconds = time.monotonic() - began
+        _ANSWERS.labels(outcome).inc()
+        _SECONDS.observe(seconds)
+        log.info(
+            "Answered.",
+            extra={"outcome": outcome, "seconds": round(seconds, 3), "guild": address.guild},
+        )
+
+    async def resume(self, unanswered: list[tuple[str, str, int]]) -> None:
+        async def one(address: str, ask: str, resumes: int) -> None:
+            async def read_ask() -> Ask:
+                if resumes > _MOST_RESUMES:
+                    raise ServiceError(
+                        "I was restarted several times over that request, so I gave up."
+                    )
+                return ASKS.validate_json(ask)
+
+            await self.answer(_ADDRESS.validate_json(address), read_ask)
+
+        await asyncio.gather(*(one(*each) for each in unanswered), return_exceptions=True)
+
+    async def _work(self, reply: Reply, ask: Ask) -> Answer:
+        address = reply.address
+        await self._store(address, ask)
+        doing = (
+            self._guess(ask, address) if isinstance(ask, GuessAsk) else self._profile(ask, address)
+        )
+        work, shown = asyncio.create_task(doing), None
+        try:
+            while not (await asyncio.wait([work], timeout=_PROGRESS_SECONDS))[0]:
+                place = self._app.scoring.queue.place(address.member)
+                status = (
+                    f"Waiting for a worker: number {place} in the queue…"
+                    if place
+                    else "Working on it…"
+                )
+                if status != shown:
+                    shown = status
+                    await reply.show_progress(status)
+                    await self._store(address, ask)
+            return work.result()
+        finally:
+            work.cancel()
+
+    async def _store(self, address: Address, ask: Ask) -> None:
+        # With a full disk the answer can still be given; it just would not outlive a restart.
+        with suppress(StorageError):
+            saved = _ADDRESS.dump_json(address).decode(), ask.model_dump_json()
+            await self._app.database.run(requests.save, address.id, address.member, *saved)
+
+    async def _guess(self, ask: GuessAsk, address: Address) -> Answer:
+        found = await self.find(ask, address.member)
+        await self._app.database.run(rules.check_not_in_play, found.game)
+        job = ScoreJob(game=found.game, scale=ask.scale or self._scale(address))
+        scored = await self._app.scoring.score(job, address.member)
+        # A round on this game may have begun meanwhile.
+        await self._app.database.run(rules.check_not_in_play, found.game)
+        answer = card_answer(scored)
+        if found.total == 1:
+            return answer
+        other = found.number % found.total + 1
+        note = f"This is game {found.number} of {found.total}. For another, add `game {other}`."
+        return replace(answer, text=f"{answer.text}\n{note}")
+
+    async def find(self, ask: GuessAsk, member: int) -> Found:
+        if ask.last:
+            return await self._latest(ask, member)
+        known = await self._app.database.run(accounts.accounts_of, member)
+        name = username(ask.user or "") or known.get("chesscom")
+        refusal: InputError | None = None
+        for source in ask.sources or [""]:
+            try:
+                found = await self._app.finder.find(source, ask.number, name)
+            except NothingFoundError as error:
+                refusal = refusal or error
+                continue
+            if found.from_chesscom and name and name != known.get("chesscom"):
+                await self._remember(member, "chesscom", name)
+            return found
+        assert refusal
+        raise refusal
+
+    async def _latest(self, ask: GuessAsk, member: int) -> Found:
+        known = await self._app.database.run(accounts.accounts_of, member)
+        chosen = {site: name for site, name in known.items() if ask.site in (None, site)}
+        if ask.user:
+            site: Site = ask.site or ("chesscom" if "chess.com" in ask.user.lower() else "lichess")
+            chosen = {site: checked_name(ask.user)}
+        if not chosen:
+            raise InputError(
+                "Tell me your username once: guess last lichess NAME, or guess last chesscom NAME."
+            )
+        game = await self._app.finder.latest(chosen)
+        for site in chosen if ask.user else ():
+            await self._remember(member, site, chosen[site])
+        return Found(game)
+
+    async def _profile(self, ask: ProfileAsk, address: Address) -> Answer:
+        known = await self._app.database.run(accounts.accounts_of, address.member)
+        user = ask.user or known.get("lichess")
+        if not user:
+            raise InputError("Name a Lichess user, as in: profile NAME blitz.")
+        lichess = self._app.finder.sites.lichess
+        sample = await lichess.ask(lambda site: profiles.from_lichess(site, user, ask.speed))
+        job = ProfileJob(games=sample.games, scale=ask.scale or self._scale(address))
+        result = await self._app.scoring.profile(job, address.member)
+        return Answer("\n".join(wording.profile(sample, result, escape)))
+
+    async def _remember(self, member: int, site: Site, name: str) -> None:
+        with suppress(StorageError):
+            await self._app.database.run(accounts.remember, member, site, name)
+
+    def _scale(self, address: Address) -> Site | None:
+        return self._bot.settings_for(self._bot.get_guild(address.guild or 0)).scale
+
+
+def card_answer(scored: Scored) -> Answer:
+    report = scored.report
+    first, *rest = wording.summary(report, escape)
+    lines = [f"**{first}**" if report.ratings else first, *rest]
+    if phases := wording.by_phase(report):
+        lines.append(phases)
+    if real := wording.real_ratings(report):
+        lines.append(f"Real ratings: ||{real}||")
+    return Answer("\n".join(lines), scored.card, alt_text(report))
+
+
+def alt_text(report: Report) -> str:
+    return "Rating card. " + ". ".join(line.rstrip(".") for line in wording.summary(report)) + "."

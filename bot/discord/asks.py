@@ -1,0 +1,120 @@
+"""What a member asked for, read from a command's words and files."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, get_args
+
+import discord
+from pydantic import BaseModel, Field, TypeAdapter
+
+from bot.service.finding import check_size, unpack
+from games.errors import InputError, NothingFoundError, ServiceError
+from games.game import Site, Speed
+from games.links import username
+
+_SITE = r"lichess(?:\.org)?|chess\.?com"
+_OPTION = (
+    rf"(?:--)?(?:scale[:= ]\s*({_SITE})|game[:= ]\s*#?([1-9]\d{{0,3}})"
+    r"|user(?:name)?[:= ]\s*(\S{2,80}))"
+)
+_LEADING = re.compile(rf"{_OPTION}(?:\s+|$)", re.I)
+_TRAILING = re.compile(rf"\s{_OPTION}$", re.I)
+_LAST = re.compile(rf"last(?:\s+({_SITE}))?(?:\s+(\S+))?", re.I)
+_LINK_AND_NAME = re.compile(r"(?:(\S*chess\.com/\S+)\s+([@\w-]+)|([@\w-]+)\s+(\S*chess\.com/\S+))")
+_MOST_FILES = 3
+
+
+class GuessAsk(BaseModel):
+    """The game is in the first of `sources` that holds one, unless `last` asks for the latest."""
+
+    kind: Literal["guess"] = "guess"
+    sources: list[str] = []
+    number: int = 1
+    scale: Site | None = None
+    user: str | None = None
+    last: bool = False
+    site: Site | None = None
+
+
+class ProfileAsk(BaseModel):
+    kind: Literal["profile"] = "profile"
+    user: str | None = None
+    speed: Speed | None = None
+    scale: Site | None = None
+
+
+Ask = GuessAsk | ProfileAsk
+ASKS: TypeAdapter[Ask] = TypeAdapter(Annotated[Ask, Field(discriminator="kind")])
+
+
+def site_named(word: str) -> Site:
+    return "lichess" if word.lower().startswith("l") else "chesscom"
+
+
+def parse_guess_ask(text: str) -> GuessAsk:
+    """Options may stand before or after the game: `scale chesscom`, `game 2`, `user NAME`."""
+    ask, text = GuessAsk(), text.strip()
+    for _ in range(3):
+        if option := _LEADING.match(text) or _TRAILING.search(text, max(0, len(text) - 120)):
+            ask.scale = site_named(option[1]) if option[1] else ask.scale
+            ask.number = int(option[2] or ask.number)
+            ask.user = option[3] or ask.user
+            text = (text[: option.start()] + text[option.end() :]).strip()
+    if last := _LAST.fullmatch(text):
+        ask.last, ask.user = True, last[2] or ask.user
+        ask.site = site_named(last[1]) if last[1] else None
+    elif re.fullmatch(r"#?[1-9]\d?", text):
+        ask.number = int(text.lstrip("#"))
+    elif re.fullmatch(r"\d{3,4}", text):
+        raise InputError(
+            "To guess in a round, press its Guess button: that keeps your guess private."
+        )
+    elif len(text) < 400 and (pair := _LINK_AND_NAME.fullmatch(text)):
+        ask.sources, ask.user = [pair[1] or pair[4]], ask.user or pair[2] or pair[3]
+    elif text:
+        ask.sources = [text]
+    return ask
+
+
+def parse_profile_ask(text: str) -> ProfileAsk:
+    chosen: dict[str, Any] = {}
+    for word in re.sub(r"(?i)(?<!\S)(?:--)?(?:scale|speed)[:= ]", " ", text).split():
+        if word.lower() in get_args(Speed):
+            chosen["speed"] = word.lower()
+        elif "user" not in chosen:
+            chosen["user"] = word
+        elif re.fullmatch(_SITE, word, re.I):
+            chosen["scale"] = site_named(word)
+        else:
+            raise InputError("Give one Lichess username, then a speed or a scale if you like.")
+    return ProfileAsk(**chosen)
+
+
+def checked_name(text: str) -> str:
+    if name := username(text):
+        return name
+    raise InputError("That is not a username: those are letters, digits, - and _.")
+
+
+async def read_files(attachments: Sequence[discord.Attachment], *, required: bool) -> list[str]:
+    """Their joined text. A picture is passed over, unless nothing else is there to read."""
+    texts: list[str] = []
+    refusal = None
+    for attachment in attachments:
+        try:
+            if (attachment.content_type or "").startswith(("image/", "video/")):
+                raise NothingFoundError(
+                    "That file is an image, not text. Send the game as PGN text."
+                )
+            if len(texts) == _MOST_FILES:
+                raise InputError(f"Send {_MOST_FILES} files at most.")
+            check_size(attachment.size)
+            texts.append(await asyncio.to_thread(unpack, await attachment.read()))
+        except NothingFoundError as error:
+            refusal = refusal or error
+        except (discord.HTTPException, OSError) as error:
+            raise ServiceError("Discord did not hand over that file. Send it again.") from error
+    if refusal and required and not texts:
+        raise refusal
+    return ["\n\n".join(texts)] if texts else []

@@ -1,0 +1,49 @@
+"""The one place where a failure becomes words for Discord."""
+
+import logging
+from contextlib import suppress
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.discord.text import clip, escape
+from games.errors import InputError, ServiceError
+
+log = logging.getLogger(__name__)
+_WRAPPERS = (
+    commands.CommandInvokeError,
+    commands.HybridCommandError,
+    app_commands.CommandInvokeError,
+)
+
+
+class RefusedError(commands.CheckFailure, app_commands.CheckFailure):
+    """A check's own sentence, already safe to send."""
+
+
+def sentence_for(error: BaseException) -> str:
+    while isinstance(error, _WRAPPERS):
+        error = error.original
+    if isinstance(error, RefusedError):
+        return str(error)
+    if isinstance(error, commands.NoPrivateMessage | app_commands.NoPrivateMessage):
+        return "That only works in a server."
+    if isinstance(error, commands.BadLiteralArgument):
+        return f"The {error.param.name} must be one of: {', '.join(map(str, error.literals))}."
+    if isinstance(
+        error, InputError | ServiceError | commands.UserInputError | app_commands.TransformerError
+    ):
+        return clip(escape(str(error)))
+    if isinstance(error, discord.Forbidden):
+        return "Discord did not let me do that. Check my permissions in this channel."
+    log.error("A command failed.", exc_info=error)
+    return "Sorry, something went wrong on my side. It has been logged."
+
+
+async def tell_privately(interaction: discord.Interaction, text: str) -> None:
+    with suppress(discord.HTTPException):
+        if interaction.response.is_done():
+            await interaction.followup.send(text, ephemeral=True)
+        else:
+            await interaction.response.send_message(text, ephemeral=True)

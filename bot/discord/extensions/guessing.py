@@ -1,0 +1,212 @@
+"""`guess` in all its forms, and `profile`."""
+
+import asyncio
+import re
+from contextlib import suppress
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.discord.access import Context
+from bot.discord.answering import Answering, ReadAsk
+from bot.discord.asks import (
+    Ask,
+    GuessAsk,
+    ProfileAsk,
+    parse_guess_ask,
+    parse_profile_ask,
+    read_files,
+)
+from bot.discord.client import GuesseloBot
+from bot.discord.errors import RefusedError
+from bot.discord.replies import Address
+from bot.storage import requests
+from games.errors import InputError, ServiceError
+from games.game import Site, Speed
+
+_LONG_PASTE = "message.txt"
+_SCALE_HELP = "Whose rating scale to answer on. Default: the game's own site."
+
+
+class Guessing(commands.Cog):
+    def __init__(self, bot: GuesseloBot) -> None:
+        self.bot = bot
+        self.answering = Answering(bot)
+        self._unanswered: list[tuple[str, str, int]] | None = None
+
+    async def cog_load(self) -> None:
+        self.bot.tree.add_command(
+            app_commands.ContextMenu(name="Guess the Elo", callback=self.menu)
+        )
+
+    @commands.Cog.listener()
+    async def on_connect(self) -> None:
+        # Before any new command is stored, and once only, though the gateway may reconnect.
+        if self._unanswered is None:
+            self._unanswered = []
+            self._unanswered = await self.bot.app.database.run(requests.resume)
+            await self.bot.wait_until_ready()
+            await self.answering.resume(self._unanswered)
+
+    @commands.command(name="guess")
+    async def guess(self, ctx: Context, *, text: str = "") -> None:
+        await self._answer_message(ctx.message, lambda: self._read(ctx.message, text))
+
+    @commands.Cog.listener()
+    async def on_plain_message(self, ctx: Context) -> None:
+        """A mention, a direct message, or a paste so long that Discord made a file of it."""
+        message = ctx.message
+        text, mentions = re.subn(rf"<@!?{ctx.me.id}>", " ", message.content)
+        if not (mentions or ctx.guild is None):
+            if not message.content and await self._is_long_paste(message):
+                await self._answer_unprefixed(ctx, "")
+        elif text.strip() or message.attachments or message.reference:
+            await self._answer_unprefixed(ctx, text)
+        elif command := self.bot.get_command("help"):
+            await command(ctx)
+
+    @app_commands.command(name="guess", description="Guess the players' ratings from one game.")
+    @app_commands.describe(
+        game="A Lichess or Chess.com link, PGN, or “last” for your latest game.",
+        file="A PGN file.",
+        scale=_SCALE_HELP,
+        number="Which game, if there are several.",
+        user="A username for a Chess.com link or for “last”. It is remembered.",
+    )
+    async def slash_guess(
+        self,
+        interaction: discord.Interaction,
+        game: str = "",
+        file: discord.Attachment | None = None,
+        scale: Site | None = None,
+        number: app_commands.Range[int, 1] | None = None,
+        user: str | None = None,
+    ) -> None:
+        async def read() -> Ask:
+            ask = parse_guess_ask(game)
+            ask.sources[:0] = await read_files([file] if file else [], required=not ask.sources)
+            ask.scale, ask.number, ask.user = (
+                scale or ask.scale,
+                number or ask.number,
+                user or ask.user,
+            )
+            return ask
+
+        await self._answer_interaction(interaction, read)
+
+    async def menu(self, interaction: discord.Interaction, message: discord.Message) -> None:
+        async def read() -> Ask:
+            return GuessAsk(sources=await _sources_in(message, required=True))
+
+        await self._answer_interaction(interaction, read)
+
+    @commands.command(name="profile")
+    async def profile(self, ctx: Context, *, text: str = "") -> None:
+        async def read() -> Ask:
+            return parse_profile_ask(text)
+
+        await self._answer_message(ctx.message, read)
+
+    @app_commands.command(
+        name="profile", description="A rating from a Lichess user's last 20 games."
+    )
+    @app_commands.describe(
+        user="A Lichess username.", speed="Default: their most played.", scale=_SCALE_HELP
+    )
+    async def slash_profile(
+        self,
+        interaction: discord.Interaction,
+        user: str | None = None,
+        speed: Speed | None = None,
+        scale: Site | None = None,
+    ) -> None:
+        async def read() -> Ask:
+            return ProfileAsk(user=user, speed=speed, scale=scale)
+
+        await self._answer_interaction(interaction, read)
+
+    async def _answer_message(self, message: discord.Message, read: ReadAsk) -> None:
+        async def acknowledge_and_read() -> Ask:
+            # Only a request that was let in shows typing, and it does not wait for that.
+            typing.append(asyncio.create_task(_show_typing(message.channel)))
+            return await read()
+
+        typing: list[asyncio.Task[None]] = []
+        await self.answering.answer(Address.of(message), acknowledge_and_read)
+        await asyncio.gather(*typing)
+
+    async def _answer_interaction(self, interaction: discord.Interaction, read: ReadAsk) -> None:
+        with suppress(discord.NotFound):  # Expired already: the answer goes to the channel.
+            await interaction.response.defer(thinking=True)
+        await self.answering.answer(Address.of(interaction), read)
+
+    async def _answer_unprefixed(self, ctx: Context, text: str) -> None:
+        try:
+            self.bot.check_place("guess", ctx.guild, ctx.channel)
+        except RefusedError as error:
+            await self.bot.on_command_error(ctx, error)
+        else:
+            await self._answer_message(ctx.message, lambda: self._read(ctx.message, text))
+
+    async def _is_long_paste(self, message: discord.Message) -> bool:
+        if [each.filename for each in message.attachments] != [_LONG_PASTE]:
+            return False
+        with suppress(InputError, ServiceError):
+            pasted = await read_files(message.attachments, required=True)
+            return bool(self._command_in(message).match(pasted[0]))
+        return False
+
+    def _command_in(self, message: discord.Message) -> re.Pattern[str]:
+        prefix = re.escape(self.bot.settings_for(message.guild).prefix)
+        return re.compile(rf"\s*{prefix}\s*guess(?![^\W\d])", re.I)
+
+    async def _read(self, message: discord.Message, text: str) -> Ask:
+        ask = parse_guess_ask(text)
+        replied = await _replied_to(message)
+        files = await read_files(message.attachments, required=not (ask.sources or replied))
+        if files and not text.strip() and (command := self._command_in(message).match(files[0])):
+            return parse_guess_ask(files[0][command.end() :])
+        ask.sources[:0] = files
+        if replied:
+            ask.sources += await _sources_in(replied, required=not ask.sources)
+        if replied and not ask.sources and not self.bot.intents.message_content:
+            raise InputError(
+                "I cannot read that message. Open its menu and choose Apps, Guess the Elo."
+            )
+        if not ask.sources and not ask.last:
+            raise InputError(
+                "Send a Lichess link or PGN, attach a file, or reply to a message with one."
+            )
+        return ask
+
+
+async def _show_typing(channel: discord.abc.Messageable) -> None:
+    with suppress(discord.HTTPException, OSError):
+        await channel.typing()
+
+
+async def _replied_to(message: discord.Message) -> discord.Message | discord.MessageSnapshot | None:
+    if message.message_snapshots:
+        return message.message_snapshots[0]
+    reference = message.reference
+    if reference is None or reference.message_id is None:
+        return None
+    if isinstance(reference.resolved, discord.Message):
+        return reference.resolved
+    with suppress(discord.HTTPException):
+        return await message.channel.fetch_message(reference.message_id)
+    return None
+
+
+async def _sources_in(
+    message: discord.Message | discord.MessageSnapshot, *, required: bool
+) -> list[str]:
+    if isinstance(message, discord.Message) and message.message_snapshots:
+        message = message.message_snapshots[0]
+    files = await read_files(message.attachments, required=required and not message.content)
+    return [*files, *filter(None, [message.content])]
+
+
+async def setup(bot: GuesseloBot) -> None:
+    await bot.add_cog(Guessing(bot))

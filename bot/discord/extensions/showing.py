@@ -1,0 +1,86 @@
+"""Starting and ending a show, and its links."""
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.discord import access
+from bot.discord.access import Context
+from bot.discord.client import GuesseloBot
+from bot.rounds.options import Options
+from bot.show import shows
+from bot.show.server import links
+from games.errors import InputError
+
+
+class Showing(commands.Cog):
+    def __init__(self, bot: GuesseloBot) -> None:
+        self.app = bot.app
+
+    @commands.hybrid_group(description="Guess-the-Elo on stream.")
+    @commands.guild_only()
+    async def show(self, ctx: Context) -> None:
+        raise InputError("Use show start, show end, show links or show revoke.")
+
+    @show.command(description="Hosts: start a show in this channel.")
+    @app_commands.describe(
+        games="How many games.",
+        twitch="A Twitch channel whose chat plays along.",
+        delay="Seconds that guessing stays open after the lock, for the stream's delay.",
+    )
+    async def start(
+        self, ctx: Context, games: int = 5, twitch: str | None = None, delay: int = 10
+    ) -> None:
+        await self._check(ctx)
+        access.check_can_post(ctx.channel)
+        show = await self.app.director.start(
+            access.guild_id(ctx),
+            ctx.channel.id,
+            ctx.author.id,
+            Options(rounds=games),
+            shows.twitch_channel(twitch),
+            delay,
+        )
+        await self._send_links(ctx, show)
+
+    @show.command(description="Hosts: end the show.")
+    async def end(self, ctx: Context) -> None:
+        access.check_host(ctx)
+        await self.app.database.run(shows.end, access.guild_id(ctx))
+        self.app.dispatcher.wake()
+        await ctx.send("The show has ended.")
+
+    @show.command(name="links", description="Hosts: get the overlay's and the host's links again.")
+    async def show_links(self, ctx: Context) -> None:
+        await self._check(ctx)
+        guild, database = access.guild_id(ctx), self.app.database
+        show = await database.run(shows.show_in, guild) or await database.run(
+            shows.replace_keys, guild
+        )
+        await self._send_links(ctx, show)
+
+    @show.command(description="Hosts: replace both links. The old ones stop working at once.")
+    async def revoke(self, ctx: Context) -> None:
+        await self._check(ctx)
+        show = await self.app.database.run(shows.replace_keys, access.guild_id(ctx))
+        self.app.dispatcher.wake()
+        await self._send_links(ctx, show)
+
+    async def _check(self, ctx: Context) -> None:
+        access.check_host(ctx)
+        if self.app.settings.guesselo_show_port is None:
+            raise InputError(
+                "Shows are off. This bot's operator can turn them on with GUESSELO_SHOW_PORT."
+            )
+        await ctx.defer(ephemeral=True)
+
+    async def _send_links(self, ctx: Context, show: shows.Show) -> None:
+        overlay, host = links(self.app.settings, show)
+        await access.send_privately(
+            ctx,
+            f"Overlay, for an OBS browser source of 1920 × 1080: ||{overlay}||\n"
+            f"Your controls; keep this link off the stream: ||{host}||",
+        )
+
+
+async def setup(bot: GuesseloBot) -> None:
+    await bot.add_cog(Showing(bot))

@@ -1,0 +1,112 @@
+"""Members' own games for rounds, and the queue that hosts keep in order."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.discord import access, components
+from bot.discord.access import Context
+from bot.discord.answering import Answering
+from bot.discord.asks import GuessAsk, parse_guess_ask, read_files
+from bot.discord.client import GuesseloBot
+from bot.rounds import submissions
+from games.errors import InputError
+from workers.jobs import ScoreJob
+
+_QUEUE_SHOWN = 30
+
+
+class Submitting(commands.Cog):
+    def __init__(self, bot: GuesseloBot) -> None:
+        self.app, self.database = bot.app, bot.app.database
+        self._answering = Answering(bot)
+        bot.routes |= {"submit": self._ask_for_game, "submitted": self._take_typed_game}
+
+    @app_commands.command(name="submit", description="Privately add a game to this server's queue.")
+    @app_commands.guild_only()
+    @app_commands.describe(
+        game="A Lichess or Chess.com link, PGN, or “last”.",
+        file="A PGN file.",
+        user="A username for a Chess.com link or for “last”.",
+    )
+    async def slash_submit(
+        self,
+        interaction: discord.Interaction,
+        game: str = "",
+        file: discord.Attachment | None = None,
+        user: str | None = None,
+    ) -> None:
+        if not game and not file:
+            await self._ask_for_game(interaction)
+            return
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        ask = parse_guess_ask(game)
+        ask.sources[:0] = await read_files([file] if file else [], required=not ask.sources)
+        ask.user = user or ask.user
+        await self._submit(interaction, ask)
+
+    @commands.command(name="submit")
+    @commands.guild_only()
+    async def submit(self, ctx: Context, *, _game: str = "") -> None:
+        """A game posted in the open is no secret any more, so this only offers the private form."""
+        offer = components.view(components.button("Submit a game", "submit", primary=True))
+        await ctx.send("Games are submitted in private: press this, or use `/submit`.", view=offer)
+
+    @commands.hybrid_group(
+        fallback="list", description="The submitted games, without their answers."
+    )
+    @commands.guild_only()
+    async def queue(self, ctx: Context) -> None:
+        # Knowing who submitted a game hints at its rating, so the list leaves that out.
+        queued = await self.database.run(submissions.queue, access.guild_id(ctx))
+        lines = [
+            f"`{place:>2}` entry {each.id}, {each.speed or 'no time control'}"
+            for place, each in enumerate(queued[:_QUEUE_SHOWN], 1)
+        ]
+        if len(queued) > _QUEUE_SHOWN:
+            lines.append(f"…and {len(queued) - _QUEUE_SHOWN} more.")
+        await ctx.send(
+            "\n".join(lines) or "The queue is empty. Add a game with `/submit`.", ephemeral=True
+        )
+
+    @queue.command(description="Hosts: drop a game from the queue.")
+    async def skip(self, ctx: Context, place: int) -> None:
+        access.check_host(ctx)
+        await self.database.run(submissions.skip, access.guild_id(ctx), place)
+        await ctx.send(f"Dropped the game in place {place}.", ephemeral=True)
+
+    @queue.command(description="Hosts: move a game to another place in the queue.")
+    async def move(self, ctx: Context, place: int, to: int) -> None:
+        access.check_host(ctx)
+        await self.database.run(submissions.move, access.guild_id(ctx), place, to)
+        await ctx.send(f"Moved the game in place {place} to place {to}.", ephemeral=True)
+
+    async def _ask_for_game(self, interaction: discord.Interaction) -> None:
+        field: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+            label="A link or PGN", custom_id="game", style=discord.TextStyle.paragraph
+        )
+        await interaction.response.send_modal(components.modal("Submit a game", field, "submitted"))
+
+    async def _take_typed_game(self, interaction: discord.Interaction) -> None:
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        await self._submit(interaction, parse_guess_ask(components.typed_text(interaction)))
+
+    async def _submit(self, interaction: discord.Interaction, ask: GuessAsk) -> None:
+        guild, member = interaction.guild_id or 0, interaction.user.id
+        with self.app.admission.admit(member, guild):
+            found = await self._answering.find(ask, member)
+            await self.database.run(submissions.check, guild, member, found.game)
+            scored = await self.app.scoring.score(ScoreJob(game=found.game, card=False), member)
+        place = await self.database.run(
+            submissions.submit, guild, member, found.game, scored.report
+        )
+        if place is None:
+            raise InputError("This server already has that game, in its queue or in a round.")
+        which = f"Game {found.number} of {found.total}" if found.total > 1 else "Your game"
+        await interaction.followup.send(
+            f"{which} is number {place} in the queue. You will sit its round out.", ephemeral=True
+        )
+
+
+async def setup(bot: GuesseloBot) -> None:
+    await bot.add_cog(Submitting(bot))

@@ -1,0 +1,138 @@
+"""Gets one answer to a member, whatever Discord refuses on the way."""
+
+import logging
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import discord
+
+from bot.discord.access import missing_permissions
+from bot.discord.components import picture
+from bot.discord.text import clip
+
+if TYPE_CHECKING:
+    from bot.discord.client import GuesseloBot
+
+log = logging.getLogger(__name__)
+_TOO_LARGE, _BAD_REQUEST = 413, 400
+
+
+@dataclass
+class Address:
+    """Enough to answer after a restart. `id` is the command's message or interaction."""
+
+    id: int
+    member: int
+    guild: int | None
+    channel: int
+    token: str | None = None
+    progress: int | None = None
+
+    @classmethod
+    def of(cls, source: discord.Message | discord.Interaction) -> "Address":
+        if isinstance(source, discord.Message):
+            guild = source.guild.id if source.guild else None
+            return cls(source.id, source.author.id, guild, source.channel.id)
+        return cls(source.id, source.user.id, source.guild_id, source.channel_id or 0, source.token)
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    card: bytes | None = None
+    alt_text: str = ""
+
+    def files(self) -> list[discord.File]:
+        return [picture(self.card, "guesselo.png", self.alt_text)] if self.card else []
+
+
+class Reply:
+    def __init__(self, bot: "GuesseloBot", address: Address) -> None:
+        self.address = address
+        self._bot = bot
+        self._channel = bot.get_partial_messageable(address.channel, guild_id=address.guild)
+
+    async def show_progress(self, text: str) -> None:
+        with suppress(discord.HTTPException, OSError):
+            if not await self._edit(Answer(text)) and not (
+                self.address.token or self.address.progress
+            ):
+                self.address.progress = (await self._post(Answer(text), "p")).id
+
+    async def deliver(self, answer: Answer) -> None:
+        try:
+            await self._place(answer)
+        except discord.HTTPException as error:
+            if not answer.card:
+                await self._last_resort(error)
+                return
+            lacks = self._lacking("attach_files")
+            reason = f"I need the {lacks} permission here" if lacks else "Discord refused it"
+            await self.deliver(Answer(f"{answer.text}\nThe card is missing: {reason}."))
+
+    async def _place(self, answer: Answer) -> None:
+        if await self._edit(answer):
+            return
+        await self._post(answer, "a")
+        if self.address.progress:
+            with suppress(discord.HTTPException):
+                await self._channel.get_partial_message(self.address.progress).delete()
+
+    async def _edit(self, answer: Answer) -> bool:
+        """False if there is nothing to edit: no placeholder, a deleted one, or an expired token."""
+        changes: dict[str, Any] = {
+            "content": clip(answer.text),
+            "attachments": answer.files(),
+            "allowed_mentions": discord.AllowedMentions.none(),
+        }
+        try:
+            if self.address.token:
+                hook = discord.Webhook.partial(
+                    self._bot.application_id or 0, self.address.token, client=self._bot
+                )
+                await hook.edit_message("@original", **changes)  # type: ignore[call-overload]
+            elif self.address.progress:
+                await self._channel.get_partial_message(self.address.progress).edit(**changes)
+            else:
+                return False
+        except discord.HTTPException as error:
+            if answer.card and error.status in (_TOO_LARGE, _BAD_REQUEST):
+                raise
+            return False
+        return True
+
+    async def _post(self, answer: Answer, purpose: str) -> discord.Message:
+        options: dict[str, Any] = {}
+        if not self.address.token and not self._lacking("read_message_history"):
+            options["reference"] = discord.MessageReference(
+                message_id=self.address.id,
+                channel_id=self.address.channel,
+                fail_if_not_exists=False,
+            )
+        # Discord drops a second message with the same nonce, as after a crash or a retry.
+        return await self._channel.send(
+            clip(answer.text),
+            files=answer.files(),
+            nonce=f"{purpose}{self.address.id}",
+            suppress_embeds=True,
+            **options,
+        )
+
+    async def _last_resort(self, error: discord.HTTPException) -> None:
+        lacks = self._lacking()
+        log.warning(
+            "Could not answer in channel %d (missing: %s): %s",
+            self.address.channel,
+            lacks or "nothing",
+            error,
+        )
+        if lacks:
+            with suppress(discord.HTTPException):
+                direct = await self._bot.create_dm(discord.Object(self.address.member))
+                await direct.send(f"I need the {lacks} permission in <#{self.address.channel}>.")
+
+    def _lacking(self, *wanted: str) -> str:
+        return " and ".join(
+            missing_permissions(self._bot.get_channel(self.address.channel), *wanted)
+        )

@@ -1,0 +1,144 @@
+"""The bot's process: logging in, health, and a shutdown that drains."""
+
+import asyncio
+import json
+import logging
+import signal
+import time
+from contextlib import closing, suppress
+
+import aiohttp
+import discord
+import yarl
+from discord.gateway import DiscordWebSocket
+from prometheus_client import Gauge
+
+from bot.app import App
+from bot.discord.access import PERMISSIONS
+from bot.discord.announcing import announce
+from bot.discord.client import GuesseloBot
+from bot.health import serve_health
+from bot.rounds.records import Round
+from bot.settings import Settings
+from bot.storage.database import Database
+from games.errors import InputError, ServiceError
+
+log = logging.getLogger(__name__)
+_DRAIN_SECONDS = 25
+_STARTS_AN_HOUR, _CRASH_LOOP_PAUSE = 20, 240
+_STUCK_SECONDS = 5
+_LAG = Gauge("guesselo_loop_lag_seconds_max", "The longest stall of the event loop since start-up.")
+_QUEUED = Gauge("guesselo_jobs_queued", "Jobs waiting for a worker.")
+NO_TOKEN = "DISCORD_TOKEN is not set. Copy it from the Bot page of your Discord application."
+BAD_TOKEN = "Discord rejected DISCORD_TOKEN. Reset it on the Bot page of your Discord application."
+
+
+def point_at_configured_discord(settings: Settings) -> None:
+    if settings.discord_api_url:
+        discord.http.Route.BASE = settings.discord_api_url
+    if settings.discord_gateway_url:
+        DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.discord_gateway_url)
+
+
+async def run_bot(settings: Settings) -> None:
+    if settings.discord_token is None:
+        raise InputError(NO_TOKEN)
+    point_at_configured_discord(settings)
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    with closing(Database(settings.database)) as database:
+        await _Process(settings, database, settings.discord_token.get_secret_value()).run()
+
+
+class _Process:
+    def __init__(self, settings: Settings, database: Database, token: str) -> None:
+        self._app = App(settings, database, self._announce)
+        self._token = token
+        self._bot = GuesseloBot(self._app, read_messages=True)
+        self._stopping = asyncio.Event()
+        self._last_beat = time.monotonic()
+
+    async def run(self) -> None:
+        for each in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(each, self._stopping.set)
+        if port := self._app.settings.guesselo_health_port:
+            serve_health(port, self._health)
+        async with self._app.running():
+            online = asyncio.create_task(self._stay_online())
+            tasks = [online, asyncio.create_task(self._watch_until_stopped())]
+            try:
+                await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+                if online.done():
+                    online.result()
+                await self._drain()
+            finally:
+                # What is still unanswered stays stored, and the next start answers it.
+                for task in (*self._bot.busy, *tasks):
+                    task.cancel()
+                await asyncio.gather(*tasks, return_exceptions=True)
+                await self._bot.close()
+
+    async def _stay_online(self) -> None:
+        await self._pause_if_crash_looping()
+        try:
+            try:
+                await self._bot.login(self._token)
+                self._print_invite()
+                await self._bot.connect()
+            except discord.PrivilegedIntentsRequired:
+                log.warning(
+                    "The Message Content intent is off in the Developer Portal, so !commands are "
+                    "off in servers. Slash commands, mentions and direct messages work."
+                )
+                await self._bot.close()
+                self._bot = GuesseloBot(self._app, read_messages=False)
+                await self._bot.start(self._token)
+        except discord.LoginFailure:
+            raise InputError(BAD_TOKEN) from None
+        except discord.ConnectionClosed as error:
+            if error.code == 4004:
+                raise InputError(BAD_TOKEN) from None
+            raise ServiceError(f"Discord closed the connection with code {error.code}.") from None
+        except (aiohttp.ClientError, OSError, discord.HTTPException) as error:
+            raise ServiceError(f"Discord is not answering ({type(error).__name__}).") from None
+
+    def _print_invite(self) -> None:
+        invite = discord.utils.oauth_url(self._bot.application_id or 0, permissions=PERMISSIONS)
+        print(f"Invite the bot to a server: {invite}", flush=True)
+
+    async def _pause_if_crash_looping(self) -> None:
+        """Discord resets the token of a bot that logs in 1,000 times in a day."""
+        now = time.time()
+        starts = [
+            at for at in json.loads(await self._app.cache.get("starts") or "[]") if now - at < 3600
+        ]
+        await self._app.cache.put("starts", json.dumps([*starts, now]), 3600)
+        if len(starts) >= _STARTS_AN_HOUR:
+            log.warning("Started %d times within an hour; waiting before logging in.", len(starts))
+            await asyncio.sleep(_CRASH_LOOP_PAUSE)
+
+    async def _announce(self, round_: Round) -> None:
+        while not self._bot.is_ready():  # noqa: ASYNC110 - the client may be replaced meanwhile.
+            await asyncio.sleep(0.1)
+        await announce(self._bot, round_)
+
+    async def _drain(self) -> None:
+        log.info("Stopping: finishing the work in hand.")
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_DRAIN_SECONDS):
+                while self._bot.busy:
+                    await asyncio.wait(self._bot.busy)
+                if self._bot.is_ready():
+                    await self._app.dispatcher.drain()
+
+    async def _watch_until_stopped(self) -> None:
+        longest = 0.0
+        while not self._stopping.is_set():
+            self._last_beat = time.monotonic()
+            await asyncio.sleep(0.05)
+            longest = max(longest, time.monotonic() - self._last_beat - 0.05)
+            _LAG.set(longest)
+            _QUEUED.set(len(self._app.scoring.queue))
+
+    def _health(self) -> dict[str, bool]:
+        is_turning = time.monotonic() - self._last_beat < _STUCK_SECONDS
+        return {"event_loop": is_turning, "discord": self._bot.is_online}

@@ -1,0 +1,17 @@
+"""Keeps users' text as text in a Discord message."""
+
+import re
+
+from bot.wording import printable
+
+MESSAGE_LIMIT, ALT_TEXT_LIMIT = 2000, 1024
+
+
+def escape(text: str) -> str:
+    """No markdown, mention, emoji code, timestamp or link survives."""
+    marked = re.sub(r"([\\*_~`|<>\[\]#])", r"\\\1", printable(text))
+    return re.sub(r"@|:(?=\S)|(?<=discord)(?=\.gg)", "\\g<0>\u200b", marked)
+
+
+def clip(text: str, limit: int = MESSAGE_LIMIT) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"

@@ -1,0 +1,1 @@
+"""The rules of guess-the-Elo. No chat types: Discord and shows both drive these."""

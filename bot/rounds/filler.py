@@ -1,0 +1,141 @@
+"""Keeps the pool stocked from finished Lichess arenas, and scores its games ahead."""
+
+import asyncio
+import logging
+import random
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from bot.rounds import pool
+from bot.service.fair_queue import BACKGROUND
+from bot.service.scoring import Scoring
+from bot.service.sites import Gate
+from bot.storage.database import Connection, Database
+from games.errors import InputError, ServiceError
+from games.game import Game
+from games.lichess import Arena, Lichess
+from workers.jobs import ScoreJob
+
+log = logging.getLogger(__name__)
+_R = TypeVar("_R")
+_SPEEDS = ("bullet", "blitz", "rapid")
+_BANDS = range(len(pool.BAND_EDGES) + 1)
+_STOCK_PER_CELL = 4
+_GAMES_PER_BITE = 40  # Two seconds of Lichess's stream.
+_BETWEEN_BITES, _AFTER_FAILURE, _WHEN_FULL = 15, 60, 300
+_ARENA_REST = 1800
+_WAIT_FOR_A_GAME = 45
+_MOST_FAILURES = 20
+
+
+class Filler:
+    """With no `lichess`, it only scores the games that were imported."""
+
+    def __init__(self, database: Database, scoring: Scoring, lichess: Gate[Lichess] | None) -> None:
+        self._database, self._scoring, self._lichess = database, scoring, lichess
+        self._visited: dict[str, float] = {}
+        self._arenas: list[Arena] = []
+        self._failures: Counter[int] = Counter()
+        self._wanted = asyncio.Event()
+        self._stepped = asyncio.Event()
+        self._is_idle = False
+
+    async def with_a_game(self, start: Callable[[], Awaitable[_R]]) -> _R:
+        """Runs `start`, waiting for the pool if it has no game yet but may soon."""
+        deadline = time.monotonic() + _WAIT_FOR_A_GAME
+        self._is_idle = False
+        try:
+            while True:
+                try:
+                    return await start()
+                except pool.NoGameError:
+                    if self._is_idle or time.monotonic() > deadline:
+                        raise
+                self._stepped.clear()
+                self._wanted.set()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._stepped.wait(), deadline - time.monotonic())
+        finally:
+            self._wanted.set()
+
+    async def run(self) -> None:
+        while True:
+            self._wanted.clear()
+            try:
+                pause = await self.step()
+            except (ServiceError, InputError) as error:
+                log.warning("The pool could not be filled: %s", error)
+                pause = _AFTER_FAILURE
+            except Exception:
+                log.exception("The pool could not be filled.")
+                pause = _AFTER_FAILURE
+            self._is_idle = pause >= _AFTER_FAILURE
+            self._stepped.set()
+            if pause:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._wanted.wait(), pause)
+
+    async def step(self) -> float:
+        """Scores one game, or takes one bite of an arena. Returns how long to rest."""
+        if unscored := await self._database.run(pool.next_unscored):
+            await self._score(*unscored)
+            return 0 if await self._database.run(pool.next_unscored) else _BETWEEN_BITES
+        stock = await self._database.run(pool.fresh_stock)
+        lacking = {(s, b) for s in _SPEEDS for b in _BANDS if stock[s, b] < _STOCK_PER_CELL}
+        if not lacking or self._lichess is None:
+            return _WHEN_FULL
+        arena = await self._choose(self._lichess, lacking)
+        if arena is None:
+            return _WHEN_FULL
+        games = await self._lichess.ask_when_free(
+            lambda site: site.arena_games(arena.id, _GAMES_PER_BITE)
+        )
+        return 0 if await self._database.run(_stock, games) else _BETWEEN_BITES
+
+    async def _score(self, entry: int, game: Game) -> None:
+        try:
+            scored = await self._scoring.score(ScoreJob(game=game, card=False), BACKGROUND)
+        except Exception:
+            # One game that cannot be scored must not hold up the rest for ever.
+            self._failures[entry] += 1
+            if self._failures[entry] >= _MOST_FAILURES:
+                await self._database.run(pool.set_aside, entry)
+            raise
+        await self._database.run(pool.make_ready, entry, scored.report)
+
+    async def _choose(self, lichess: Gate[Lichess], lacking: set[tuple[str, int]]) -> Arena | None:
+        now = time.monotonic()
+        self._visited = {key: at for key, at in self._visited.items() if now - at < _ARENA_REST}
+        if "list" not in self._visited:
+            self._arenas = await lichess.ask_when_free(Lichess.finished_arenas)
+            self._visited["list"] = now
+
+        def promise(arena: Arena) -> float:
+            lowest = pool.band_of(arena.min_rating or 0)
+            bands = range(lowest, pool.band_of((arena.max_rating or 9999) - 1) + 1)
+            return sum((arena.speed, band) in lacking for band in bands) / max(len(bands), 1)
+
+        fresh = [each for each in self._arenas if each.id not in self._visited and promise(each)]
+        if not fresh:
+            return None
+        arena = max(fresh, key=lambda each: promise(each) + random.random() / 10)
+        self._visited[arena.id] = now
+        return arena
+
+
+def _stock(db: Connection, games: list[Game]) -> int:
+    """Adds the games that fill a gap, one for each player."""
+    stock, added = pool.fresh_stock(db), 0
+    players: set[str | None] = set()
+    for game in games:
+        cell = (game.speed, pool.band_of(pool.mean_rating(game)))
+        names = {game.white.name, game.black.name}
+        is_wanted = stock[cell] < _STOCK_PER_CELL and not names & players and not pool.unfit(game)
+        if is_wanted and pool.add(db, game, "arena"):
+            stock[cell] += 1
+            players |= names
+            added += 1
+    return added

@@ -1,0 +1,1 @@
+"""What every front end uses: finding games, and getting them scored."""

@@ -1,0 +1,83 @@
+"""Turns at the workers: members in rotation, and background work only when nobody waits."""
+
+import asyncio
+from collections import Counter, deque
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+
+from games.errors import InputError
+
+MAX_PER_MEMBER, MAX_PER_GUILD, MAX_IN_ALL = 3, 40, 400
+BACKGROUND = -1
+
+
+class Admission:
+    """Counts the requests under way, and refuses those past a limit."""
+
+    def __init__(self) -> None:
+        self._members: Counter[int] = Counter()
+        self._guilds: Counter[int | None] = Counter()
+
+    @contextmanager
+    def admit(self, member: int, guild: int | None) -> Iterator[None]:
+        if self._members[member] >= MAX_PER_MEMBER:
+            raise InputError(
+                f"You have {MAX_PER_MEMBER} requests waiting, the limit. Let them finish."
+            )
+        if guild and self._guilds[guild] >= MAX_PER_GUILD:
+            raise InputError(
+                f"This server has {MAX_PER_GUILD} requests waiting, the limit. Try again soon."
+            )
+        if self._members.total() >= MAX_IN_ALL:
+            raise InputError("My queue is full just now. Try again in a minute.")
+        self._members[member] += 1
+        self._guilds[guild] += 1
+        try:
+            yield
+        finally:
+            # Counter's subtraction also drops the entries that reach zero.
+            self._members -= Counter([member])
+            self._guilds -= Counter([guild])
+
+
+class FairQueue:
+    def __init__(self, slots: Callable[[], int]) -> None:
+        self._slots = slots
+        self._running: Counter[int] = Counter()
+        self._lines: dict[int, deque[asyncio.Future[None]]] = {}
+
+    def __len__(self) -> int:
+        return sum(map(len, self._lines.values()))
+
+    def place(self, member: int) -> int | None:
+        """Where the member's first waiting job stands, counting from 1."""
+        order = self._order()
+        return order.index(member) + 1 if member in order else None
+
+    @asynccontextmanager
+    async def turn(self, member: int) -> AsyncIterator[None]:
+        ticket = asyncio.get_running_loop().create_future()
+        self._lines.setdefault(member, deque()).append(ticket)
+        self._serve()
+        try:
+            await ticket
+            yield
+        finally:
+            if not ticket.cancelled():
+                self._running -= Counter([member])
+            self._serve()
+
+    def _order(self) -> list[int]:
+        """Members with the fewest jobs running come first; among them, the longest unserved."""
+        return sorted(self._lines, key=lambda member: (member == BACKGROUND, self._running[member]))
+
+    def _serve(self) -> None:
+        while self._lines and self._running.total() < self._slots():
+            member = self._order()[0]
+            line = self._lines.pop(member)
+            ticket = line.popleft()
+            if line:
+                self._lines[member] = line
+            if not ticket.cancelled():
+                self._running[member] += 1
+                ticket.set_result(None)

@@ -1,0 +1,78 @@
+"""Chooses the games that a player's profile rests on."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import TYPE_CHECKING
+
+from games.errors import InputError
+from games.game import Game, Site, Speed
+from games.links import username
+from models.rating.ratings import MIN_PLIES
+
+if TYPE_CHECKING:
+    from games.lichess import Lichess
+
+PROFILE_GAMES = 20
+_SPARE_GAMES = 5
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Newest first, each game with whether the player had White."""
+
+    name: str
+    speed: Speed | None
+    games: list[tuple[Game, bool]]
+
+
+def from_lichess(lichess: "Lichess", text: str, speed: Speed | None) -> Sample:
+    """Of the given speed, else the one that the user has played most."""
+    name = username(text)
+    if name is None:
+        raise InputError("That is not a Lichess username: those are letters, digits, - and _.")
+    account = lichess.account(name)
+    standings = account.standings
+    speed = speed or max(standings, key=lambda each: standings[each].games, default=None)
+    if speed is None:
+        raise InputError(f"{account.name} has not played any rated games on Lichess yet.")
+    recent = lichess.recent_games(name, PROFILE_GAMES + _SPARE_GAMES, speed)
+    games = [side for game in recent if (side := _side_of(name, game))][:PROFILE_GAMES]
+    if not games:
+        raise InputError(f"{account.name} has no rated {speed} games that are long enough.")
+    if speed in standings:
+        # The newest game carries the listed rating, which has changed since that game began.
+        newest, had_white = games[0]
+        listed = replace(newest.player(had_white), rating=standings[speed].rating)
+        games[0] = (
+            replace(newest, white=listed) if had_white else replace(newest, black=listed),
+            had_white,
+        )
+    return Sample(account.name, speed, games)
+
+
+def from_games(games: Iterable[Game], name: str, speed: Speed | None) -> Sample:
+    """The newest games at one site and speed. Without dates, later in the file is newer."""
+    newest: dict[tuple[Site | None, Speed | None], list[tuple[Game, bool]]] = {}
+    counts: Counter[tuple[Site | None, Speed | None]] = Counter()
+    for game in games:
+        if (side := _side_of(name, game)) and speed in (None, game.speed):
+            pool = game.site, game.speed
+            counts[pool] += 1
+            held = [side, *newest.get(pool, [])]
+            held.sort(key=lambda each: each[0].played_on or date.min, reverse=True)
+            newest[pool] = held[:PROFILE_GAMES]
+    if not counts:
+        kind = f"{speed} games" if speed else "games"
+        raise InputError(f"That file has no standard {kind} of {name} that are long enough.")
+    pool = counts.most_common(1)[0][0]
+    return Sample(name, pool[1], newest[pool])
+
+
+def _side_of(name: str, game: Game) -> tuple[Game, bool] | None:
+    if game.is_standard and len(game.moves) >= MIN_PLIES:
+        for is_white in (True, False):
+            if (game.player(is_white).name or "").casefold() == name.casefold():
+                return game, is_white
+    return None

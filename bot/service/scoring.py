@@ -1,0 +1,66 @@
+"""Gets jobs done fairly, and each only once."""
+
+import asyncio
+import hashlib
+from contextlib import suppress
+from importlib.metadata import version
+
+from pydantic import ValidationError
+
+from bot.service.fair_queue import FairQueue
+from bot.settings import Settings
+from bot.storage.cache import DAY, Cache
+from workers.embedded import EmbeddedWorkers
+from workers.jobs import Profiled, ProfileJob, Scored, ScoreJob, Workers
+
+
+def workers_for(settings: Settings) -> Workers:
+    if settings.redis_url:
+        from workers.celery_client import CeleryWorkers
+
+        return CeleryWorkers(settings.redis_url, patience=1.2 * settings.guesselo_timeout)
+    cores = settings.guesselo_cores
+    return EmbeddedWorkers(settings.scorer(engines=cores), slots=max(2, cores))
+
+
+class Scoring:
+    def __init__(self, settings: Settings, workers: Workers, cache: Cache) -> None:
+        self.workers = workers
+        self.queue = FairQueue(lambda: workers.slots)
+        self._cache = cache
+        self._under_way: dict[str, asyncio.Task[Scored]] = {}
+        scorer = settings.scorer(engines=1)
+        changed = scorer.model.stat().st_mtime if scorer.model.exists() else None
+        self._setup = f"{version('guesselo')} {scorer} {changed}"
+
+    async def score(self, job: ScoreJob, member: int) -> Scored:
+        key = "report " + hashlib.sha256((self._setup + job.model_dump_json()).encode()).hexdigest()
+        if key not in self._under_way:
+            task = self._under_way[key] = asyncio.create_task(self._score(key, job, member))
+            task.add_done_callback(lambda _: self._under_way.pop(key))
+        return await asyncio.shield(self._under_way[key])
+
+    async def profile(self, job: ProfileJob, member: int) -> Profiled:
+        async with self.queue.turn(member):
+            outcome = await self.workers.run(job)
+        assert isinstance(outcome, Profiled)
+        return outcome
+
+    async def close(self) -> None:
+        tasks = list(self._under_way.values())
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        await self.workers.close()
+
+    async def _score(self, key: str, job: ScoreJob, member: int) -> Scored:
+        if cached := await self._cache.get(key):
+            with suppress(ValidationError):
+                return Scored.model_validate_json(cached)
+        async with self.queue.turn(member):
+            outcome = await self.workers.run(job)
+        assert isinstance(outcome, Scored)
+        # Without accuracy, an engine may be installed before the next try.
+        if outcome.report.complete and outcome.report.accuracy:
+            await self._cache.put(key, outcome.model_dump_json(), DAY)
+        return outcome

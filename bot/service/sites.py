@@ -1,0 +1,60 @@
+"""Lichess and Chess.com from the event loop: one thread a site, members before background work."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Generic, TypeVar
+
+from bot.settings import Settings
+from games.chesscom import Chesscom
+from games.errors import ServiceError
+from games.http import SiteSession
+from games.lichess import Lichess
+
+_Client = TypeVar("_Client")
+_R = TypeVar("_R")
+
+
+class Gate(Generic[_Client]):
+    def __init__(self, name: str, client: _Client, longest_wait: float) -> None:
+        self._name, self._client, self._longest_wait = name, client, longest_wait
+        self._thread = ThreadPoolExecutor(1, name)
+        self._waiting = 0
+        self._free = asyncio.Event()
+        self._free.set()
+
+    async def ask(self, request: Callable[[_Client], _R]) -> _R:
+        self._waiting += 1
+        self._free.clear()
+        try:
+            async with asyncio.timeout(self._longest_wait):
+                loop = asyncio.get_running_loop()
+                return await loop.run_in_executor(self._thread, request, self._client)
+        except TimeoutError:
+            raise ServiceError(f"{self._name} is slow to answer. Try again shortly.") from None
+        finally:
+            self._waiting -= 1
+            if not self._waiting:
+                self._free.set()
+
+    async def ask_when_free(self, request: Callable[[_Client], _R]) -> _R:
+        while self._waiting:
+            await self._free.wait()
+        return await self.ask(request)
+
+    def close(self) -> None:
+        self._thread.shutdown(wait=False, cancel_futures=True)
+
+
+class Sites:
+    def __init__(self, settings: Settings) -> None:
+        contact, timeout = settings.guesselo_contact, settings.guesselo_timeout
+        token = settings.lichess_token.get_secret_value() if settings.lichess_token else None
+        lichess = Lichess(SiteSession("Lichess", contact, timeout), settings.lichess_url, token)
+        chesscom = Chesscom(SiteSession("Chess.com", contact, timeout), settings.chesscom_url)
+        self.lichess = Gate("Lichess", lichess, 6 * timeout)
+        self.chesscom = Gate("Chess.com", chesscom, 6 * timeout)
+
+    def close(self) -> None:
+        self.lichess.close()
+        self.chesscom.close()

@@ -1,0 +1,101 @@
+"""The operator's settings, from the environment or a `.env` file."""
+
+import io
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+import platformdirs
+from dotenv import dotenv_values
+from pydantic import AfterValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from games.errors import InputError
+from games.pgn.decoding import decode_lines
+from models.shipped import model_path
+from workers.config import Budget, ScorerConfig
+
+
+def _url(*schemes: str) -> AfterValidator:
+    def check(value: str) -> str:
+        parts = urlsplit(value)
+        if parts.scheme not in schemes or not parts.hostname or parts.port == 0:
+            raise ValueError(f"it must be an address that starts with {schemes[0]}://")
+        return value.rstrip("/")
+
+    return AfterValidator(check)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+_Http = Annotated[str, _url("https", "http")]
+_Socket = Annotated[str, _url("wss", "ws")]
+_Port = Annotated[int, Field(ge=1, le=65535)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_ignore_empty=True, extra="ignore", str_strip_whitespace=True, frozen=True
+    )
+
+    discord_token: SecretStr | None = None
+    discord_api_url: _Http | None = None
+    discord_gateway_url: _Socket | None = None
+    redis_url: Annotated[str, _url("redis", "rediss")] | None = None
+    stockfish_path: str | None = None
+    lichess_url: _Http = "https://lichess.org"
+    lichess_token: SecretStr | None = None
+    chesscom_url: _Http = "https://api.chess.com"
+    twitch_url: _Socket = "wss://irc-ws.chat.twitch.tv:443"
+    guesselo_data: Path = Field(default_factory=lambda: platformdirs.user_data_path("guesselo"))
+    guesselo_model: str | None = None
+    guesselo_cores: int = Field(default_factory=lambda: min(_cores(), 4), ge=1, le=256)
+    guesselo_engine_nodes: int = Field(default=Budget.nodes, ge=100, le=5_000_000)
+    guesselo_contact: str = Field(default="self-hosted, no contact given", pattern=r"^[ -~]+$")
+    guesselo_timeout: float = Field(default=10, gt=0, le=120)
+    guesselo_fill_pool: bool = True
+    guesselo_health_port: _Port | None = None
+    guesselo_log_format: Literal["json", "text"] | None = None
+    guesselo_show_port: _Port | None = None
+    guesselo_show_host: str = "127.0.0.1"
+    guesselo_show_url: _Http | None = None
+
+    @property
+    def database(self) -> Path:
+        return self.guesselo_data.expanduser() / "guesselo.sqlite3"
+
+    def scorer(self, engines: int) -> ScorerConfig:
+        budget = Budget(nodes=self.guesselo_engine_nodes)
+        return ScorerConfig(model_path(self.guesselo_model), self.stockfish_path, engines, budget)
+
+    def secrets(self) -> list[str]:
+        tokens = [
+            each.get_secret_value() for each in (self.discord_token, self.lichess_token) if each
+        ]
+        return [*tokens, *filter(None, [urlsplit(self.redis_url or "").password])]
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings(**_from_dotenv(Path(".env")))  # type: ignore[arg-type]
+    except ValidationError as error:
+        problem = error.errors()[0]
+        reason = problem["msg"].removeprefix("Value error, ")
+        name = str(problem["loc"][0]).upper()
+        raise InputError(f"The setting {name} is wrong: {reason[0].lower()}{reason[1:]}.") from None
+
+
+def _from_dotenv(path: Path) -> dict[str, str]:
+    """Read here because Notepad and PowerShell add byte order marks or write UTF-16."""
+    if not path.is_file():
+        return {}
+    with path.open("rb") as file:
+        values = dotenv_values(stream=io.StringIO("".join(decode_lines(file))))
+    return {
+        name.lower(): value
+        for name, value in values.items()
+        if value and not os.environ.get(name.upper())
+    }

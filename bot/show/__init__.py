@@ -1,0 +1,1 @@
+"""Show mode: a host and Twitch chat play the same rounds, on screen."""

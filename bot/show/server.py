@@ -1,0 +1,138 @@
+"""Serves the overlay and the host's page. All their links are relative, for reverse proxies."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import chess
+import chess.svg
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from bot.rounds.points import parse_guess
+from bot.settings import Settings
+from bot.show.director import Director
+from bot.show.shows import Show, UnknownKeyError
+from games.errors import InputError, ServiceError
+
+_STATIC = Path(__file__).parent / "static"
+_KEEP_ALIVE_SECONDS = 15
+_DIRECTOR = web.AppKey("director", Director)
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+def links(settings: Settings, show: Show) -> tuple[str, str]:
+    """The overlay's and the host's."""
+    host = "127.0.0.1" if settings.guesselo_show_host == "0.0.0.0" else settings.guesselo_show_host
+    base = settings.guesselo_show_url or f"http://{host}:{settings.guesselo_show_port}"
+    return f"{base}/overlay/{show.overlay_key}", f"{base}/host/{show.host_key}"
+
+
+@asynccontextmanager
+async def serve_shows(settings: Settings, director: Director) -> AsyncIterator[None]:
+    """Serves nothing unless a port is set."""
+    port = settings.guesselo_show_port
+    if port is None:
+        yield
+        return
+    app = web.Application(middlewares=[_errors], client_max_size=1024)
+    app[_DIRECTOR] = director
+    app.on_response_prepare.append(_add_headers)
+    app.add_routes(
+        [
+            web.get("/{page:overlay|host}/{key}", _page),
+            web.get("/{page:overlay|host}/{key}/events", _events),
+            web.post("/host/{key}/{action}", _act),
+            web.get("/pieces/{color:[wb]}{piece:[pnbrqk]}.svg", _piece),
+            web.static("/static", _STATIC),
+        ]
+    )
+    # An access log would hold the keys.
+    runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.2)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, settings.guesselo_show_host, port).start()
+        except OSError as error:
+            raise InputError(
+                f"The show server cannot listen on port {port}: {error.strerror}."
+            ) from None
+        yield
+    finally:
+        await runner.cleanup()
+
+
+async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)
+    if request.path.startswith("/pieces/"):
+        response.headers["Cache-Control"] = "max-age=86400"
+
+
+@web.middleware
+async def _errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except UnknownKeyError as error:
+        return web.Response(status=404, text=str(error))
+    except InputError as error:
+        return web.Response(status=409, text=str(error))
+    except ServiceError as error:
+        return web.Response(status=503, text=str(error))
+
+
+async def _scene(request: web.Request) -> dict[str, object]:
+    as_host = request.match_info["page"] == "host"
+    return await request.app[_DIRECTOR].scene(request.match_info["key"], as_host=as_host)
+
+
+async def _page(request: web.Request) -> web.StreamResponse:
+    await _scene(request)
+    return web.FileResponse(_STATIC / f"{request.match_info['page']}.html")
+
+
+async def _events(request: web.Request) -> web.StreamResponse:
+    """Server-sent events. Each is the whole scene, so a page that reconnects has missed nothing."""
+    director = request.app[_DIRECTOR]
+    changed, scene, sent = director.changed, await _scene(request), None
+    stream = web.StreamResponse(
+        headers={"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"}
+    )
+    await stream.prepare(request)
+    with suppress(UnknownKeyError, ServiceError, ConnectionError):
+        while True:
+            message = json.dumps(scene | {"now": director.clock()})
+            await stream.write(
+                b": waiting\n\n" if scene == sent else f"data: {message}\n\n".encode()
+            )
+            with suppress(TimeoutError):
+                await asyncio.wait_for(changed.wait(), _KEEP_ALIVE_SECONDS)
+            changed, sent = director.changed, scene
+            scene = await _scene(request)
+    return stream
+
+
+async def _act(request: web.Request) -> web.StreamResponse:
+    action = request.match_info["action"]
+    try:
+        body = await request.json()
+        round_id, value = int(body["round"]), body.get("value", 0)
+        value = parse_guess(str(value)) if action == "guess" else int(value)
+    except (ValueError, TypeError, KeyError, OverflowError):
+        raise web.HTTPBadRequest(text="Send JSON with a round and a value.") from None
+    await request.app[_DIRECTOR].act(request.match_info["key"], round_id, action, value)
+    return web.Response(status=204)
+
+
+async def _piece(request: web.Request) -> web.StreamResponse:
+    symbol = request.match_info["piece"]
+    piece = chess.Piece.from_symbol(
+        symbol.upper() if request.match_info["color"] == "w" else symbol
+    )
+    return web.Response(text=str(chess.svg.piece(piece)), content_type="image/svg+xml")

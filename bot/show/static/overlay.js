@@ -1,0 +1,3 @@
+import { follow } from "./stage.js";
+
+follow();

@@ -1,0 +1,1 @@
+"""Guesses ratings: the encoders and the ONNX models that read them."""

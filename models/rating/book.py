@@ -1,0 +1,47 @@
+"""Who reaches each opening position: how many training games, and how strong their players."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+BOOK_PLIES = 26
+COLUMNS = 5
+_PRIOR_GAMES = 6
+
+
+@dataclass(frozen=True)
+class Book:
+    """`keys` are sorted. `strengths` say how far those games lie above their pools, in SDs."""
+
+    keys: NDArray[np.int64]
+    counts: NDArray[np.float32]
+    strengths: NDArray[np.float32]
+
+    def columns(self, keys: NDArray[np.int64]) -> NDArray[np.float32]:
+        """Features for a game, from the keys of its positions."""
+        out = np.zeros((len(keys), COLUMNS), np.float32)
+        opening = short_keys(keys[:BOOK_PLIES])
+        if not len(self.keys):
+            return out
+        rows = np.minimum(np.searchsorted(self.keys, opening), len(self.keys) - 1)
+        known = self.keys[rows] == opening
+        counts = self.counts[rows] * known
+        strength = self.strengths[rows] * counts / (counts + _PRIOR_GAMES)
+        fame = np.log1p(counts)
+        out[: len(opening)] = np.stack(
+            [
+                known,
+                fame / 4,
+                2.5 * strength,
+                5 * np.diff(strength, prepend=0) * known,
+                np.diff(fame, prepend=fame[0]) / 2,
+            ],
+            axis=1,
+        )
+        return out
+
+
+def short_keys(keys: NDArray[np.int64]) -> NDArray[np.int64]:
+    """40 bits tell a million positions apart and keep the shipped book small."""
+    return keys >> 24

@@ -1,0 +1,34 @@
+"""One rating from many games of a player.
+
+A single guess is pulled to the middle, as it should be. Many guesses share that pull and the
+player's own quirks, but their luck averages out, so less and less of the pull is kept.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from models.rating.ratings import Estimate, Line
+
+_Z_80 = 1.2816
+
+
+@dataclass(frozen=True)
+class ProfileFit:
+    """guess = `centre` + `pull` × (rating − `centre`) + a player's quirk + a game's luck."""
+
+    centre: float
+    rating_variance: float
+    pull: float
+    quirk_variance: float
+    luck_variance: float
+
+    def combine(self, estimates: Sequence[Estimate]) -> Estimate:
+        weights = [1 / max(each.high - each.low, 1) ** 2 for each in estimates]
+        weighted = sum(w * each.guess for w, each in zip(weights, estimates, strict=True))
+        noise = self.quirk_variance + self.luck_variance / len(estimates)
+        signal = self.pull**2 * self.rating_variance
+        gain = self.pull * self.rating_variance / (signal + noise)
+        guess = self.centre + gain * (weighted / sum(weights) - self.centre)
+        reach = _Z_80 * math.sqrt(self.rating_variance * noise / (signal + noise))
+        return Estimate(*map(Line(), (guess, guess - reach, guess + reach)))

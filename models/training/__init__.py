@@ -1,0 +1,1 @@
+"""Builds and measures the models. Only this package imports torch or scikit-learn."""

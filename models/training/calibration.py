@@ -1,0 +1,159 @@
+"""Fits on held-out games what a network cannot: range widths, the sites' scales, profiles."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from models.rating.blind import BlindGame
+from models.rating.encoders import ENCODERS, Design
+from models.rating.encoding import Floats, Hideable
+from models.rating.model import Calibration, range_group, speed_of
+from models.rating.profile import ProfileFit
+from models.training.batches import Window
+from models.training.corpus import Corpus, Example
+from models.training.networks.base import CENTRE, UNIT, Network
+
+_COVERAGE = 0.8
+_GROUP_PRIOR_GAMES = 700
+_LEAST_GAMES = 300
+_MATCHED_RATINGS = np.arange(1000, 2401, 50)
+_MOST_GAMES_A_PLAYER = 10
+
+
+@dataclass(frozen=True)
+class _Guess:
+    example: Example
+    game: BlindGame
+    ratings: Floats
+
+
+def calibrate(
+    network: Network, design: Design, valid: Corpus, shards: Sequence[Path]
+) -> Calibration:
+    def guesses(*hidden: Hideable, site_blind: bool = False) -> list[_Guess]:
+        return [
+            guess
+            for index, path in enumerate(shards)
+            for guess in _guess(network, design, valid.shard(index), path, hidden, site_blind)
+        ]
+
+    as_given = guesses()
+    untimed = [each for each in guesses("clocks") if each.example.game.has_clocks]
+    return Calibration(
+        stretch=_stretches([*as_given, *untimed]),
+        scales=_scales(guesses("clocks", "evals", site_blind=True)),
+        profiles=_profiles(as_given),
+    )
+
+
+@torch.no_grad()
+def _guess(
+    network: Network,
+    design: Design,
+    examples: Sequence[Example],
+    shard: Path,
+    hidden: Sequence[Hideable],
+    site_blind: bool,
+) -> Iterable[_Guess]:
+    window, hideable = Window([shard]), ENCODERS[design].hideable
+    for ply_columns, game_columns in (hideable[part] for part in hidden if part in hideable):
+        window.plies[:, ply_columns] = window.game[:, game_columns] = 0
+    if site_blind:
+        window.game[:, :1] = 0
+    ratings = torch.cat([network(*batch[:4]) for batch in window.in_order(32)]) * UNIT + CENTRE
+    ordered = [examples[index] for index in np.argsort(window.lengths, kind="stable")]
+    return [
+        _Guess(each, each.game.without_clocks() if "clocks" in hidden else each.game, row)
+        for each, row in zip(ordered, ratings.numpy(), strict=True)
+    ]
+
+
+def _stretches(guesses: Sequence[_Guess]) -> dict[str, list[float]]:
+    """Conformal: the factor on a range's width that makes it hold 80% of its group."""
+    needed = defaultdict(list)
+    for each in guesses:
+        guess, low, high = each.ratings.T
+        miss = np.array([*each.example.ratings, np.mean(each.example.ratings)]) - guess
+        factors = miss / np.where(miss > 0, high - guess, low - guess)
+        needed["any"].append(factors)
+        needed[range_group(each.game)].append(factors)
+
+    def fitted(rows: list[Floats]) -> Floats:
+        table = np.array(rows)
+        return np.array([np.quantile(table[:, :2], _COVERAGE), np.quantile(table[:, 2], _COVERAGE)])
+
+    overall = fitted(needed["any"])
+    return {
+        group: (overall + (fitted(rows) - overall) * len(rows) / (len(rows) + _GROUP_PRIOR_GAMES))
+        .round(4)
+        .tolist()
+        for group, rows in needed.items()
+    }
+
+
+def _scales(guesses: Sequence[_Guess]) -> dict[str, list[float]]:
+    """Two ratings are alike if their players' moves alone get the same guess on average."""
+    newest = max(
+        (each.game.year or 0 for each in guesses if each.game.site == "lichess"), default=0
+    )
+    pairs: dict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
+    for each in guesses:
+        if each.game.site == "chesscom" or (each.game.year or 0) == newest:
+            for speed in {speed_of(each.game), "any"}:
+                pairs[each.game.site, speed].append(
+                    (sum(each.example.ratings) / 2, each.ratings[2, 0])
+                )
+    lines = {}
+    for speed in ("any", "bullet", "blitz", "rapid"):
+        lichess, chesscom = pairs["lichess", speed], pairs["chesscom", speed]
+        if min(len(lichess), len(chesscom)) < _LEAST_GAMES:
+            continue
+        play = _parabola(lichess)(_MATCHED_RATINGS)
+        grid = np.linspace(*np.quantile([rating for rating, _ in chesscom], [0.01, 0.99]))
+        curve = np.maximum.accumulate(_parabola(chesscom)(grid))
+        met = (play > curve[0]) & (play < curve[-1])
+        if met.sum() > 4:
+            line = np.polyfit(_MATCHED_RATINGS[met], np.interp(play[met], curve, grid), 1)
+            if line[0] > 0:
+                lines[speed] = line.round(4).tolist()
+    return lines
+
+
+def _parabola(points: Sequence[tuple[float, float]]) -> np.poly1d:
+    x, y = np.array(points, np.float64).T
+    return np.poly1d(np.polyfit(x, y, 2))
+
+
+def _profiles(guesses: Sequence[_Guess]) -> dict[str, dict[str, float]]:
+    sides = defaultdict(list)
+    for each in guesses:
+        for side in (0, 1):
+            row = (each.example.players[side], each.example.ratings[side], each.ratings[side, 0])
+            for speed in {speed_of(each.game), "any"}:
+                sides[f"{each.game.site} {speed}"].append(row)
+    return {
+        group: asdict(_profile_fit(np.array(rows, np.float64)))
+        for group, rows in sides.items()
+        if len(rows) >= 2 * _LEAST_GAMES or group.endswith("any")
+    }
+
+
+def _profile_fit(rows: np.ndarray) -> ProfileFit:
+    players, ratings, guesses = rows.T
+    centre, variance = ratings.mean(), max(ratings.var(), 1)
+    pull = max(((guesses - guesses.mean()) * (ratings - centre)).mean() / variance, 0.05)
+    residuals = guesses - guesses.mean() - pull * (ratings - centre)
+    by_player = defaultdict(list)
+    for player, residual in zip(players, residuals, strict=True):
+        by_player[player].append(residual)
+    # What two games of one player have in common is the player's quirk.
+    shared = pairs = 0.0
+    for own in (np.array(each[:_MOST_GAMES_A_PLAYER]) for each in by_player.values()):
+        shared += own.sum() ** 2 - (own**2).sum()
+        pairs += len(own) * (len(own) - 1)
+    quirk = min(max(shared / pairs, 0), residuals.var()) if pairs else residuals.var() / 4
+    return ProfileFit(*map(float, (centre, variance, pull, quirk, residuals.var() - quirk + 1)))

@@ -1,0 +1,1 @@
+"""Measures rating models on held-out games."""

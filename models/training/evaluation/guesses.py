@@ -1,0 +1,89 @@
+"""Runs models, as they are served, and the simple baselines over a set of games."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.rating.blind import BlindGame
+from models.rating.encoding import hide
+from models.rating.model import RatingModel, speed_of
+from models.training.corpus import Example, read_examples
+
+Condition = Literal["as given", "no clocks", "no evals"]
+Array = NDArray[np.float64]
+_BASELINE_GAMES = 20_000
+
+
+@dataclass(frozen=True)
+class GameSet:
+    name: str
+    examples: list[Example]
+
+    @property
+    def truth(self) -> Array:
+        """White's, Black's and the mean rating of each game."""
+        sides = np.array([each.ratings for each in self.examples], np.float64)
+        return np.column_stack([sides, sides.mean(1)])
+
+    @property
+    def speeds(self) -> NDArray[np.str_]:
+        return np.array([speed_of(each.game) for each in self.examples])
+
+    def where(self, holds: Callable[[Example], bool]) -> NDArray[np.bool_]:
+        return np.array([holds(each) for each in self.examples])
+
+
+def model_guesses(
+    model: RatingModel,
+    games: GameSet,
+    conditions: Sequence[Condition],
+    tick: Callable[[float], None],
+) -> dict[Condition, Array]:
+    """Shaped (game, White/Black/mean, guess/low/high)."""
+    rows: dict[Condition, list[NDArray[np.float32]]] = {each: [] for each in conditions}
+    for done, example in enumerate(games.examples, 1):
+        game, encoded = example.game, model.encoder.encode(example.game)
+        for condition in conditions:
+            if condition == "no clocks":
+                found = model.predict(game.without_clocks(), hide(model.encoder, encoded, "clocks"))
+            elif condition == "no evals":
+                found = model.predict(game.without_evals(), hide(model.encoder, encoded, "evals"))
+            else:
+                found = model.predict(game, encoded)
+            rows[condition].append(found.ratings)
+        tick(done / len(games.examples))
+    return {condition: np.array(each, np.float64) for condition, each in rows.items()}
+
+
+class Baselines:
+    """Guessing the mean, and a line on average centipawn loss, fitted on a file's first games."""
+
+    def __init__(self, file: Path) -> None:
+        examples = list(islice(read_examples(file), _BASELINE_GAMES))
+        ratings = np.array([np.mean(each.ratings) for each in examples])
+        losses = np.array([_average_loss(each.game) for each in examples])
+        known = ~np.isnan(losses)
+        self.mean = float(ratings.mean())
+        self._line = np.polyfit(losses[known], ratings[known], 1) if known.sum() > 1 else None
+
+    def by_mean(self, games: GameSet) -> Array:
+        return np.full((len(games.examples), 3, 3), self.mean)
+
+    def by_centipawns(self, games: GameSet) -> Array | None:
+        losses = np.array([_average_loss(each.game) for each in games.examples])
+        if self._line is None or np.isnan(losses).all():
+            return None
+        guesses = np.nan_to_num(np.polyval(self._line, losses), nan=self.mean)
+        return np.broadcast_to(guesses[:, None, None], (len(guesses), 3, 3))
+
+
+def _average_loss(game: BlindGame) -> float:
+    drops = -np.diff(np.clip(game.evals, -1000, 1000), prepend=15) * (
+        1 - 2 * (np.arange(len(game.evals)) % 2)
+    )
+    return float(np.nanmean(np.maximum(drops, 0))) if not np.isnan(drops).all() else float("nan")

@@ -1,0 +1,217 @@
+"""Measures rating models on held-out games, as Markdown tables and a picture."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice, pairwise
+from pathlib import Path
+
+import numpy as np
+
+from games.errors import InputError
+from games.game import TimeControl
+from models.rating.model import RatingModel
+from models.training.corpus import Example, read_examples
+from models.training.evaluation import figures
+from models.training.evaluation.guesses import Array, Baselines, Condition, GameSet, model_guesses
+from models.training.evaluation.plots import draw_plots
+from models.training.running import Progress
+
+_MAIN, _RAPID, _DUMP, _CHESSCOM = "lichess-2026", "lichess-rapid", "lichess-dump", "chesscom"
+_ANALYSED = f"{_MAIN}, engine pass"
+_LEAST_GROUP = 1000
+_MAE, _RMSE, _GAP = "MAE per player", "RMSE of the mean", "gap correlation"
+_MEASURES = {_MAE: figures.player_mae, _RMSE: figures.mean_rmse, _GAP: figures.gap_correlation}
+Guesses = dict[str, dict[Condition, Array]]
+
+
+@dataclass(frozen=True)
+class _Row:
+    games: str
+    measure: str = _MAE
+    label: str = ""
+    condition: Condition = "as given"
+    holds: Callable[[Example], bool] = lambda _: True
+
+
+def _is_ten_minutes(example: Example) -> bool:
+    return example.game.time_control == TimeControl(600, 0)
+
+
+_ROWS = (
+    _Row(_MAIN),
+    _Row(_MAIN, condition="no clocks"),
+    _Row(_MAIN, _GAP),
+    _Row(_MAIN, _RMSE, "600+0", holds=_is_ten_minutes),
+    _Row(_ANALYSED),
+    _Row(_ANALYSED, condition="no evals"),
+    _Row(_ANALYSED, _RMSE, "600+0", holds=_is_ten_minutes),
+    _Row(_RAPID, _RMSE, "600+0", holds=_is_ten_minutes),
+    _Row(_RAPID, _RMSE, "600+0", "no evals", _is_ten_minutes),
+    _Row(_DUMP),
+    _Row(_DUMP, condition="no evals"),
+    _Row(_CHESSCOM, label="under 2000", holds=lambda each: sum(each.ratings) < 4000),
+    _Row(_CHESSCOM, label="2000 and over", holds=lambda each: sum(each.ratings) >= 4000),
+)
+
+
+def evaluate_models(
+    paths: Sequence[Path],
+    source: Path,
+    split: str,
+    analysed: Path | None,
+    plots: Path,
+    limit: int | None,
+    progress: Progress,
+) -> str:
+    models = {path.stem: RatingModel(path) for path in paths}
+    if source.is_dir():
+        files = {
+            name: source / name / f"{split}.pgn.zst" for name in (_MAIN, _RAPID, _DUMP, _CHESSCOM)
+        }
+        files = {name: file for name, file in files.items() if file.exists()}
+        rows = list(_ROWS)
+    else:
+        files, rows = {source.name: source}, [_Row(source.name, each) for each in _MEASURES]
+    files |= {_ANALYSED: analysed} if analysed else {}
+    sets = {
+        name: GameSet(name, list(islice(read_examples(file), limit)))
+        for name, file in files.items()
+    }
+    sets = {name: games for name, games in sets.items() if games.examples}
+    if not sets:
+        raise InputError(
+            f"{source} holds no rated games, nor sets such as {_MAIN}/{split}.pgn.zst."
+        )
+    guesses = _baseline_guesses(source, sets)
+    for name, model in models.items():
+        guesses[name] = {}
+        for games in sets.values():
+            conditions: list[Condition] = ["as given"]
+            if games.examples[0].game.has_evals:
+                conditions.append("no evals")
+            if games.examples[0].game.has_clocks and name == paths[0].stem:
+                conditions.append("no clocks")
+            tick = partial(progress, f"{name} on {games.name}")
+            guesses[name][games.name] = model_guesses(model, games, conditions, tick)
+    first, main = guesses[paths[0].stem], next(iter(sets.values()))
+    coverages = dict(_coverages(sets, first))
+    as_given = first[main.name]["as given"]
+    shares = {group: figures_[1] for group, figures_ in coverages.items()}
+    draw_plots(f"{paths[0].stem} on {main.name}", as_given, main.truth, shares, plots)
+    errors = [*_errors(rows, sets, guesses), *_profile_errors(main, guesses, models)]
+    tables = (
+        _table(["games", "count", "figure", *guesses], errors),
+        _table(
+            ["80% range", "games", "players inside", "means inside"],
+            ([group, f"{n:,}", f"{a:.1f}%", f"{b:.1f}%"] for group, (n, a, b) in coverages.items()),
+        ),
+        _table([f"true rating, {main.name}", "players", "bias", "MAE"], _biases(main, as_given)),
+        _table(
+            [f"plies, {main.name}", "games", "mean width of a player's range"],
+            _widths(main, as_given),
+        ),
+    )
+    return "\n\n".join(tables)
+
+
+def _baseline_guesses(source: Path, sets: dict[str, GameSet]) -> dict[str, Guesses]:
+    """The mean is that of the set's own training games; the line is fitted on lichess-rapid's."""
+    trained = {
+        name: Baselines(file)
+        for name in (_MAIN, _RAPID, _CHESSCOM)
+        for file in sorted(source.glob(f"{name}/train*"))[:1]
+    }
+    guesses: dict[str, Guesses] = {"the mean": {}, "centipawn line": {}}
+    for name, games in sets.items():
+        if own := trained.get(name) or trained.get(_MAIN):
+            conditions: tuple[Condition, ...] = ("as given", "no clocks", "no evals")
+            guesses["the mean"][name] = dict.fromkeys(conditions, own.by_mean(games))
+        if _RAPID in trained and (line := trained[_RAPID].by_centipawns(games)) is not None:
+            guesses["centipawn line"][name] = {"as given": line}
+    return {name: each for name, each in guesses.items() if each}
+
+
+def _name(*parts: str) -> str:
+    return ", ".join(part for part in parts if part and part != "as given")
+
+
+def _errors(
+    rows: list[_Row], sets: dict[str, GameSet], guesses: dict[str, Guesses]
+) -> Iterator[list[str]]:
+    for row in rows:
+        if row.games not in sets or not (chosen := sets[row.games].where(row.holds)).any():
+            continue
+        truth, cells = sets[row.games].truth[chosen], []
+        for column in guesses.values():
+            own = column.get(row.games, {}).get(row.condition)
+            value = np.nan if own is None else _MEASURES[row.measure](own[chosen], truth)
+            cells.append("–" if np.isnan(value) else f"{value:.{3 if row.measure == _GAP else 1}f}")
+        yield [_name(row.games, row.label, row.condition), f"{chosen.sum():,}", row.measure, *cells]
+
+
+def _profile_errors(
+    games: GameSet, guesses: dict[str, Guesses], models: dict[str, RatingModel]
+) -> Iterator[list[str]]:
+    errors, inside, players = [], [], 0
+    for name, column in guesses.items():
+        own = column.get(games.name, {}).get("as given")
+        rows = (
+            figures.profiles(models.get(name), games, own) if own is not None else np.zeros((0, 4))
+        )
+        guess, low, high, truth = rows.T
+        players = max(players, len(rows))
+        errors.append(f"{np.abs(guess - truth).mean():.1f}" if len(rows) else "–")
+        has_range = len(rows) and name in models
+        inside.append(f"{((low <= truth) & (truth <= high)).mean():.1%}" if has_range else "–")
+    if players:
+        label = f"{games.name}, ten games of one player"
+        yield [label, f"{players} players", "MAE", *errors]
+        yield [label, f"{players} players", "inside the 80% range", *inside]
+
+
+def _coverages(
+    sets: dict[str, GameSet], guesses: Guesses
+) -> Iterator[tuple[str, tuple[int, float, float]]]:
+    """Each speed with enough games to judge; a set with none such is judged whole."""
+    for name, games in sets.items():
+        speeds, truth = games.speeds, games.truth
+        groups = {str(each): speeds == each for each in np.unique(speeds)}
+        groups = {each: rows for each, rows in groups.items() if rows.sum() >= _LEAST_GROUP}
+        for condition, own in guesses[name].items():
+            for speed, rows in (groups or {"": speeds == speeds}).items():
+                yield (
+                    _name(name, speed, condition),
+                    (rows.sum(), *figures.coverage(own[rows], truth[rows])),
+                )
+
+
+def _biases(games: GameSet, guesses: Array) -> Iterator[list[str]]:
+    edges = figures.BAND_EDGES
+    names = [
+        f"under {edges[0]}",
+        *(f"{a} to {b}" for a, b in pairwise(edges)),
+        f"{edges[-1]} and over",
+    ]
+    for name, errors in zip(
+        names, figures.by_band(guesses, games.truth, np.array(edges)), strict=True
+    ):
+        if len(errors):
+            yield [
+                name,
+                f"{len(errors):,}",
+                f"{errors.mean():+.0f}",
+                f"{np.abs(errors).mean():.0f}",
+            ]
+
+
+def _widths(games: GameSet, guesses: Array) -> Iterator[list[str]]:
+    lengths = np.digitize([len(each.game.moves) for each in games.examples], (20, 40, 80))
+    widths = (guesses[:, :2, 2] - guesses[:, :2, 1]).mean(1)
+    for band, name in enumerate(("under 20", "20 to 39", "40 to 79", "80 and over")):
+        if (own := widths[lengths == band]).size:
+            yield [name, f"{len(own):,}", f"{own.mean():.0f}"]
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))

@@ -1,0 +1,1 @@
+"""The rating networks, one module a design."""

@@ -1,0 +1,189 @@
+"""The default network: each ply casts a weighted vote, and a head reads each side's tally.
+
+Tallies are sums, so the guess after any ply, or without any one ply, costs only the head.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from models.board.traits import MOVE_TRAIT_VALUES
+from models.rating.evidence import ENDING, ERA, SETTING
+from models.training.batches import Batch
+from models.training.networks.base import CENTRE, UNIT, Network, Standardise, targets
+
+_TALLIES = 8
+_EMBEDDING = 32
+_GAP_SCALE = 0.3
+
+
+def _spans(width: int, offsets: Sequence[int]) -> Iterator[tuple[slice, slice, slice]]:
+    """For each offset: its share of the channels, the plies that give, and those that get."""
+    share = width // len(offsets)
+    for index, offset in enumerate(offsets):
+        early, late = slice(None, -abs(offset)), slice(abs(offset), None)
+        channels = slice(index * share, (index + 1) * share)
+        yield (channels, early, late) if offset > 0 else (channels, late, early)
+
+
+class _WithNeighbours(torch.autograd.Function):
+    """Appends channels from nearby plies. By hand, as autograd's slices copy thrice as much."""
+
+    @staticmethod
+    def forward(context: Any, states: Tensor, offsets: Sequence[int]) -> Tensor:
+        context.offsets, width = offsets, states.shape[-1]
+        joined = states.new_zeros(*states.shape[:2], 2 * width)
+        joined[..., :width] = states
+        for channels, givers, getters in _spans(width, offsets):
+            joined[..., width:][:, getters, channels] = states[:, givers, channels]
+        return joined
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        own, near = gradient.chunk(2, -1)
+        own = own.clone(memory_format=torch.contiguous_format)
+        for channels, givers, getters in _spans(own.shape[-1], context.offsets):
+            own[:, givers, channels].add_(near[:, getters, channels])
+        return own, None
+
+
+def _with_neighbours(states: Tensor, offsets: Sequence[int]) -> Tensor:
+    """The same, in a form that exports."""
+    thirds = zip(states.chunk(len(offsets), -1), offsets, strict=True)
+    near = [functional.pad(part, (0, 0, offset, -offset)) for part, offset in thirds]
+    return torch.cat([states, *near], -1)
+
+
+class _Block(nn.Module):
+    """Lets a ply see the move it answers, the reply it met, and its player's earlier move."""
+
+    def __init__(self, width: int, reach: int) -> None:
+        super().__init__()
+        self.offsets = (2 * reach - 1, -1, 2 * reach)
+        self.norm = nn.LayerNorm(width)
+        self.mix = nn.Linear(2 * width, width * 3 // 2)
+        self.out = nn.Linear(width * 3 // 2, width)
+        nn.init.normal_(self.out.weight, std=0.02)
+
+    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        join = _WithNeighbours.apply if self.training else _with_neighbours
+        joined = join(self.norm(states) * mask, self.offsets)
+        change: Tensor = self.out(self.mix(joined.flatten(0, 1)).relu_()).view_as(states)
+        return states + change
+
+
+class EvidenceNetwork(Network):
+    outputs = ("ratings", "line", "influence")
+
+    def __init__(
+        self, sample: Tensor, width: int = 96, blocks: int = 3, dropout: float = 0.1
+    ) -> None:
+        super().__init__()
+        self.standardise = Standardise(sample)
+        self.traits = nn.EmbeddingBag(MOVE_TRAIT_VALUES, _EMBEDDING, mode="sum")
+        nn.init.normal_(self.traits.weight, std=0.1)
+        self.read = nn.Linear(sample.shape[1] + _EMBEDDING, width)
+        self.read_setting = nn.Linear(SETTING.stop, width)
+        self.blocks = nn.ModuleList(_Block(width, 1 + index // 2) for index in range(blocks))
+        self.vote = nn.Linear(width, width)
+        self.weigh = nn.Linear(width, _TALLIES)
+        self.dropout = dropout
+        self.head = nn.Sequential(
+            nn.Linear(2 * (width + _TALLIES) + ENDING.stop + 1, 160),
+            nn.SiLU(),
+            nn.Linear(160, 96),
+            nn.SiLU(),
+            nn.Linear(96, 6),
+        )
+        self.drift = nn.Parameter(torch.zeros(2))
+
+    def votes(self, plies: Tensor, ids: Tensor, game: Tensor, mask: Tensor) -> Tensor:
+        """Each ply's weighted vote, followed by its weights."""
+        if self.training:
+            traits = self.traits(ids.flatten(0, 1)).view(*ids.shape[:2], -1)
+        else:  # The same sum, in a form that exports without a loop.
+            traits = functional.embedding(ids, self.traits.weight).sum(2)
+        states = self.read(torch.cat([self.standardise(plies), traits], -1))
+        states = states + self.read_setting(game[:, SETTING])[:, None]
+        mask = mask[..., None]
+        for block in self.blocks:
+            states = block(states, mask)
+        weights = self.weigh(states).sigmoid() * mask
+        if self.training:
+            weights = weights * (torch.rand_like(mask) >= self.dropout / 2) / (1 - self.dropout / 2)
+        votes = self.vote(states.flatten(0, 1)).relu_()
+        votes = votes.view(*weights.shape, -1) * weights[..., None]
+        return torch.cat([votes.flatten(2), weights], -1)
+
+    def verdict(self, tallies: Tensor, game: Tensor) -> Tensor:
+        """From summed votes, shaped (games, side, vote), to the ratings."""
+        votes, weights = tallies[..., :-_TALLIES], tallies[..., -_TALLIES:].clamp(min=0)
+        means = (torch.unflatten(votes, -1, (_TALLIES, -1)) / (weights[..., None] + 2)).flatten(2)
+        own = torch.cat(
+            [functional.dropout(means, self.dropout, self.training), weights.log1p() - 2], -1
+        )
+        side = torch.tensor([1.0, -1.0], device=game.device)[None, :, None]
+        facts = game[:, None, : ENDING.stop].expand(-1, 2, -1)
+        won = facts[..., ENDING.start : ENDING.start + 1] * side
+        inputs = [own, own.flip(1), facts[..., : ENDING.start], won, facts[..., ENDING.start + 1 :]]
+        out = self.head(torch.cat([*inputs, side.expand_as(won)], -1))
+        mean = out[..., 0].mean(1, keepdim=True)
+        # Linear, so that it carries over to old games of kinds that training never saw.
+        mean = mean + game[:, ERA:] * (self.drift[0] + 0.3 * self.drift[1] * mean)
+        half_gap = _GAP_SCALE * (out[:, :1, 1] - out[:, 1:, 1])
+        guesses = torch.cat([mean + half_gap, mean - half_gap, mean], 1)
+        reach = functional.softplus(torch.cat([out[..., 2:4], out[..., 4:].mean(1, True)], 1))
+        fixed = guesses.detach()
+        return torch.stack([guesses, fixed - reach[..., 0], fixed + reach[..., 1]], -1)
+
+    def forward(self, plies: Tensor, ids: Tensor, game: Tensor, mask: Tensor) -> Tensor:
+        return self.verdict(_movers(mask) @ self.votes(plies, ids, game, mask), game)
+
+    def losses(self, pieces: Sequence[Batch]) -> Iterator[Tensor]:
+        return (self._loss(piece) / len(pieces) for piece in pieces)
+
+    def _loss(self, batch: Batch) -> Tensor:
+        """Also trains on a random first part of each game, for the move-by-move line."""
+        votes, movers = self.votes(*batch[:4]), _movers(batch.mask)
+        cut = torch.rand_like(batch.mask[:, :1]) * (batch.mask.sum(1, keepdim=True) - 2)
+        early = movers * (batch.mask.cumsum(1) <= cut)[:, None]
+        tallies = torch.cat([movers, early], 1) @ votes
+        whole = self.verdict(tallies[:, :2], batch.game)
+        partial = self.verdict(tallies[:, 2:], _before_the_end(batch.game))
+        return _error(whole, targets(batch)) + 0.15 * _error(partial, targets(batch))
+
+    def serve(self, plies: Tensor, ids: Tensor, game: Tensor) -> tuple[Tensor, ...]:
+        mask = torch.ones_like(plies[None, :, 0])
+        votes = self.votes(plies[None], ids[None], game[None], mask)[0]
+        movers = _movers(mask)[0].T
+        by_side = movers[..., None] * votes[:, None]
+        total = by_side.sum(0, keepdim=True)
+        games = game[None].expand(plies.shape[0], -1)
+        ratings = self.verdict(total, game[None])[0]
+        so_far = self.verdict(by_side.cumsum(0), _before_the_end(games))[:-1, :2, 0]
+        line = torch.cat([so_far, ratings[None, :2, 0]])
+        without = self.verdict(total - by_side, games)[:, :2, 0]
+        influence = ((ratings[:2, 0] - without) * movers).sum(1)
+        return ratings * UNIT + CENTRE, line * UNIT + CENTRE, influence * UNIT
+
+
+def _movers(mask: Tensor) -> Tensor:
+    """Shaped (games, side, ply): 1 where that side made that ply."""
+    is_white = (mask.cumsum(1).long() % 2).float()
+    return torch.stack([is_white * mask, (1 - is_white) * mask], 1)
+
+
+def _before_the_end(game: Tensor) -> Tensor:
+    return torch.cat([game[:, SETTING], game[:, ENDING] * 0, game[:, ERA:]], 1)
+
+
+def _error(ratings: Tensor, truth: Tensor) -> Tensor:
+    misses = truth[..., None] - ratings
+    guess = functional.smooth_l1_loss(ratings[..., 0], truth, beta=0.6)
+    gap = functional.smooth_l1_loss(misses[:, 0, 0], misses[:, 1, 0], beta=0.8)
+    low, high = misses[..., 1], misses[..., 2]
+    pinball = torch.maximum(0.1 * low, -0.9 * low) + torch.maximum(0.9 * high, -0.1 * high)
+    return guess + 0.7 * gap + 0.5 * pinball.mean()

@@ -1,0 +1,124 @@
+"""From PGN files to an ONNX model. Each stage is kept in the work folder, so a run resumes."""
+
+import hashlib
+import json
+import logging
+import shutil
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from random import Random
+
+from games.errors import InputError
+from models.rating.encoders import ENCODERS
+from models.rating.model import FORMAT
+from models.training.calibration import calibrate
+from models.training.corpus import Corpus, build_corpus
+from models.training.export import export
+from models.training.loop import Place, mean_error, train_network
+from models.training.networks.base import Network
+from models.training.recipe import Recipe, random_variant
+from models.training.running import Progress
+from models.training.shards import Encoding
+
+log = logging.getLogger(__name__)
+_MOST_VALID_SHARDS = 32
+_LEAST_GAMES = 50
+_GAMES_OF_A_TRAINING_DAY = 1000
+
+
+@dataclass(frozen=True)
+class Data:
+    encoding: Encoding
+    train: Corpus
+    train_shards: list[Path]
+    valid: Corpus
+    valid_shards: list[Path]
+
+
+def prepare(
+    recipe: Recipe,
+    train: Sequence[Path],
+    valid: Sequence[Path],
+    work: Path,
+    jobs: int,
+    progress: Progress,
+) -> Data:
+    stamps = [
+        (str(file.resolve()), file.stat().st_size, file.stat().st_mtime)
+        for file in (*train, *valid)
+    ]
+    folder = work / f"data-{_digest([stamps, len(train), recipe.seed])}"
+    games = build_corpus(train, folder / "train", jobs, progress)
+    held_out = build_corpus(valid, folder / "valid", jobs, progress) if valid else None
+    if held_out is None:
+        games, held_out = _hold_out(games, folder / "valid")
+    held_out = replace(held_out, shards=min(held_out.shards, _MOST_VALID_SHARDS))
+    if min(games.games, held_out.games) < _LEAST_GAMES:
+        raise InputError(f"Training and validation need {_LEAST_GAMES} usable games each.")
+    skipped = ", ".join(f"{count:,} {reason}" for reason, count in games.skipped.items())
+    log.info("Training on %s games; skipped %s.", f"{games.games:,}", skipped or "none")
+    encoding = Encoding(recipe.design, folder)
+    encoding.fit(games, recipe.seed, progress)
+    return Data(
+        encoding,
+        games,
+        encoding.encode(games, jobs, progress, trains=True),
+        held_out,
+        encoding.encode(held_out, jobs, progress, trains=False),
+    )
+
+
+def train_model(recipe: Recipe, data: Data, trials: int, output: Path, progress: Progress) -> float:
+    """Tries the recipe and `trials` random variants, writes the best, and returns its error."""
+    random = Random(recipe.seed)
+    best: tuple[float, Recipe, Network, Place] | None = None
+    for each in [recipe, *(random_variant(recipe, random) for _ in range(trials))]:
+        checkpoint = data.encoding.folder / f"{each.design}-{_digest(asdict(each))}.pt"
+        network, place = train_network(
+            each, data.train_shards, data.train.games, data.valid_shards, checkpoint, progress
+        )
+        error = mean_error(network, data.valid_shards)
+        log.info(
+            "Valid MAE %.1f with rate %.2g and shape %s", error, each.learning_rate, each.shape
+        )
+        if best is None or error < best[0]:
+            best = error, each, network, place
+    assert best is not None
+    write_model(*best[1:], data, output)
+    return best[0]
+
+
+def write_model(recipe: Recipe, network: Network, place: Place, data: Data, output: Path) -> None:
+    encoder, tables = ENCODERS[recipe.design], data.encoding.tables()
+    days = data.train.days
+    about = {
+        "format": FORMAT,
+        "design": recipe.design,
+        "encoder_version": encoder.version,
+        "recipe": asdict(recipe),
+        "games": data.train.games,
+        "games_seen": round(place.games),
+        "cpu_minutes": round(place.cpu_seconds / 60, 1),
+        "lichess_days": sorted(day for day in days if days[day] >= _GAMES_OF_A_TRAINING_DAY),
+        "calibration": asdict(calibrate(network, recipe.design, data.valid, data.valid_shards)),
+    }
+    sample = encoder(tables).encode(data.valid.shard(0)[0].game)
+    export(network, sample, tables, about, output)
+
+
+def _hold_out(corpus: Corpus, folder: Path) -> tuple[Corpus, Corpus]:
+    """Sets the last twentieth of the shards aside."""
+    if corpus.shards < 3:
+        raise InputError("With under about 2,000 games, name validation games with --valid.")
+    held = min(max(2, corpus.shards // 20), _MOST_VALID_SHARDS)
+    kept = corpus.shards - held
+    folder.mkdir(exist_ok=True)
+    for index in range(held):
+        shutil.copy(corpus.folder / f"{kept + index}.pickle", folder / f"{index}.pickle")
+    games = sum(len(corpus.shard(kept + index)) for index in range(held))
+    return replace(corpus, shards=kept, games=corpus.games - games), Corpus(folder, held, games, {})
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:10]

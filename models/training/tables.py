@@ -1,0 +1,118 @@
+"""Fits the tables that the encoder reads: the move-choice model and the opening book."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.board.replay import move_facts
+from models.rating.book import BOOK_PLIES, short_keys
+from models.rating.encoding import Tables
+from models.rating.habits import Floats, Ints
+from models.training.corpus import Corpus, Example
+from models.training.habit_fit import fit_habits
+from models.training.running import Progress
+
+FOLDS = 8
+_HABIT_GAMES = 120_000
+_BOOK_GAMES = 500_000
+_MIN_BOOK_GAMES = 4
+_ACTIVITY_SLOTS = 2**22
+_RATING_SD = 400
+
+
+def habit_tables(corpus: Corpus, seed: int, progress: Progress) -> Tables:
+    """Learns from one site only, since the sites' scales differ."""
+    games: Counter[str] = Counter()
+    rating_sums: Counter[str] = Counter()
+    for example in corpus.examples(_HABIT_GAMES):
+        games[example.game.site] += 1
+        rating_sums[example.game.site] += sum(example.ratings)
+    site, total = games.most_common(1)[0]
+    centre = rating_sums[site] / total / 2
+
+    def stream() -> Iterator[tuple[Ints, Floats]]:
+        on_site = (each for each in corpus.examples(_HABIT_GAMES) if each.game.site == site)
+        for done, each in enumerate(on_site, 1):
+            yield each.game.moves, (np.array(each.ratings, np.float32) - centre) / _RATING_SD
+            progress("Learning move choice", done / total)
+
+    table, heads, _ = fit_habits(stream(), total, seed)
+    return {"habit_table": table, "habit_heads": heads}
+
+
+def book_tables(corpus: Corpus, folder: Path, progress: Progress) -> Tables:
+    """Counts by fold, so that a training game can be encoded without its own rating."""
+    activity = np.zeros(_ACTIVITY_SLOTS, np.uint32)
+    pools: defaultdict[object, list[float]] = defaultdict(lambda: [0.0, 0.0])
+    for example in corpus.examples(_BOOK_GAMES):
+        for player in example.players:
+            activity[player % _ACTIVITY_SLOTS] += 1
+        pool = pools[_pool(example)]
+        pool[0] += sum(example.ratings) / 2
+        pool[1] += 1
+    total = int(sum(size for _, size in pools.values()))
+    folds, strengths = np.empty(total, np.uint8), np.empty(total, np.float32)
+    spill = folder / "openings.tmp"
+    with spill.open("wb") as file:
+        for row, example in enumerate(corpus.examples(_BOOK_GAMES)):
+            rating_sum, size = pools[_pool(example)]
+            strengths[row] = (sum(example.ratings) / 2 - rating_sum / size) / _RATING_SD
+            folds[row] = fold_of(example, activity)
+            keys = short_keys(move_facts(example.game.moves[:BOOK_PLIES])[:, 3])
+            file.write(keys.tobytes().ljust(8 * BOOK_PLIES, b"\0"))
+            progress("Counting openings", (row + 1) / total)
+    levels = [_count(_column(spill, ply), folds, strengths) for ply in range(BOOK_PLIES)]
+    spill.unlink()
+    keys, counts, sums = (np.concatenate(part) for part in zip(*levels, strict=True))
+    order = np.argsort(keys)
+    return {"keys": keys[order], "counts": counts[order], "sums": sums[order], "activity": activity}
+
+
+def fold_of(example: Example, activity: NDArray[np.uint32]) -> int:
+    """By the more active player, so that nobody's repertoire vouches for itself."""
+    regular = max(example.players, key=lambda player: (activity[player % _ACTIVITY_SLOTS], player))
+    return regular % FOLDS
+
+
+def book_without(tables: Tables, fold: int | None) -> Tables:
+    """The book as the encoder reads it, in types that pack well."""
+    weights = np.full(FOLDS, 1, np.float32)
+    if fold is not None:
+        weights[:] = FOLDS / (FOLDS - 1)
+        weights[fold] = 0
+    counts = tables["counts"].astype(np.float32) @ weights
+    kept = counts >= _MIN_BOOK_GAMES
+    sums = tables["sums"].astype(np.float32) @ weights
+    return {
+        "book_key_steps": np.diff(tables["keys"][kept], prepend=0),
+        "book_counts": counts[kept].round().astype(np.uint32),
+        "book_strengths": (sums[kept] / counts[kept]).round(2).astype(np.float16),
+    }
+
+
+def _pool(example: Example) -> object:
+    control = example.game.time_control
+    return example.game.site, control.speed if control else None
+
+
+def _column(spill: Path, ply: int) -> Ints:
+    with spill.open("rb") as file:
+        blocks = iter(lambda: file.read(8 * BOOK_PLIES * 8192), b"")
+        return np.concatenate(
+            [np.frombuffer(block, np.int64)[ply::BOOK_PLIES].copy() for block in blocks]
+        )
+
+
+def _count(keys: Ints, folds: NDArray[np.uint8], strengths: Floats) -> tuple[Ints, Floats, Floats]:
+    distinct, rows, totals = np.unique(keys, return_inverse=True, return_counts=True)
+    frequent = (totals >= _MIN_BOOK_GAMES) & (distinct != 0)
+    kept = frequent[rows]
+    cells = (np.cumsum(frequent) - 1)[rows[kept]] * FOLDS + folds[kept]
+    counts, sums = (
+        np.bincount(cells, weights, int(frequent.sum()) * FOLDS).reshape(-1, FOLDS)
+        for weights in (None, strengths[kept])
+    )
+    return distinct[frequent], counts.astype(np.float32), sums.astype(np.float32)

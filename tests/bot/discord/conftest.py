@@ -1,0 +1,67 @@
+"""The real bot and its real loops, in simcord's Discord."""
+
+import time
+
+import discord
+import pytest
+import simcord
+
+from bot.app import App
+from bot.discord.announcing import announce
+from bot.discord.client import GuesseloBot
+from tests.support.processes import until
+
+
+class Club:
+    """A server with a channel, a manager and two members."""
+
+    def __init__(self, settings, database):
+        self.skipped = 0
+        self.app = App(settings, database, lambda round_: announce(self.bot, round_), self.now)
+        self.bot = GuesseloBot(self.app, read_messages=True)
+
+    def move_in(self, env):
+        self.env, self.guild = env, env.create_guild()
+        self.channel = self.guild.create_text_channel("chess")
+        managers = self.guild.create_role("Admins", permissions=discord.Permissions(manage_guild=True))
+        self.manager = self.guild.add_member(env.create_user("Mia"), roles=[managers])
+        self.ann, self.bob = (self.guild.add_member(env.create_user(name)) for name in ("Ann", "Bob"))
+
+    def now(self):
+        return time.time() + self.skipped
+
+    def skip(self, seconds):
+        self.skipped += seconds
+        self.app.dispatcher.wake()
+
+    def said(self, text=""):
+        return [each for each in self.channel.history() if each.author.bot and text in each.content]
+
+    async def hears(self, text, nth=1):
+        await until(lambda: len(self.said(text)) >= nth, 30)
+        return self.said(text)[nth - 1]
+
+    async def ask(self, member, content, **options):
+        """The bot's one reply."""
+        before = len(self.said())
+        await member.send(self.channel, content, **options)
+        (reply,) = self.said()[before:]
+        return reply
+
+    async def start_round(self, options="", member=None):
+        nth = len(self.said("mean rating?")) + 1
+        await (member or self.ann).send(self.channel, f"!round {options}")
+        return await self.hears("mean rating?", nth)
+
+    async def guess(self, member, message, value):
+        opened = await member.click(message, label="Guess")
+        return (await member.submit_modal(opened, {"rating": str(value)}) if opened.modal else opened).response
+
+
+@pytest.fixture
+async def club(settings, database, scorer):
+    club = Club(settings, database)
+    async with club.app.running(), simcord.run(club.bot, settle_timeout=60) as env:
+        club.move_in(env)
+        await env.settle()
+        yield club

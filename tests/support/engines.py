@@ -1,0 +1,49 @@
+"""Stockfish behind a script that can crash, hang or wait on cue."""
+
+import sys
+
+from workers.engine import find_stockfish
+
+_SCRIPT = """#!{python}
+import os, pathlib, signal, subprocess, sys, time
+folder = pathlib.Path(__file__).parent
+(folder / f"{{os.getpid()}}.pid").touch()
+engine = subprocess.Popen([{stockfish!r}], stdin=subprocess.PIPE, text=True, bufsize=1)
+for line in sys.stdin:
+    if line.startswith("go"):
+        (folder / "searching").touch()
+        while (folder / "wait").exists():
+            time.sleep(0.02)
+        if (folder / "kill-worker").exists():
+            os.kill(os.getppid(), signal.SIGKILL)
+        if (folder / "crash").exists() or (folder / "kill-worker").exists():
+            engine.kill()
+            os._exit(1)
+        if (folder / "crash-once").exists():
+            (folder / "crash-once").unlink()
+            engine.kill()
+            os._exit(1)
+    engine.stdin.write(line)
+"""
+
+
+class CuedEngine:
+    def __init__(self, folder):
+        stockfish = find_stockfish(None)
+        assert stockfish, "Stockfish is missing; scripts/test installs it"
+        self.folder = folder / "engine"
+        self.folder.mkdir()
+        script = self.folder / "stockfish"
+        script.write_text(_SCRIPT.format(python=sys.executable, stockfish=stockfish))
+        script.chmod(0o755)
+        self.path = str(script)
+
+    def cue(self, name, *, on=True):
+        (self.folder / name).touch() if on else (self.folder / name).unlink()
+
+    def is_searching(self):
+        return (self.folder / "searching").exists()
+
+    @property
+    def pids(self):
+        return [int(each.stem) for each in self.folder.glob("*.pid")]

@@ -1,0 +1,221 @@
+"""A loopback Discord, REST and gateway, for the real bot process to log in to."""
+
+import asyncio
+import itertools
+import json
+import time
+
+from aiohttp import web
+
+TOKEN = "loopback.bot-token.not-a-secret"
+BOT, GUILD, CHANNEL = 900, 100, 200
+_MESSAGE_CONTENT = 1 << 15
+_NOW = "2026-01-01T00:00:00+00:00"
+
+
+def _json(content, status=200):
+    # discord.py refuses a charset suffix.
+    return web.Response(body=json.dumps(content), status=status, headers={"Content-Type": "application/json"})
+
+
+def _user(user_id):
+    return {"id": str(user_id), "username": f"member{user_id}", "discriminator": "0", "avatar": None, "bot": user_id == BOT}
+
+
+def _member(user_id):
+    return {"user": _user(user_id), "roles": [], "joined_at": _NOW, "flags": 0}
+
+
+_CHANNEL = {"id": str(CHANNEL), "type": 0, "name": "chess", "position": 0, "permission_overwrites": []}
+
+
+class FakeDiscord:
+    def __init__(self):
+        self.allows_message_content = True
+        self.refuses_files = self.tokens_expired = False
+        # Called with each request's method and path, before and after it takes effect.
+        self.before = self.after = lambda method, path: None
+        self.messages, self.callbacks, self.originals = {}, {}, {}
+        self.typing = self.syncs = self.logins = 0
+        self._ids = itertools.count(10**17)
+        self._sequence = itertools.count(1)
+        self._socket = None
+
+    async def start(self):
+        app = web.Application(client_max_size=25 * 2**20)
+        app.add_routes([web.get("/gateway/", self._gateway), web.route("*", "/api/v10/{path:.*}", self._rest)])
+        self._runner = web.AppRunner(app, shutdown_timeout=0.1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        host = f"127.0.0.1:{self._runner.addresses[0][1]}"
+        self.env = {
+            "DISCORD_TOKEN": TOKEN,
+            "DISCORD_API_URL": f"http://{host}/api/v10",
+            "DISCORD_GATEWAY_URL": f"ws://{host}/gateway/",
+        }
+        return self
+
+    async def close(self):
+        await self._runner.cleanup()
+
+    def posted(self, text=""):
+        return [each for each in self.messages.values() if text in each["content"]]
+
+    def answers_to(self, message_id):
+        return [each for each in self.messages.values() if each.get("reply_to") == message_id]
+
+    async def say(self, content, member=1, guild=GUILD):
+        message = self._message({"content": content}, member) | {"guild_id": str(guild), "member": _member(member)}
+        await self._dispatch("MESSAGE_CREATE", message)
+        return int(message["id"])
+
+    async def slash(self, name, member=1, **options):
+        listed = [{"name": key, "type": 3, "value": value} for key, value in options.items()]
+        return await self._interact(2, {"id": "1", "name": name, "type": 1, "options": listed}, member)
+
+    async def click(self, custom_id, member=1):
+        return await self._interact(3, {"custom_id": custom_id, "component_type": 2}, member)
+
+    async def submit(self, custom_id, value, member=1):
+        row = {"type": 1, "components": [{"type": 4, "custom_id": "rating", "value": value}]}
+        return await self._interact(5, {"custom_id": custom_id, "components": [row]}, member)
+
+    async def drop_gateway(self):
+        await self._socket.close(code=4000)
+
+    async def _interact(self, kind, data, member):
+        interaction = next(self._ids)
+        await self._dispatch(
+            "INTERACTION_CREATE",
+            {
+                "id": str(interaction),
+                "application_id": str(BOT),
+                "type": kind,
+                "token": f"interaction-token-{interaction}",
+                "version": 1,
+                "data": data,
+                "guild_id": str(GUILD),
+                "channel": _CHANNEL,
+                "member": _member(member) | {"permissions": "0"},
+                "attachment_size_limit": 10 * 2**20,
+            },
+        )
+        return interaction
+
+    def _message(self, payload, author=BOT):
+        return {
+            "id": str(next(self._ids)),
+            "channel_id": str(CHANNEL),
+            "author": _user(author),
+            "timestamp": _NOW,
+            "edited_timestamp": None,
+            "type": 0,
+            "content": "",
+            **dict.fromkeys(("tts", "mention_everyone", "pinned"), False),
+            **{key: [] for key in ("mentions", "mention_roles", "attachments", "embeds")},
+            **payload,
+        }
+
+    async def _dispatch(self, event, data):
+        await self._socket.send_json({"op": 0, "t": event, "s": next(self._sequence), "d": data})
+
+    async def _gateway(self, request):
+        socket = self._socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
+        async for frame in socket:
+            sent = json.loads(frame.data)
+            if sent["op"] == 1:
+                await socket.send_json({"op": 11})
+            elif sent["op"] == 6:
+                await self._dispatch("RESUMED", {})
+                self.logins += 1
+            elif sent["op"] == 2 and sent["d"]["intents"] & _MESSAGE_CONTENT and not self.allows_message_content:
+                await socket.close(code=4014)
+            elif sent["op"] == 2:
+                await self._ready()
+        return socket
+
+    async def _ready(self):
+        session = {"session_id": "1", "resume_gateway_url": self.env["DISCORD_GATEWAY_URL"]}
+        identity = {"user": _user(BOT), "application": {"id": str(BOT), "flags": 0}}
+        await self._dispatch("READY", {"v": 10, "guilds": [{"id": str(GUILD), "unavailable": True}], **session, **identity})
+        everyone = {"id": str(GUILD), "name": "@everyone", "permissions": "274878024704", "colors": {}}
+        await self._dispatch(
+            "GUILD_CREATE",
+            {
+                "id": str(GUILD),
+                "name": "Club",
+                "owner_id": "1",
+                "unavailable": False,
+                "member_count": 2,
+                "roles": [everyone],
+                "channels": [_CHANNEL],
+                "members": [_member(BOT)],
+            },
+        )
+        self.logins += 1
+
+    async def _rest(self, request):
+        path, payload, files = request.match_info["path"], {}, {}
+        if request.content_type == "multipart/form-data":
+            form = await request.post()
+            payload = json.loads(form["payload_json"])
+            files = {each.filename: each.file.read() for name, each in form.items() if name.startswith("files")}
+        elif request.can_read_body:
+            payload = await request.json()
+        if self.before(request.method, path) == "drop":
+            return _json({"message": "Lost"}, 400)
+        is_webhook = path.startswith(("webhooks", "interactions"))
+        if is_webhook and self.tokens_expired:
+            return _json({"message": "Unknown Webhook", "code": 10015}, 404)
+        if not is_webhook and request.headers.get("Authorization") != f"Bot {TOKEN}":
+            return _json({"message": "401: Unauthorized", "code": 0}, 401)
+        if files and self.refuses_files:
+            return _json({"message": "Request entity too large", "code": 40005}, 413)
+        response = self._route(request.method, path.split("/"), payload, files)
+        self.after(request.method, path)
+        await asyncio.sleep(0)
+        return response
+
+    def _route(self, method, parts, payload, files):
+        match method, parts:
+            case "GET", ["users", "@me"]:
+                return _json(_user(BOT))
+            case "GET", ["oauth2", "applications", "@me"]:
+                flags = {"bot_public": True, "bot_require_code_grant": False, "flags": 1 << 19}
+                return _json({"id": str(BOT), "name": "guesselo", "description": "", "icon": None, "verify_key": "", "owner": _user(1), **flags})
+            case "PUT", ["applications", _, "commands"]:
+                self.syncs += 1
+                return _json([])
+            case "POST", ["channels", _, "typing"]:
+                self.typing += 1
+                return web.Response(status=204)
+            case "GET", ["channels", _, "messages"]:
+                return _json([self._view(each) for each in reversed(self.messages.values())])
+            case "POST", ["channels", _, "messages"]:
+                reply_to = int(payload.get("message_reference", {}).get("message_id", 0))
+                message_id = next(self._ids)
+                self.messages[message_id] = {"id": message_id, "reply_to": reply_to}
+                return self._write(self.messages[message_id], payload, files)
+            case "PATCH", ["channels", _, "messages", message_id] if int(message_id) in self.messages:
+                return self._write(self.messages[int(message_id)], payload, files)
+            case "DELETE", ["channels", _, "messages", message_id]:
+                self.messages.pop(int(message_id), None)
+                return web.Response(status=204)
+            case "POST", ["interactions", interaction, _, "callback"]:
+                self.callbacks[int(interaction)] = payload | {"at": time.monotonic()}
+                return _json({"interaction": {"id": interaction, "type": 2}})
+            case _, ["webhooks", _, token, *_]:
+                original = self.originals.setdefault(int(token.split("-")[-1]), {"id": next(self._ids)})
+                return self._write(original, payload, files)
+        return _json({"message": "Unknown Message", "code": 10008}, 404)
+
+    def _write(self, message, payload, files):
+        message.update(content=payload.get("content"), payload=payload, at=time.monotonic())
+        message["files"] = files or message.get("files", {})
+        return _json(self._view(message))
+
+    def _view(self, message):
+        attachments = [{"id": "1", "filename": name, "size": 1, "url": "", "proxy_url": ""} for name in message["files"]]
+        return self._message({"id": str(message["id"]), "content": message["content"], "attachments": attachments})

@@ -1,0 +1,89 @@
+"""Games of our own making, and the way to the optional folder of real data."""
+
+import random
+from dataclasses import replace
+from datetime import date
+from importlib.resources import files
+from pathlib import Path
+
+import chess
+import pytest
+
+from games.game import Eval, Game, Player, TimeControl
+from games.pgn import read_game
+
+ROOT = Path(__file__).parents[2]
+SHARED = ROOT.parent / "shared"
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared (real data) is absent")
+EXAMPLE_PGN = (files("games") / "example.pgn").read_text()
+EXAMPLE = read_game(EXAMPLE_PGN)
+
+
+def random_moves(seed, plies, *, chess960=False):
+    """A legal game that likes captures, castling and promotion, and has not ended."""
+    rng = random.Random(seed)
+    board = chess.Board.from_chess960_pos(seed % 960) if chess960 else chess.Board()
+    while len(board.move_stack) < plies:
+        moves = list(board.legal_moves)
+        weights = [
+            1 + 2 * board.is_capture(move) + 30 * (board.is_castling(move) or bool(move.promotion))
+            for move in moves
+        ]
+        board.push(rng.choices(moves, weights)[0])
+        if board.is_game_over():
+            for _ in range(min(6, len(board.move_stack))):
+                board.pop()
+    return board
+
+
+def rated_game(seed=1, plies=40, *, rating=1637, evals=True, **changes):
+    rng = random.Random(seed)
+    clocks, left, verdicts, cp = [], [300.0, 300.0], [], 20
+    for ply in range(plies):
+        left[ply % 2] = max(1.0, left[ply % 2] - (rng.randint(1, 8) if ply > 1 else 0))
+        clocks.append(left[ply % 2])
+        cp += rng.choice([0, 5, 10, 30, 250]) * (1 if ply % 2 else -1)
+        verdicts.append(Eval(cp=cp))
+    game = Game(
+        moves=tuple(move.uci() for move in random_moves(seed, plies).move_stack),
+        clocks=tuple(clocks),
+        evals=tuple(verdicts) if evals else None,
+        result="1-0",
+        white=Player(f"AmberHeron{seed}", rating - 24),
+        black=Player(f"SlateOtter{seed}", rating + 24),
+        site="lichess",
+        time_control=TimeControl(300, 0),
+        played_on=date(2026, 11, 3),
+        lichess_id=f"Qx7m{seed:04}",
+    )
+    return replace(game, **changes)
+
+
+def sans(game):
+    return [board.san(move) for board, move in game.replay()]
+
+
+def lichess_json(game, **changes):
+    """As Lichess's export gives it: centiseconds, and one clock too many after a resignation."""
+    players = {
+        side: {"user": {"name": player.name, "id": player.name.lower()}, "rating": player.rating}
+        for side, player in (("white", game.white), ("black", game.black))
+    }
+    data = {
+        "id": game.lichess_id,
+        "rated": True,
+        "variant": "standard",
+        "speed": game.speed,
+        "perf": game.speed,
+        "createdAt": 1793700000000,
+        "lastMoveAt": 1793700600000,
+        "status": "resign",
+        "winner": "white",
+        "players": players,
+        "moves": " ".join(sans(game)),
+        "clock": {"initial": game.time_control.initial, "increment": game.time_control.increment},
+        "clocks": [round(each * 100) + 3 for each in game.clocks] + [100],
+    }
+    if game.evals:
+        data["analysis"] = [{"eval": each.cp} for each in game.evals]
+    return data | changes

@@ -1,0 +1,1 @@
+"""Does the slow work, statelessly: the engine, scoring and drawing."""

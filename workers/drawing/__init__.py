@@ -1,0 +1,1 @@
+"""Draws the pictures. Users' text is only ever drawn as text, never put into markup."""

@@ -1,0 +1,64 @@
+"""A chess board, from the piece drawings in python-chess (Colin M. L. Burnett's)."""
+
+import io
+from functools import lru_cache
+
+import chess
+import chess.svg
+import resvg_py
+from PIL import Image, ImageDraw
+
+from workers.drawing.fonts import BOLD, inter
+
+_SQUARES = {(True, False): "#ecdcbc", (False, False): "#b08862"}
+_SQUARES |= {(True, True): "#f3e27a", (False, True): "#cfb245"}
+
+
+def draw_board(board: chess.Board, square: int, *, flipped: bool = False) -> Image.Image:
+    """`square` is a square's side in pixels. The last move is tinted and outlined."""
+    image = Image.new("RGB", (8 * square, 8 * square))
+    for corner, tile in tiles(board, square, flipped=flipped):
+        image.paste(tile, corner)
+    return image
+
+
+def tiles(
+    board: chess.Board, size: int, *, flipped: bool = False
+) -> list[tuple[tuple[int, int], Image.Image]]:
+    """Each square's corner and picture. Equal pictures are the same object."""
+    last = board.peek() if board.move_stack else None
+    moved = (last.from_square, last.to_square) if last else ()
+    placed = []
+    for square in chess.SQUARES:
+        file, rank = chess.square_file(square), chess.square_rank(square)
+        column, row = (7 - file, rank) if flipped else (file, 7 - rank)
+        piece = board.piece_at(square)
+        labels = (chess.FILE_NAMES[file] * (row == 7), chess.RANK_NAMES[rank] * (column == 0))
+        is_light = (file + rank) % 2 == 1
+        tile = _tile(piece.symbol() if piece else "", size, is_light, square in moved, labels)
+        placed.append(((column * size, row * size), tile))
+    return placed
+
+
+@lru_cache(maxsize=600)
+def _tile(
+    symbol: str, size: int, is_light: bool, moved: bool, labels: tuple[str, str]
+) -> Image.Image:
+    tile = Image.new("RGB", (size, size), _SQUARES[is_light, moved])
+    draw = ImageDraw.Draw(tile)
+    if moved:
+        draw.rectangle((0, 0, size - 1, size - 1), outline="#5c4a12", width=max(2, size // 28))
+    font, ink = inter(max(11, size // 5), BOLD), "#7a5a3a" if is_light else "#f6ecd6"
+    draw.text((size - 3, size - 3), labels[0], ink, font, anchor="rs")
+    draw.text((3, 3), labels[1], ink, font, anchor="lt")
+    if symbol:
+        sprite = _sprite(symbol, size)
+        tile.paste(sprite, mask=sprite)
+    return tile
+
+
+@lru_cache(maxsize=48)
+def _sprite(symbol: str, size: int) -> Image.Image:
+    svg = str(chess.svg.piece(chess.Piece.from_symbol(symbol), size))
+    png = resvg_py.svg_to_bytes(svg_string=svg, skip_system_fonts=True)
+    return Image.open(io.BytesIO(bytes(png))).convert("RGBA")

@@ -1,0 +1,93 @@
+"""Inter for everything, and a system font for text that Inter cannot draw."""
+
+import shutil
+import subprocess
+import unicodedata
+from contextlib import suppress
+from functools import cache, lru_cache
+from pathlib import Path
+
+import fontpkg_inter
+from PIL import ImageFont, features
+
+Font = ImageFont.FreeTypeFont
+REGULAR, BOLD = 450, 700
+_INTER = str(fontpkg_inter.ROOT / "files" / "Inter[opsz,wght].ttf")
+# For systems without fontconfig.
+_KNOWN_FONTS = (
+    "/System/Library/Fonts/Supplemental/Arial Unicode.ttf",
+    "/System/Library/Fonts/Hiragino Sans GB.ttc",
+    "/System/Library/Fonts/AppleSDGothicNeo.ttc",
+    "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc",
+    "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+)
+_LONGEST_TEXT = 160
+
+
+@cache
+def inter(size: int, weight: int = REGULAR) -> Font:
+    font = ImageFont.truetype(_INTER, size, layout_engine=ImageFont.Layout.BASIC)
+    font.set_variation_by_axes([min(32, max(14, size // 2)), weight])
+    return font
+
+
+def font_for(text: str, fallback: str, size: int, weight: int) -> tuple[str, Font]:
+    """Someone's text with a font that can draw all of it, else `fallback`."""
+    text = _drawable(text)
+    path = _path_for(text) if text else None
+    if path is None:
+        return fallback, inter(size, weight)
+    return text, inter(size, weight) if path == _INTER else _system_font(path, size)
+
+
+def system_fonts(text: str) -> list[str]:
+    found = []
+    if fc_list := shutil.which("fc-list"):
+        charset = " ".join(f"{ord(each):x}" for each in sorted(set(text)))
+        command = [fc_list, "--format=%{file}\n", f":charset={charset}:color=false"]
+        with suppress(OSError, subprocess.SubprocessError):
+            listing = subprocess.run(command, capture_output=True, text=True, timeout=5, check=True)
+            found = sorted(listing.stdout.splitlines(), key=lambda path: ("Sans" not in path, path))
+    return [*found[:4], *(path for path in _KNOWN_FONTS if Path(path).exists())]
+
+
+def _drawable(text: str) -> str:
+    """Without controls, direction marks, emoji, or accents stacked into the lines around."""
+    kept: list[str] = []
+    for each in unicodedata.normalize("NFC", " ".join(text[:_LONGEST_TEXT].split())):
+        category = unicodedata.category(each)
+        is_piled = len(kept) > 1 and all(map(unicodedata.combining, (each, *kept[-2:])))
+        is_emoji = (category in ("So", "Sk") and not _has(_INTER, each)) or each in "\ufe0e\ufe0f"
+        if not (category.startswith("C") or is_piled or is_emoji):
+            kept.append(each)
+    return "".join(kept).strip()
+
+
+@lru_cache(maxsize=256)
+def _path_for(text: str) -> str | None:
+    if text.isascii() or all(_has(_INTER, each) for each in text):
+        return _INTER
+    needs_shaping = any(
+        unicodedata.bidirectional(each) in ("R", "AL") or "\u0900" <= each <= "\u0dff"
+        for each in text
+    )
+    if needs_shaping and not features.check("raqm"):
+        return None
+    for path in system_fonts(text):
+        with suppress(OSError):
+            if all(_has(path, each) for each in text):
+                return path
+    return None
+
+
+@lru_cache(maxsize=8)
+def _system_font(path: str, size: int) -> Font:
+    return ImageFont.truetype(path, size)
+
+
+@lru_cache(maxsize=4096)
+def _has(path: str, character: str) -> bool:
+    """A font draws the same box for every character that it lacks."""
+    font = inter(24) if path == _INTER else _system_font(path, 24)
+    drawn, box = (bytes(font.getmask(each)) for each in (character, "\U0010fffd"))
+    return character == " " or drawn != box

@@ -1,0 +1,138 @@
+"""Stockfish processes: found, bounded by nodes and time, replaced when they fail, always reaped."""
+
+import logging
+import shutil
+import threading
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+import chess
+import chess.engine
+
+from games.game import Eval, Game
+
+log = logging.getLogger(__name__)
+_USUAL_FOLDERS = "/usr/games:/usr/local/games:/usr/local/bin:/opt/homebrew/bin:/opt/local/bin"
+_HASH_MB = 16
+_FAILURES = (chess.engine.EngineError, OSError, TimeoutError)
+
+
+def find_stockfish(configured: str | None) -> str | None:
+    if configured:
+        return shutil.which(configured)
+    return shutil.which("stockfish") or shutil.which("stockfish", path=_USUAL_FOLDERS)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    eval: Eval
+    best: str | None
+
+
+@dataclass
+class Search:
+    """Verdicts by the number of plies played. One that is not complete must not be cached."""
+
+    verdicts: dict[int, Verdict] = field(default_factory=dict)
+    out_of_time: bool = False
+    failed: bool = False
+
+
+class Engines:
+    """Up to `size` single-threaded engines, started when first needed and shared by all jobs."""
+
+    def __init__(self, path: str, size: int, patience: float = 5) -> None:
+        self.name = "Stockfish"
+        self._path, self._patience = path, patience
+        self._threads = ThreadPoolExecutor(size, "engine")
+        self._idle: list[chess.engine.SimpleEngine] = []
+        self._closed = threading.Event()
+
+    def search(
+        self, game: Game, chunks: Sequence[Sequence[int]], nodes: int, deadline: float
+    ) -> Search:
+        """Each chunk of positions starts from a clear hash, so any engine gives the same result."""
+        whole = Search()
+        for part in self._threads.map(
+            lambda each: self._chunk(game, each, nodes, deadline), chunks
+        ):
+            whole.verdicts |= part.verdicts
+            whole.out_of_time |= part.out_of_time
+            whole.failed |= part.failed
+        return whole
+
+    def close(self) -> None:
+        self._closed.set()
+        self._threads.shutdown()
+        while self._idle:
+            self._idle.pop().close()
+
+    def _chunk(self, game: Game, positions: Sequence[int], nodes: int, deadline: float) -> Search:
+        for _attempt in range(2):
+            if self._is_late(deadline):
+                return Search(out_of_time=True)
+            engine = None
+            try:
+                engine = self._take()
+                found = self._walk(engine, game, positions, nodes, deadline)
+                self._idle.append(engine)
+                engine = None
+            except _FAILURES as error:
+                log.warning("The engine failed: %r", error)
+                if isinstance(error, TimeoutError):
+                    break
+            else:
+                return found
+            finally:
+                if engine:
+                    engine.close()
+        return Search(failed=True)
+
+    def _is_late(self, deadline: float) -> bool:
+        return time.monotonic() > deadline or self._closed.is_set()
+
+    def _take(self) -> chess.engine.SimpleEngine:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            # In its own process group, Ctrl-C reaches only us, and we drain first.
+            engine = chess.engine.SimpleEngine.popen_uci(
+                self._path, timeout=self._patience, setpgrp=True
+            )
+        self.name = engine.id.get("name", self.name)
+        return engine
+
+    def _walk(
+        self,
+        engine: chess.engine.SimpleEngine,
+        game: Game,
+        positions: Sequence[int],
+        nodes: int,
+        deadline: float,
+    ) -> Search:
+        """Last position first: the hash then already knows what the game's moves led to."""
+        found, fresh_game = Search(), object()
+        options = {"Hash": _HASH_MB, "Threads": 1}
+        engine.configure({name: options[name] for name in options if name in engine.options})
+        board = game.board(max(positions))
+        for plies in sorted(positions, reverse=True):
+            if self._is_late(deadline):
+                found.out_of_time = True
+                break
+            while len(board.move_stack) > plies:
+                board.pop()
+            played = engine.play(
+                board,
+                # python-chess notices a hung engine only under a time limit.
+                chess.engine.Limit(nodes=nodes, time=self._patience + nodes / 50_000),
+                game=fresh_game,
+                info=chess.engine.INFO_SCORE,
+            )
+            if "score" not in played.info:
+                raise chess.engine.EngineError("it gave no score")
+            score = played.info["score"].white()
+            best = played.move.uci() if played.move else None
+            found.verdicts[plies] = Verdict(Eval(score.score(), score.mate()), best)
+        return found

@@ -1,0 +1,68 @@
+"""All that scoring finds out about a game."""
+
+import itertools
+from dataclasses import dataclass, replace
+
+import chess
+
+from games.game import SITE_NAMES, Game, Site, move_label
+from models.accuracy.lichess import Accuracy, scored_evals, white_chances
+from models.accuracy.phases import Phases
+from models.rating.ratings import Ratings
+
+_LEAST_TURN = 5
+
+
+@dataclass(frozen=True)
+class Report:
+    """`game` carries the evals that were used. An incomplete report must not be cached."""
+
+    game: Game
+    ratings: Ratings | None
+    accuracy: Accuracy | None
+    phases: Phases
+    evals_by: str | None = None
+    notes: tuple[str, ...] = ()
+    complete: bool = True
+    in_training_dates: bool = False
+
+    @property
+    def scale_label(self) -> str:
+        """Such as "Lichess blitz"."""
+        site = SITE_NAMES[self.ratings.scale if self.ratings else self.game.site or "lichess"]
+        return f"{site} {self.game.speed}" if self.game.speed else site
+
+    def on(self, scale: Site) -> "Report":
+        return replace(self, ratings=self.ratings and self.ratings.on(scale))
+
+    @property
+    def actual_mean(self) -> int | None:
+        white, black = self.actual(chess.WHITE), self.actual(chess.BLACK)
+        return (white + black + 1) // 2 if white and black else None
+
+    def actual(self, color: chess.Color) -> int | None:
+        """The listed rating, on the scale of the guess."""
+        rating = self.game.player(color).rating
+        if rating is None or not self.is_converted:
+            return rating
+        assert self.ratings and self.ratings.to_other
+        return self.ratings.to_other.inverse()(rating)
+
+    @property
+    def is_converted(self) -> bool:
+        return bool(self.ratings and self.game.site and self.ratings.scale != self.game.site)
+
+    def turning_point(self) -> int | None:
+        """The ply that threw away the most winning chances, if any threw away much."""
+        chances = white_chances(scored_evals(self.game))
+        drops = {
+            ply: (before - after) * (1 if self.game.mover(ply) else -1)
+            for ply, (before, after) in enumerate(itertools.pairwise(chances))
+            if before is not None and after is not None
+        }
+        worst = max(drops, key=drops.__getitem__, default=None)
+        return worst if worst is not None and drops[worst] >= _LEAST_TURN else None
+
+    def label(self, ply: int) -> str:
+        board = self.game.board(ply)
+        return move_label(board, board.san(chess.Move.from_uci(self.game.moves[ply])))

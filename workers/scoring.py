@@ -1,0 +1,126 @@
+"""Scores a game: evals, encoder, model, accuracy, card. Every kind of worker calls this."""
+
+from dataclasses import replace
+
+from games.game import SITE_NAMES, Eval, Game, Site
+from games.openings import opening_name
+from models.accuracy.lichess import lichess_accuracy
+from models.accuracy.phases import divide
+from models.eval_scale import rescaled_evals
+from models.rating.blind import blind
+from models.rating.guess import guess_ratings
+from models.rating.model import RatingModel, trained_speed
+from models.rating.ratings import MIN_PLIES, Ratings
+from workers.config import ScorerConfig
+from workers.drawing.card import draw_card
+from workers.engine import Engines, find_stockfish
+from workers.engine_pass import Analysis, analyse, missing_evals
+from workers.jobs import Job, Outcome, Profiled, ProfileJob, Scored, ScoreJob
+from workers.report import Report
+
+_WARM_UP = Game(("e2e4", "e7e5", "g1f3", "b8c6", "f1b5", "a7a6", "b5a4", "g8f6", "e1g1", "f8e7"))
+
+
+class Scorer:
+    """Safe to share between threads. Close it, or its engines keep the process alive."""
+
+    def __init__(self, config: ScorerConfig) -> None:
+        self.model = RatingModel(config.model)
+        self._budget = config.budget
+        path = find_stockfish(config.stockfish)
+        self._engines = Engines(path, config.engines) if path else None
+
+    def warm_up(self) -> None:
+        """Loads the compiled encoder and the fonts. The very first run compiles the encoder."""
+        self.run(ScoreJob(game=_WARM_UP, engine=False))
+
+    def close(self) -> None:
+        if self._engines:
+            self._engines.close()
+
+    def run(self, job: Job) -> Outcome:
+        if isinstance(job, ProfileJob):
+            return self._profile(job)
+        report = self.score(job.game, job.scale, use_engine=job.engine)
+        return Scored(report=report, card=draw_card(report) if job.card else None)
+
+    def score(self, game: Game, scale: Site | None, *, use_engine: bool) -> Report:
+        engines = self._engines if use_engine else None
+        analysis = analyse(game, engines, self._budget) if engines else Analysis(game)
+        analysed = replace(analysis.game, opening=opening_name(game))
+        phases = divide(game)
+        accuracy = lichess_accuracy(analysed, phases)
+        ratings = self._ratings(game, analysed)
+        ratings = ratings and ratings.on(scale)
+        notes = [*game.notes, *_rating_notes(game, ratings, scale)]
+        if analysis.failed:
+            notes.append(
+                f"The engine failed, so accuracy is {'partial' if accuracy else 'missing'}."
+            )
+        elif analysis.out_of_time:
+            notes.append("The engine ran out of time, so accuracy is rough.")
+        elif not engines and missing_evals(analysed):
+            notes.append(
+                "Accuracy covers only the moves that came with evals."
+                if accuracy
+                else "Accuracy needs an engine, or a game that carries its evals."
+            )
+        sources = [_own_evals_by(game), engines.name if engines and analysis.added else None]
+        day = game.played_on.isoformat() if game.played_on and game.site == "lichess" else None
+        return Report(
+            game=analysed,
+            ratings=ratings,
+            accuracy=accuracy,
+            phases=phases,
+            evals_by=" and ".join(filter(None, sources)) or None,
+            notes=tuple(notes),
+            complete=not (analysis.failed or analysis.out_of_time),
+            in_training_dates=day in self.model.about["lichess_days"],
+        )
+
+    def _ratings(self, game: Game, analysed: Game) -> Ratings | None:
+        if not game.is_standard or len(game.moves) < MIN_PLIES:
+            return None
+        # Only the game's own evals can be on an old scale.
+        own: tuple[Eval | None, ...] = rescaled_evals(game) or (None,) * len(game.moves)
+        evals = [old or new for old, new in zip(own, analysed.evals or own, strict=True)]
+        return guess_ratings(self.model, blind(game, evals))
+
+    def _profile(self, job: ProfileJob) -> Profiled:
+        guesses = [(self._ratings(game, game), is_white) for game, is_white in job.games]
+        newest, had_white = job.games[0]
+        site, speed = newest.site or "lichess", trained_speed(newest.speed)
+        estimates = [ratings.side(is_white) for ratings, is_white in guesses if ratings]
+        rating = self.model.profile_fit(site, speed).combine(estimates)
+        actual = newest.player(had_white).rating
+        if job.scale and job.scale != site and (line := self.model.to_other_scale(site, speed)):
+            converted = line(actual) if actual and newest.site else actual
+            return Profiled(scale=job.scale, rating=rating.through(line), actual=converted)
+        return Profiled(scale=site, rating=rating, actual=actual)
+
+
+def _own_evals_by(game: Game) -> str | None:
+    if not game.evals:
+        return None
+    return "Lichess" if game.site == "lichess" else "the PGN"
+
+
+def _rating_notes(game: Game, ratings: Ratings | None, wanted: Site | None) -> list[str]:
+    if ratings is None:
+        if game.chess960:
+            return ["No rating: the model has not learnt Chess960."]
+        if not game.is_standard:
+            return ["No rating: the game starts from a set-up position."]
+        return [f"No rating: that takes at least {MIN_PLIES // 2} moves by each side."]
+    notes = []
+    if game.over_the_board:
+        notes.append("The model was not trained on over-the-board games; this is an online rating.")
+    elif game.speed in ("ultrabullet", "correspondence"):
+        notes.append(f"The model was not trained on {game.speed} games, so trust it less.")
+    elif game.speed == "classical":
+        notes.append("The model was trained on few classical games, so trust it less.")
+    if "BOT" in (game.white.title, game.black.title):
+        notes.append("The model was trained on people, and a bot account played here.")
+    if wanted and ratings.scale != wanted:
+        notes.append(f"This model does not know the {SITE_NAMES[wanted]} scale.")
+    return notes
