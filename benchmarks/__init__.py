@@ -1,0 +1,1 @@
+"""Speed and memory, measured against the tests' loopback stand-ins. See docs/performance.md."""

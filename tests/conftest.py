@@ -10,6 +10,7 @@ from tests.support.engines import CuedEngine
 from tests.support.gateway import FakeDiscord
 from tests.support.processes import NOWHERE, Processes
 from tests.support.sites import FakeSites
+from tests.support.twitch import FakeTwitch
 from workers.config import ScorerConfig
 from workers.scoring import Scorer
 
@@ -70,3 +71,10 @@ async def gateway():
     discord = await FakeDiscord().start()
     yield discord
     await discord.close()
+
+
+@pytest.fixture
+async def twitch():
+    chat = await FakeTwitch().start()
+    yield chat
+    await chat.close()

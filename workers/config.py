@@ -10,7 +10,7 @@ from models.shipped import DEFAULT_MODEL
 class Budget:
     """The engine's nodes for each position, and its time for a whole game."""
 
-    nodes: int = 8000
+    nodes: int = 5000
     seconds: float = 45
 
 

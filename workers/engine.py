@@ -43,7 +43,7 @@ class Search:
 class Engines:
     """Up to `size` single-threaded engines, started when first needed and shared by all jobs."""
 
-    def __init__(self, path: str, size: int, patience: float = 5) -> None:
+    def __init__(self, path: str, size: int, patience: float = 10) -> None:
         self.name = "Stockfish"
         self._path, self._patience = path, patience
         self._threads = ThreadPoolExecutor(size, "engine")

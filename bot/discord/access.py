@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     Context = commands.Context[GuesseloBot]
 else:
     Context = commands.Context
-if TYPE_CHECKING:
-    pass
 
 _NAMES = {
     "view_channel": "View Channel",

@@ -43,6 +43,9 @@ class Answer:
     card: bytes | None = None
     alt_text: str = ""
 
+    def without_card(self, reason: str) -> "Answer":
+        return Answer(f"{self.text}\nThe card is missing: {reason}.") if self.card else self
+
     def files(self) -> list[discord.File]:
         return [picture(self.card, "guesselo.png", self.alt_text)] if self.card else []
 
@@ -61,15 +64,15 @@ class Reply:
                 self.address.progress = (await self._post(Answer(text), "p")).id
 
     async def deliver(self, answer: Answer) -> None:
+        if not self.address.token and (lacks := self._lacking("attach_files")):
+            answer = answer.without_card(f"I need the {lacks} permission here")
         try:
             await self._place(answer)
         except discord.HTTPException as error:
-            if not answer.card:
+            if answer.card:
+                await self.deliver(answer.without_card("Discord refused it"))
+            else:
                 await self._last_resort(error)
-                return
-            lacks = self._lacking("attach_files")
-            reason = f"I need the {lacks} permission here" if lacks else "Discord refused it"
-            await self.deliver(Answer(f"{answer.text}\nThe card is missing: {reason}."))
 
     async def _place(self, answer: Answer) -> None:
         if await self._edit(answer):
@@ -88,10 +91,7 @@ class Reply:
         }
         try:
             if self.address.token:
-                hook = discord.Webhook.partial(
-                    self._bot.application_id or 0, self.address.token, client=self._bot
-                )
-                await hook.edit_message("@original", **changes)  # type: ignore[call-overload]
+                await self._edit_response(changes)
             elif self.address.progress:
                 await self._channel.get_partial_message(self.address.progress).edit(**changes)
             else:
@@ -101,6 +101,20 @@ class Reply:
                 raise
             return False
         return True
+
+    async def _edit_response(self, changes: dict[str, Any]) -> None:
+        """By its token alone, since after a restart there is no `Interaction` to ask."""
+        route = discord.http.Route(
+            "PATCH",
+            "/webhooks/{webhook_id}/{webhook_token}/messages/@original",
+            webhook_id=self._bot.application_id,
+            webhook_token=self.address.token,
+        )
+        with discord.http.handle_message_parameters(**changes) as parameters:
+            if parameters.files:
+                await self._bot.http.request(route, files=parameters.files, form=parameters.multipart)
+            else:
+                await self._bot.http.request(route, json=parameters.payload)
 
     async def _post(self, answer: Answer, purpose: str) -> discord.Message:
         options: dict[str, Any] = {}

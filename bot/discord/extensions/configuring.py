@@ -38,7 +38,7 @@ class Configuring(commands.Cog):
     @commands.hybrid_group(fallback="show", description="This server's settings.")
     @commands.guild_only()
     async def settings(self, ctx: Context) -> None:
-        if ctx.subcommand_passed:
+        if ctx.view.read_rest().strip():
             raise InputError(
                 "Choose channels, host-role, prefix, time-zone, round-length, scale or daily."
             )

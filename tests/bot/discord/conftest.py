@@ -61,7 +61,10 @@ class Club:
 @pytest.fixture
 async def club(settings, database, scorer):
     club = Club(settings, database)
-    async with club.app.running(), simcord.run(club.bot, settle_timeout=60) as env:
+    env = simcord.Env(club.bot, settle_timeout=60)
+    async with club.app.running():
+        await env.start()
         club.move_in(env)
         await env.settle()
         yield club
+        await env.shutdown()

@@ -1,0 +1,31 @@
+"""`python -m benchmarks [NAME …]` runs the named benchmarks, or all of them."""
+
+import asyncio
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks import answering, pipeline, rounds, scaling
+from tests.support.processes import Processes
+
+BENCHMARKS = {
+    "model": pipeline.model,
+    "cli": pipeline.command_line,
+    "latency": answering.latency,
+    "flood": answering.flood,
+    "memory": answering.memory,
+    "workers": scaling.workers,
+    "input": scaling.input_size,
+    "training-memory": scaling.training_memory,
+    "replay": rounds.replay,
+    "leaderboard": rounds.leaderboard,
+    "guesses": rounds.guesses,
+    "chat": rounds.chat,
+}
+
+if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
+    sys.exit(f"No such benchmark: {', '.join(unknown)}. There are: {', '.join(BENCHMARKS)}.")
+for name in sys.argv[1:] or BENCHMARKS:
+    with tempfile.TemporaryDirectory() as folder, closing(Processes(Path(folder))) as processes:
+        print(f"{name}: {asyncio.run(BENCHMARKS[name](processes))}", flush=True)

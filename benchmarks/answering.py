@@ -1,0 +1,95 @@
+"""The real bot and a real worker, from a command on the gateway to the posted answer."""
+
+import asyncio
+import re
+import statistics
+import time
+from dataclasses import replace
+
+import aiohttp
+
+from benchmarks.measuring import resident_mb, stand_ins
+from benchmarks.pipeline import bare_stages
+from games.game import Player
+from games.pgn.writing import write_pgn
+from tests.support.gateway import FakeDiscord
+from tests.support.processes import Processes, free_port, until
+from tests.support.samples import rated_game
+
+
+def _commands(count: int, plies: int = 80) -> list[str]:
+    """Each names another player, so that none is answered from the cache."""
+    text = write_pgn(replace(rated_game(plies=plies), white=Player("NAME", 1500)))
+    return [f"!guess {text.replace('NAME', f'player{index}')}" for index in range(count)]
+
+
+async def _card(discord: FakeDiscord, command: str, member: int = 1) -> float:
+    began = time.monotonic()
+    asked = await discord.say(command, member)
+    (card,) = await until(lambda: [each for each in discord.answers_to(asked) if each["files"]])
+    del discord.messages[card["id"]]
+    return 1000 * float(card["at"] - began)
+
+
+async def latency(processes: Processes) -> str:
+    medians = []
+    async with stand_ins(processes) as (discord, _):
+        commands = _commands(60)
+        for part in (commands[:30], commands[30:]):
+            if medians:
+                await processes.redis()
+                await processes.worker()
+            bot = await processes.bot(discord)
+            medians.append(statistics.median([await _card(discord, each) for each in part]))
+            bot.kill()
+    bare = sum(bare_stages().values())
+    return (
+        f"embedded {medians[0]:.0f} ms, Celery {medians[1]:.0f} ms, "
+        f"{medians[1] / bare:.2f} times the bare stages' {bare:.0f} ms"
+    )
+
+
+async def flood(processes: Processes) -> str:
+    port = free_port()
+    async with stand_ins(processes) as (discord, sites), aiohttp.ClientSession() as http:
+        await processes.bot(discord, GUESSELO_HEALTH_PORT=str(port))
+        links = [sites.add(rated_game(seed, 60, evals=seed % 5 > 0)) for seed in range(100)]
+        kinds = zip(links, _commands(100), strict=True)
+        commands = [
+            each
+            for link, pasted in kinds
+            for each in (f"!guess {link}", pasted, "!guess 1. e4 e9", "!help", "!leaderboard")
+        ]
+        began = time.monotonic()
+        for index, command in enumerate(commands):
+            await discord.say(command, member=1000 + index % 199)
+
+        def answers() -> int:
+            return len(discord.posted()) - len(discord.posted("…"))
+
+        await until(lambda: answers() >= len(commands), 300)
+        seconds = time.monotonic() - began
+        metrics = await (await http.get(f"http://127.0.0.1:{port}/metrics")).text()
+    stall = float(re.findall(r"\nguesselo_loop_lag_seconds_max (\S+)", metrics)[0])
+    return (
+        f"{answers()} answers to {len(commands)} commands in {seconds:.1f} s "
+        f"({len(discord.posted('Guessed'))} cards, {len(discord.posted('the limit'))} past a limit, "
+        f"{len(discord.posted('went wrong'))} errors), longest stall {1000 * stall:.0f} ms"
+    )
+
+
+async def memory(processes: Processes, jobs: int = 5000) -> str:
+    async with stand_ins(processes) as (discord, _):
+        await processes.redis()
+        worker, bot = await processes.worker(2), await processes.bot(discord)
+        commands, readings = _commands(jobs, 40), []
+
+        async def ask_for(member: int, own: list[str]) -> None:
+            for command in own:
+                await _card(discord, command, member)
+
+        for start, stop in ((0, jobs // 10), (jobs // 10, jobs // 2), (jobs // 2, jobs)):
+            await asyncio.gather(*(ask_for(1 + n, commands[start + n : stop : 4]) for n in range(4)))
+            largest = max(resident_mb(each.pid) for each in (worker.popen, *worker.children))
+            readings.append(f"after {stop}: bot {resident_mb(bot.popen.pid)} MB, worker {largest} MB")
+    return "; ".join(readings)

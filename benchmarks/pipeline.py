@@ -1,0 +1,41 @@
+"""The bare stages, and the command line."""
+
+import time
+
+from benchmarks.measuring import median_ms
+from games.pgn import read_game
+from games.pgn.writing import write_pgn
+from models.rating.blind import blind
+from tests.support.processes import Processes
+from tests.support.samples import rated_game
+from workers.config import ScorerConfig
+from workers.drawing.card import draw_card
+from workers.scoring import Scorer
+
+
+def bare_stages() -> dict[str, float]:
+    """Milliseconds for an analysed game of 80 plies."""
+    game, scorer = rated_game(plies=80), Scorer(ScorerConfig())
+    text, view, model = write_pgn(game), blind(game, game.evals), scorer.model
+    encoded, report = model.encoder.encode(view), scorer.score(game, None, use_engine=False)
+    return {
+        "parse": median_ms(lambda: read_game(text)),
+        "encode": median_ms(lambda: model.encoder.encode(blind(game, game.evals))),
+        "infer": median_ms(lambda: model.predict(view, encoded)),
+        "draw": median_ms(lambda: draw_card(report)),
+    }
+
+
+async def model(_: Processes) -> str:
+    return ", ".join(f"{stage} {ms:.1f} ms" for stage, ms in bare_stages().items())
+
+
+async def command_line(processes: Processes) -> str:
+    games = "".join(write_pgn(rated_game(seed, 70, evals=False)) for seed in range(100))
+    (processes.folder / "games.pgn").write_text(games * 10)
+    start_up = median_ms(lambda: processes.run("--help"), 5)
+    one_game = median_ms(lambda: processes.run("guess", "example", "--json"), 3)
+    began = time.perf_counter()
+    done = processes.run("guess", "games.pgn", "--all", "--no-engine", "--json")
+    rate = done.stdout.count('"average"') / (time.perf_counter() - began)
+    return f"--help {start_up:.0f} ms, one game {one_game:.0f} ms, --all {rate:.0f} games a second"

@@ -1,0 +1,135 @@
+import json
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import onnx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from games.errors import InputError
+from games.game import Eval, Player, TimeControl
+from games.lichess_json import game_from_json
+from games.pgn import read_game
+from games.pgn.writing import write_pgn
+from models.rating.bennett import BennettEncoder
+from models.rating.blind import blind
+from models.rating.encoding import hide
+from models.rating.guess import guess_ratings
+from models.rating.model import ABOUT_KEY, RatingModel
+from models.rating.ratings import Estimate
+from models.shipped import DEFAULT_MODEL, REFERENCE_MODEL
+from models.training.corpus import read_examples
+from tests.support.samples import SHARED, lichess_json, needs_shared, rated_game
+
+GAME = rated_game()
+players = st.builds(Player, st.text(), st.integers(100, 3500), st.sampled_from([None, "GM", "CM"]), st.booleans())
+
+
+def encoded(scorer, game):
+    found = scorer.model.encoder.encode(blind(game, game.evals))
+    return found.plies.tolist(), found.ids.tolist(), found.game.tolist()
+
+
+def test_bennetts_appendix_b():
+    """Black thinks for 22 seconds, then a knight takes on a3 with check; White later flags."""
+    game = read_game(
+        '[TimeControl "600+0"] [Termination "Time forfeit"] 1. a3 Nf6 2. c3 Nd5 3. Qa4 Nb6 4. Kd1 '
+        "Nc4 {[%clk 0:09:00]} 5. Kc2 Nxa3+ {[%eval -0.53] [%clk 0:08:38]} 0-1"
+    )
+    vector = BennettEncoder({}).encode(blind(game, game.evals)).plies[9]
+    assert vector.tolist() == pytest.approx([-0.53, 22, 1, 1, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 3, 1, -1])
+
+
+@given(players, players, st.text())
+def test_names_ratings_and_titles_never_reach_the_encoder(scorer, white, black, opening):
+    disguised = replace(GAME, white=white, black=black, opening=opening, lichess_id="Zz9zZz9z")
+    assert encoded(scorer, disguised) == encoded(scorer, GAME)
+
+
+def test_lichess_json_and_pgn_encode_alike(scorer):
+    assert encoded(scorer, game_from_json(lichess_json(GAME))) == encoded(scorer, read_game(write_pgn(GAME)))
+
+
+@pytest.mark.parametrize(
+    ("parts", "lacks"),
+    [
+        (["clocks"], {"clocks": None}),
+        (["evals"], {"evals": None}),
+        (["result"], {"result": "*"}),
+        (["clocks", "time_control"], {"clocks": None, "time_control": None}),
+    ],
+)
+def test_hiding_in_training_equals_lacking_in_serving(scorer, parts, lacks):
+    encoder = scorer.model.encoder
+    hidden = hide(encoder, encoder.encode(blind(GAME, GAME.evals)), *parts)
+    assert (hidden.plies.tolist(), hidden.ids.tolist(), hidden.game.tolist()) == encoded(scorer, replace(GAME, **lacks))
+
+
+def test_berserk_has_no_increment_and_a_gift_of_time_is_no_negative_think():
+    clocks = (90, 180, 88, 177, 87, 194)
+    game = replace(rated_game(plies=6), clocks=clocks, time_control=TimeControl(180, 2))
+    assert blind(game, None).seconds_spent().tolist() == [0, 0, 2, 5, 1, 0]
+
+
+@given(
+    seed=st.integers(0, 999),
+    plies=st.integers(10, 60),
+    clock=st.sampled_from([None, 0, 1e6]),
+    verdict=st.sampled_from([None, Eval(mate=0), Eval(mate=-1), Eval(cp=10**6)]),
+    control=st.sampled_from([None, TimeControl(0, 1), TimeControl(7200, 180), TimeControl(0, daily=True)]),
+)
+def test_odd_games_get_ordered_finite_ranges(scorer, seed, plies, clock, verdict, control):
+    game = rated_game(seed, plies, time_control=control)
+    game = replace(game, clocks=(clock, *game.clocks[1:-1], clock), evals=(*game.evals[:-2], verdict, verdict))
+    guess, low, high = scorer.model.predict(blind(game, game.evals)).ratings.T
+    assert (low < guess).all() and (guess < high).all()
+    assert guess[2] == pytest.approx(guess[:2].mean(), abs=0.1)
+
+
+def test_the_explanation_comes_from_the_model(scorer):
+    opening = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O 9. h3 "
+    sound, careless = (
+        guess_ratings(scorer.model, blind(read_game(opening + rest), None))
+        for rest in ("Na5 10. Bc2 c5 11. d4 Qc7", "Qd7 10. d3 Qxh3 11. gxh3 Bxh3")
+    )
+    assert careless.black.guess < sound.black.guess
+    assert min(careless.telling, key=lambda move: move.points).ply == 19
+    assert careless.line[-1] == (careless.white.guess, careless.black.guess)
+
+
+def test_the_other_scale_and_back(scorer):
+    ratings = guess_ratings(scorer.model, blind(GAME, None))
+    converted = ratings.on("chesscom")
+    assert converted.scale == "chesscom" and converted.average.guess < ratings.average.guess
+    assert converted.on("lichess").average.guess == pytest.approx(ratings.average.guess, abs=1)
+
+
+def test_more_games_narrow_the_range_and_undo_the_pull_to_the_middle(scorer):
+    fit = scorer.model.profile_fit("lichess", "blitz")
+    one, twenty = (fit.combine([Estimate(2100, 1850, 2350)] * count) for count in (1, 20))
+    assert twenty.high - twenty.low < 0.7 * (one.high - one.low)
+    assert twenty.guess > max(one.guess, 2100)
+
+
+@pytest.mark.parametrize(("change", "cause"), [({"encoder_version": 0}, "encoder version 0"), ({"format": 99}, "newer guesselo")])
+def test_a_model_of_another_version_is_refused(tmp_path, change, cause):
+    model = onnx.load(REFERENCE_MODEL)
+    (about,) = (each for each in model.metadata_props if each.key == ABOUT_KEY)
+    about.value = json.dumps(json.loads(about.value) | change)
+    onnx.save(model, tmp_path / "other.onnx")
+    with pytest.raises(InputError, match=cause):
+        RatingModel(tmp_path / "other.onnx")
+
+
+def test_the_weights_are_under_ten_megabytes():
+    assert DEFAULT_MODEL.stat().st_size + REFERENCE_MODEL.stat().st_size < 10_000_000
+
+
+@needs_shared
+@pytest.mark.parametrize(("path", "games", "most"), [(DEFAULT_MODEL, "lichess-2026", 175), (REFERENCE_MODEL, "lichess-rapid", 255)])
+def test_the_shipped_weights_still_fit_their_encoders(path, games, most):
+    model = RatingModel(path)
+    examples = list(islice(read_examples(SHARED / "games" / games / "valid.pgn.zst"), 600))
+    assert np.mean([np.abs(model.predict(each.game).ratings[:2, 0] - each.ratings) for each in examples]) < most

@@ -1,0 +1,128 @@
+import io
+from contextlib import closing
+from dataclasses import replace
+from datetime import date
+
+import psutil
+import pytest
+from PIL import Image, ImageChops
+
+from games.game import Eval, Player, TimeControl
+from games.pgn import read_game
+from tests.support.processes import until
+from tests.support.samples import EXAMPLE, rated_game
+from workers.config import Budget, ScorerConfig
+from workers.drawing import fonts
+from workers.drawing.card import draw_card
+from workers.engine import Engines, find_stockfish
+from workers.engine_pass import analyse
+from workers.jobs import JOBS, REPLIES, ScoreJob
+from workers.scoring import Scorer
+
+BARE = replace(EXAMPLE, evals=None)
+QUICK = Budget(nodes=1000)
+
+
+def test_the_engine_finds_the_blunder_and_leaves_the_mate_unscored(scorer):
+    game = read_game("1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0")
+    report = scorer.score(game, None, use_engine=True)
+    assert report.game.evals[-2:] == (Eval(mate=1), None)
+    assert report.label(report.turning_point()) == "3... Nf6"
+    assert report.accuracy.black.blunders == 1 and report.evals_by.startswith("Stockfish")
+    assert report.ratings is None and "at least 5 moves" in report.notes[0]
+
+
+def test_the_same_game_gets_the_same_evals_from_any_number_of_engines():
+    found = []
+    for size in (1, 2):
+        with closing(Engines(find_stockfish(None), size)) as engines:
+            found += [analyse(BARE, engines, QUICK).game for _ in range(2)]
+    assert len(set(found)) == 1
+
+
+def test_only_missing_evals_are_filled_in(scorer):
+    game = replace(EXAMPLE, evals=(Eval(cp=777), None, *EXAMPLE.evals[2:]))
+    report = scorer.score(game, None, use_engine=True)
+    assert report.game.evals[0] == Eval(cp=777) and report.game.evals[1]
+    assert report.evals_by.startswith("the PGN and Stockfish")
+
+
+def test_old_evals_are_rescaled_for_the_model_only(scorer):
+    old = rated_game(played_on=date(2022, 7, 1))
+    assert scorer.score(old, None, use_engine=False).accuracy == scorer.score(rated_game(), None, use_engine=False).accuracy
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('[FEN "4k3/8/8/8/8/8/4P3/4K3 b - - 0 9"] 9... Kd7 10. e4 Ke6 11. Ke2 Ke5 *', "set-up position"),
+        ('[Variant "Chess960"] [FEN "nrkbbqrn/pppppppp/8/8/8/8/PPPPPPPP/NRKBBQRN w KQkq - 0 1"] 1. e4 e5 2. Be2 Be7 3. f3 f6 4. Bf2 Bf7 5. O-O-O O-O-O *', "Chess960"),
+    ],
+    ids=["set-up", "chess960"],
+)
+def test_other_starts_get_accuracy_and_a_card_but_no_rating(scorer, text, cause):
+    scored = scorer.run(ScoreJob(game=read_game(text)))
+    assert scored.report.accuracy and scored.card and not scored.report.ratings
+    assert cause in scored.report.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("changes", "note"),
+    [
+        ({"time_control": TimeControl(15)}, "ultrabullet"),
+        ({"time_control": TimeControl(86400, daily=True)}, "correspondence"),
+        ({"site": None, "over_the_board": True}, "over-the-board"),
+    ],
+)
+def test_games_unlike_the_training_set_say_so(scorer, changes, note):
+    assert note in scorer.score(rated_game(**changes), None, use_engine=False).notes[0]
+
+
+def test_without_stockfish_the_rating_still_comes():
+    with closing(Scorer(ScorerConfig(stockfish="/no/such/engine"))) as scorer:
+        report = scorer.score(BARE, None, use_engine=True)
+    assert report.ratings and not report.accuracy and "needs an engine" in report.notes[-1]
+
+
+def test_a_result_cut_short_by_the_deadline_is_marked():
+    with closing(Scorer(ScorerConfig(budget=Budget(seconds=-1)))) as scorer:
+        report = scorer.score(BARE, None, use_engine=True)
+    assert not report.complete and "out of time" in report.notes[-1]
+
+
+@pytest.mark.parametrize(("cue", "fails"), [("crash-once", False), ("crash", True), ("wait", True)])
+async def test_a_crashing_or_hanging_engine_is_replaced_and_reaped(engine, cue, fails):
+    game = replace(BARE, moves=BARE.moves[:8], result="*")
+    engine.cue(cue)
+    with closing(Engines(engine.path, 1, patience=3)) as engines:
+        assert analyse(game, engines, QUICK).failed == fails
+        if fails:
+            engine.cue(cue, on=False)
+        assert analyse(game, engines, QUICK).added == 8
+    await until(lambda: not any(map(psutil.pid_exists, engine.pids)))
+
+
+def test_messages_survive_json(scorer):
+    job = ScoreJob(game=EXAMPLE, scale="chesscom")
+    scored = scorer.run(JOBS.validate_json(job.model_dump_json()))
+    assert REPLIES.validate_json(scored.model_dump_json()) == scored
+
+
+def card(scorer, **changes):
+    return Image.open(io.BytesIO(draw_card(scorer.score(rated_game(**changes), None, use_engine=False))))
+
+
+def test_the_real_ratings_are_not_on_the_card(scorer):
+    assert ImageChops.difference(card(scorer, rating=800), card(scorer, rating=2800)).getbbox() is None
+
+
+@pytest.mark.parametrize("name", ["W" * 500, "Ян Непомнящий " * 9, "丁立人" * 30, "Z" + "\u0301" * 99, "<svg onload=x>&"])
+def test_a_name_changes_only_its_own_line(scorer, name):
+    left, top, right, bottom = ImageChops.difference(card(scorer), card(scorer, white=Player(name))).getbbox()
+    assert left >= 115 and right <= 570 and top >= 300 and bottom <= 375
+
+
+def test_a_name_that_no_font_can_draw_becomes_the_side(monkeypatch):
+    monkeypatch.setattr(fonts, "system_fonts", lambda text: [])
+    assert fonts.font_for("侯逸凡", "White", 30, fonts.BOLD)[0] == "White"
+    assert fonts.font_for("\u202eÆrø 🦄", "White", 30, fonts.BOLD)[0] == "Ærø"
