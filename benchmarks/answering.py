@@ -89,7 +89,11 @@ async def memory(processes: Processes, jobs: int = 5000) -> str:
                 await _card(discord, command, member)
 
         for start, stop in ((0, jobs // 10), (jobs // 10, jobs // 2), (jobs // 2, jobs)):
-            await asyncio.gather(*(ask_for(1 + n, commands[start + n : stop : 4]) for n in range(4)))
+            await asyncio.gather(
+                *(ask_for(1 + n, commands[start + n : stop : 4]) for n in range(4))
+            )
             largest = max(resident_mb(each.pid) for each in (worker.popen, *worker.children))
-            readings.append(f"after {stop}: bot {resident_mb(bot.popen.pid)} MB, worker {largest} MB")
+            readings.append(
+                f"after {stop}: bot {resident_mb(bot.popen.pid)} MB, worker {largest} MB"
+            )
     return "; ".join(readings)

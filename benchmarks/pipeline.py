@@ -10,6 +10,7 @@ from tests.support.processes import Processes
 from tests.support.samples import rated_game
 from workers.config import ScorerConfig
 from workers.drawing.card import draw_card
+from workers.jobs import ScoreJob
 from workers.scoring import Scorer
 
 
@@ -17,7 +18,7 @@ def bare_stages() -> dict[str, float]:
     """Milliseconds for an analysed game of 80 plies."""
     game, scorer = rated_game(plies=80), Scorer(ScorerConfig())
     text, view, model = write_pgn(game), blind(game, game.evals), scorer.model
-    encoded, report = model.encoder.encode(view), scorer.score(game, None, use_engine=False)
+    encoded, report = model.encoder.encode(view), scorer.score(ScoreJob(game=game, engine=False))
     return {
         "parse": median_ms(lambda: read_game(text)),
         "encode": median_ms(lambda: model.encoder.encode(blind(game, game.evals))),

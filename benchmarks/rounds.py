@@ -50,7 +50,9 @@ async def leaderboard(processes: Processes) -> str:
         for _ in range(200):
             round_ = database.run_now(rules.start, "round", 1, 1, None, Options(), now)
             members = chance.sample(range(1, 20_001), 5000)
-            made = [(now, Guess("discord", each, "a", chance.randint(800, 2400))) for each in members]
+            made = [
+                (now, Guess("discord", each, "a", chance.randint(800, 2400))) for each in members
+            ]
             database.run_now(rules.guess_from_outside, round_.id, made)
             database.run_now(rules.reveal, round_.id, now)
         ms = median_ms(lambda: database.run_now(standings.board, 1, "all", 7, now))
@@ -91,11 +93,18 @@ async def chat(processes: Processes, viewers: int = 5000) -> str:
             await twitch.chat((viewer, f"viewer{viewer}", 800 + viewer % 1500))
 
     overlay, counted, lag = re.findall(r"http://\S+/overlay/\S+", show.output)[0], 0, 0.0
-    async with asyncio.timeout(60), aiohttp.ClientSession() as http, http.get(f"{overlay}/events") as events:
+    async with (
+        asyncio.timeout(60),
+        aiohttp.ClientSession() as http,
+        http.get(f"{overlay}/events") as events,
+    ):
         typing = asyncio.create_task(type_guesses())
         while counted < viewers:
             line = await events.content.readline()
-            if line.startswith(b"data: ") and (now := json.loads(line[6:])["counts"]["twitch"]) > counted:
+            if (
+                line.startswith(b"data: ")
+                and (now := json.loads(line[6:])["counts"]["twitch"]) > counted
+            ):
                 counted, lag = now, max(lag, time.monotonic() - sent[counted])
         await typing
     await twitch.close()

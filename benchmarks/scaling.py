@@ -5,14 +5,13 @@ import os
 import resource
 import subprocess
 import time
-import tracemalloc
 from functools import partial
 
 import zstandard
 
 from benchmarks.measuring import median_ms
 from games.errors import InputError
-from games.pgn import read_game, read_games
+from games.pgn import read_games
 from games.pgn.writing import write_pgn
 from tests.support.processes import GUESSELO, Processes
 from tests.support.samples import rated_game
@@ -73,7 +72,12 @@ async def input_size(processes: Processes) -> str:
 def _run_capped(processes: Processes, *arguments: str) -> int:
     cap = partial(resource.setrlimit, resource.RLIMIT_AS, (_MEMORY_CAP, _MEMORY_CAP))
     return subprocess.run(
-        [GUESSELO, *arguments], env=processes.env, cwd=processes.folder, preexec_fn=cap, capture_output=True, timeout=20
+        [GUESSELO, *arguments],
+        env=processes.env,
+        cwd=processes.folder,
+        preexec_fn=cap,
+        capture_output=True,
+        timeout=20,
     ).returncode
 
 

@@ -8,11 +8,15 @@ import chess
 from bot.service.profiles import Sample
 from games.game import SITE_NAMES, Game
 from models.accuracy.lichess import SideAccuracy
+from models.accuracy.percentiles import shown
+from models.accuracy.review import Review
+from models.odds import SPEEDS, Forecast
 from models.rating.ratings import Estimate
 from workers.jobs import Profiled
 from workers.report import Report
 
 _LONGEST_NAME = 40
+_WIDEST_USUAL_GAP = 600
 _PHASES = ("opening", "middlegame", "endgame")
 
 
@@ -42,16 +46,30 @@ def summary(report: Report, quote: Callable[[str], str] = printable) -> list[str
             f"(80% range {average.low} to {average.high})"
         )
     for color in (chess.WHITE, chess.BLACK):
-        name = report.game.player(color).name
-        who = chess.COLOR_NAMES[color].title() + (
-            f", {quote(name[:_LONGEST_NAME])}" if name else ""
-        )
         figures = [ranged(ratings.side(color))] if ratings else []
+        figures += filter(None, [among_peers(report.review(color))])
         if report.accuracy:
             figures.append(_accuracy(report.accuracy.side(color)))
         if figures:
-            lines.append(f"{who}: {', '.join(figures)}")
+            lines.append(f"{who(report.game, color, quote)}: {', '.join(figures)}")
     return [*lines, *report.notes]
+
+
+def who(game: Game, color: chess.Color, quote: Callable[[str], str]) -> str:
+    name = game.player(color).name
+    return chess.COLOR_NAMES[color].title() + (f", {quote(name[:_LONGEST_NAME])}" if name else "")
+
+
+def among_peers(review: Review | None, hide: Callable[[str], str] | None = None) -> str | None:
+    """Names the peers' rating only through `hide`, since it gives the real one away."""
+    if not review or not review.peers or review.peer_percentile is None:
+        return None
+    peers, share = review.peers, f"more accurate than {shown(review.peer_percentile)}% of"
+    games = "games" if peers.speed == "any" else f"{peers.speed} games"
+    if hide is None:
+        return f"{share} {games} at their level"
+    rating = str(50 * round(peers.rating / 50))
+    return f"{share} {hide(rating) if peers.is_listed else rating}-rated {games}"
 
 
 def by_phase(report: Report) -> str | None:
@@ -108,13 +126,34 @@ def profile(sample: Sample, result: Profiled, quote: Callable[[str], str] = prin
     return lines
 
 
+def forecast(forecast: Forecast, quote: Callable[[str], str] = printable) -> list[str]:
+    white, draw, black = forecast.odds.percents()
+    lines = [f"White wins {white}%, draw {draw}%, Black wins {black}% (Lichess {forecast.speed})"]
+    for color, side in (("White", forecast.white), ("Black", forecast.black)):
+        line = f"{color}, {quote(side.name)}" if side.name else color
+        line += f": rated {side.rating}" + (" (provisional, so unsure)" * side.provisional)
+        if (form := side.form) and form.games:
+            line += (
+                f"; won {form.wins / form.games:.0%} and drew {form.draws / form.games:.0%} of "
+                f"{counted(form.games, 'recent game')} as {color}"
+            )
+        elif form:
+            line += f"; no recent games as {color}"
+        lines.append(line)
+    if forecast.speed not in SPEEDS:
+        lines.append(f"The odds were fitted on few or no {forecast.speed} games: trust them less.")
+    if abs(forecast.white.rating - forecast.black.rating) > _WIDEST_USUAL_GAP:
+        lines.append("Few games are played across so wide a gap, so the odds are rough.")
+    return lines
+
+
 def _accuracy(side: SideAccuracy) -> str:
     slips = (
         (side.inaccuracies, "inaccuracy"),
         (side.mistakes, "mistake"),
         (side.blunders, "blunder"),
     )
-    return f"accuracy {side.accuracy}%, " + ", ".join(counted(*each) for each in slips)
+    return f"Lichess accuracy {side.accuracy}%, " + ", ".join(counted(*each) for each in slips)
 
 
 def setting(report: Report) -> str:

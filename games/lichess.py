@@ -11,7 +11,7 @@ import berserk
 from games.errors import InputError
 from games.game import Game, Speed
 from games.http import NotFoundError, SiteSession
-from games.lichess_json import Json, game_from_json
+from games.lichess_json import NO_RESULT, Json, game_from_json
 from games.links import LichessStudy
 from games.pgn import tags
 from games.pgn.movetext import Scoresheet
@@ -98,19 +98,33 @@ class Lichess:
 
     def recent_games(self, name: str, limit: int, speed: Speed | None = None) -> list[Game]:
         """Finished games, newest first: rated ones of a speed, or any."""
-        perf: Any = next((perf for perf, each in _PERFS.items() if each == speed), None)
         with self.session.turn(f"Lichess has no user called {name}."):
             stream = self._client.games.export_by_player(
                 name,
                 as_pgn=False,
                 max=limit,
                 rated=True if speed else None,
-                perf_type=perf,
+                perf_type=_perf(speed),
                 clocks=True,
                 evals=True,
                 opening=True,
             )
             return _usable(islice(cast("Iterable[Json]", stream), limit))
+
+    def recent_form(self, name: str, limit: int, speed: Speed, color: str) -> list[str | None]:
+        """The winning colour, or None for a draw, of a user's last rated games with one colour."""
+        with self.session.turn(f"Lichess has no user called {name}."):
+            stream = self._client.games.export_by_player(
+                name,
+                as_pgn=False,
+                max=limit,
+                rated=True,
+                perf_type=_perf(speed),
+                color=cast("Any", color),
+                moves=False,
+            )
+            games = islice(cast("Iterable[Json]", stream), limit)
+            return [each.get("winner") for each in games if each["status"] not in NO_RESULT]
 
     def finished_arenas(self) -> list[Arena]:
         """Rated arenas of standard chess between people."""
@@ -133,6 +147,10 @@ class Lichess:
             )
             games = islice(cast("Iterable[Json]", stream), limit)
             return _usable(each for each in games if each["status"] != "cheat")
+
+
+def _perf(speed: Speed | None) -> Any:
+    return next((perf for perf, each in _PERFS.items() if each == speed), None)
 
 
 def _key(value: Any) -> str:

@@ -15,7 +15,7 @@ from games.pgn.tags import board_from, variant_refusal
 
 Json = Mapping[str, Any]
 _T = TypeVar("_T")
-_NO_RESULT = ("aborted", "noStart", "unknownFinish")
+NO_RESULT = ("aborted", "noStart", "unknownFinish")
 
 
 def game_from_json(data: Json) -> Game:
@@ -76,7 +76,7 @@ def _per_ply(values: Sequence[_T], plies: int) -> tuple[_T | None, ...] | None:
 def _result(data: Json) -> Result:
     if winner := data.get("winner"):
         return "1-0" if winner == "white" else "0-1"
-    return "*" if data["status"] in _NO_RESULT else "1/2-1/2"
+    return "*" if data["status"] in NO_RESULT else "1/2-1/2"
 
 
 def _player(side: Json) -> Player:

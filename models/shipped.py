@@ -1,10 +1,12 @@
-"""Where the shipped weights are."""
+"""Where the shipped weights and tables are."""
 
 from pathlib import Path
 
 _FOLDER = Path(__file__).parent / "weights"
 DEFAULT_MODEL = _FOLDER / "evidence.onnx"
 REFERENCE_MODEL = _FOLDER / "bennett.onnx"
+PERCENTILE_TABLES = _FOLDER / "percentiles.json"
+ODDS_MODEL = _FOLDER / "odds.json"
 
 
 def model_path(choice: str | None) -> Path:

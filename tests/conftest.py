@@ -15,7 +15,12 @@ from workers.config import ScorerConfig
 from workers.scoring import Scorer
 
 hypothesis_settings.register_profile(
-    "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 hypothesis_settings.load_profile("seeded")
 

@@ -8,27 +8,17 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-import chess
-import chess.engine
-
-from games.game import Eval, Game
+from games.game import Game
+from workers.uci import UciEngine, Verdict
 
 log = logging.getLogger(__name__)
 _USUAL_FOLDERS = "/usr/games:/usr/local/games:/usr/local/bin:/opt/homebrew/bin:/opt/local/bin"
-_HASH_MB = 16
-_FAILURES = (chess.engine.EngineError, OSError, TimeoutError)
 
 
 def find_stockfish(configured: str | None) -> str | None:
     if configured:
         return shutil.which(configured)
     return shutil.which("stockfish") or shutil.which("stockfish", path=_USUAL_FOLDERS)
-
-
-@dataclass(frozen=True, slots=True)
-class Verdict:
-    eval: Eval
-    best: str | None
 
 
 @dataclass
@@ -47,7 +37,7 @@ class Engines:
         self.name = "Stockfish"
         self._path, self._patience = path, patience
         self._threads = ThreadPoolExecutor(size, "engine")
-        self._idle: list[chess.engine.SimpleEngine] = []
+        self._idle: list[UciEngine] = []
         self._closed = threading.Event()
 
     def search(
@@ -79,7 +69,7 @@ class Engines:
                 found = self._walk(engine, game, positions, nodes, deadline)
                 self._idle.append(engine)
                 engine = None
-            except _FAILURES as error:
+            except OSError as error:
                 log.warning("The engine failed: %r", error)
                 if isinstance(error, TimeoutError):
                     break
@@ -93,46 +83,23 @@ class Engines:
     def _is_late(self, deadline: float) -> bool:
         return time.monotonic() > deadline or self._closed.is_set()
 
-    def _take(self) -> chess.engine.SimpleEngine:
+    def _take(self) -> UciEngine:
         try:
             return self._idle.pop()
         except IndexError:
-            # In its own process group, Ctrl-C reaches only us, and we drain first.
-            engine = chess.engine.SimpleEngine.popen_uci(
-                self._path, timeout=self._patience, setpgrp=True
-            )
-        self.name = engine.id.get("name", self.name)
+            engine = UciEngine(self._path, self._patience)
+        self.name = engine.name
         return engine
 
     def _walk(
-        self,
-        engine: chess.engine.SimpleEngine,
-        game: Game,
-        positions: Sequence[int],
-        nodes: int,
-        deadline: float,
+        self, engine: UciEngine, game: Game, positions: Sequence[int], nodes: int, deadline: float
     ) -> Search:
         """Last position first: the hash then already knows what the game's moves led to."""
-        found, fresh_game = Search(), object()
-        options = {"Hash": _HASH_MB, "Threads": 1}
-        engine.configure({name: options[name] for name in options if name in engine.options})
-        board = game.board(max(positions))
+        found = Search()
+        engine.clear_hash(game)
         for plies in sorted(positions, reverse=True):
             if self._is_late(deadline):
                 found.out_of_time = True
                 break
-            while len(board.move_stack) > plies:
-                board.pop()
-            played = engine.play(
-                board,
-                # python-chess notices a hung engine only under a time limit.
-                chess.engine.Limit(nodes=nodes, time=self._patience + nodes / 50_000),
-                game=fresh_game,
-                info=chess.engine.INFO_SCORE,
-            )
-            if "score" not in played.info:
-                raise chess.engine.EngineError("it gave no score")
-            score = played.info["score"].white()
-            best = played.move.uci() if played.move else None
-            found.verdicts[plies] = Verdict(Eval(score.score(), score.mate()), best)
+            found.verdicts[plies] = engine.search(game, plies, nodes)
         return found

@@ -10,6 +10,7 @@ from workers.config import Budget
 from workers.engine import Engines, Search
 
 _CHUNK_PLIES = 32
+_BEST_MOVE_EFFORT = 10
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,15 @@ def analyse(game: Game, engines: Engines, budget: Budget) -> Analysis:
     search = engines.search(game, _chunks(positions), budget.nodes, deadline)
     added = len(search.verdicts.keys() - {0})
     return Analysis(_with_verdicts(game, search), added, search.out_of_time, search.failed)
+
+
+def with_best_moves(game: Game, plies: Iterable[int], engines: Engines, budget: Budget) -> Analysis:
+    """Finds the best move at those of the plies that lack one. The evals stay as they are."""
+    lacking = [[ply] for ply in plies if not (game.best_moves and game.best_moves[ply])]
+    deadline = time.monotonic() + budget.seconds
+    search = engines.search(game, lacking, _BEST_MOVE_EFFORT * budget.nodes, deadline)
+    named = replace(game, best_moves=_with_verdicts(game, search).best_moves)
+    return Analysis(named, 0, search.out_of_time, search.failed)
 
 
 def _chunks(positions: Iterable[int]) -> list[list[int]]:

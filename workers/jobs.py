@@ -20,6 +20,10 @@ class ScoreJob(_Message):
     scale: Site | None = None
     engine: bool = True
     card: bool = True
+    # Whether to ask the engine for better moves that a game's own evals do not name.
+    better_moves: bool = False
+    # A power for the master percentile, beside the usual three.
+    power: float = 1
 
 
 class ProfileJob(_Message):

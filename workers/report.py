@@ -8,6 +8,7 @@ import chess
 from games.game import SITE_NAMES, Game, Site, move_label
 from models.accuracy.lichess import Accuracy, scored_evals, white_chances
 from models.accuracy.phases import Phases
+from models.accuracy.review import Review
 from models.rating.ratings import Ratings
 
 _LEAST_TURN = 5
@@ -21,6 +22,7 @@ class Report:
     ratings: Ratings | None
     accuracy: Accuracy | None
     phases: Phases
+    reviews: tuple[Review, Review] | None = None
     evals_by: str | None = None
     notes: tuple[str, ...] = ()
     complete: bool = True
@@ -31,6 +33,9 @@ class Report:
         """Such as "Lichess blitz"."""
         site = SITE_NAMES[self.ratings.scale if self.ratings else self.game.site or "lichess"]
         return f"{site} {self.game.speed}" if self.game.speed else site
+
+    def review(self, color: chess.Color) -> Review | None:
+        return self.reviews and self.reviews[color == chess.BLACK]
 
     def on(self, scale: Site) -> "Report":
         return replace(self, ratings=self.ratings and self.ratings.on(scale))
@@ -66,3 +71,9 @@ class Report:
     def label(self, ply: int) -> str:
         board = self.game.board(ply)
         return move_label(board, board.san(chess.Move.from_uci(self.game.moves[ply])))
+
+    def better_move(self, ply: int) -> str | None:
+        best = self.game.best_moves[ply] if self.game.best_moves else None
+        if best is None or best == self.game.moves[ply]:
+            return None
+        return self.game.board(ply).san(chess.Move.from_uci(best))

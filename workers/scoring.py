@@ -2,22 +2,27 @@
 
 from dataclasses import replace
 
+import chess
+
 from games.game import SITE_NAMES, Eval, Game, Site
 from games.openings import opening_name
 from models.accuracy.lichess import lichess_accuracy
-from models.accuracy.phases import divide
+from models.accuracy.percentiles import Peers
+from models.accuracy.phases import Phases, divide
+from models.accuracy.review import Review, review
 from models.eval_scale import rescaled_evals
 from models.rating.blind import blind
 from models.rating.guess import guess_ratings
-from models.rating.model import RatingModel, trained_speed
-from models.rating.ratings import MIN_PLIES, Ratings
+from models.rating.model import RatingModel
+from models.rating.ratings import MIN_PLIES, Ratings, trained_speed
 from workers.config import ScorerConfig
 from workers.drawing.card import draw_card
 from workers.engine import Engines, find_stockfish
-from workers.engine_pass import Analysis, analyse, missing_evals
+from workers.engine_pass import Analysis, analyse, missing_evals, with_best_moves
 from workers.jobs import Job, Outcome, Profiled, ProfileJob, Scored, ScoreJob
 from workers.report import Report
 
+Evals = tuple[Eval | None, ...]
 _WARM_UP = Game(("e2e4", "e7e5", "g1f3", "b8c6", "f1b5", "a7a6", "b5a4", "g8f6", "e1g1", "f8e7"))
 
 
@@ -41,16 +46,23 @@ class Scorer:
     def run(self, job: Job) -> Outcome:
         if isinstance(job, ProfileJob):
             return self._profile(job)
-        report = self.score(job.game, job.scale, use_engine=job.engine)
+        report = self.score(job)
         return Scored(report=report, card=draw_card(report) if job.card else None)
 
-    def score(self, game: Game, scale: Site | None, *, use_engine: bool) -> Report:
-        engines = self._engines if use_engine else None
+    def score(self, job: ScoreJob) -> Report:
+        game, scale = job.game, job.scale
+        engines = self._engines if job.engine else None
         analysis = analyse(game, engines, self._budget) if engines else Analysis(game)
         analysed = replace(analysis.game, opening=opening_name(game))
-        phases = divide(game)
+        phases, complete = divide(game), not (analysis.failed or analysis.out_of_time)
         accuracy = lichess_accuracy(analysed, phases)
-        ratings = self._ratings(game, analysed)
+        evals = _on_todays_scale(game, analysed)
+        ratings = self._ratings(game, evals)
+        reviews = accuracy and self._reviews(replace(analysed, evals=evals), phases, ratings, job)
+        if reviews and engines and complete and job.better_moves:
+            slips = [slip.ply for each in reviews for slip in each.slips]
+            named = with_best_moves(analysed, slips, engines, self._budget)
+            analysed, complete = named.game, not (named.failed or named.out_of_time)
         ratings = ratings and ratings.on(scale)
         notes = [*game.notes, *_rating_notes(game, ratings, scale)]
         if analysis.failed:
@@ -72,22 +84,39 @@ class Scorer:
             ratings=ratings,
             accuracy=accuracy,
             phases=phases,
+            reviews=reviews,
             evals_by=" and ".join(filter(None, sources)) or None,
             notes=tuple(notes),
-            complete=not (analysis.failed or analysis.out_of_time),
+            complete=complete,
             in_training_dates=day in self.model.about["lichess_days"],
         )
 
-    def _ratings(self, game: Game, analysed: Game) -> Ratings | None:
+    def _ratings(self, game: Game, evals: Evals | None) -> Ratings | None:
         if not game.is_standard or len(game.moves) < MIN_PLIES:
             return None
-        # Only the game's own evals can be on an old scale.
-        own: tuple[Eval | None, ...] = rescaled_evals(game) or (None,) * len(game.moves)
-        evals = [old or new for old, new in zip(own, analysed.evals or own, strict=True)]
         return guess_ratings(self.model, blind(game, evals))
 
+    def _reviews(
+        self, game: Game, phases: Phases, ratings: Ratings | None, job: ScoreJob
+    ) -> tuple[Review, Review]:
+        white, black = (
+            review(game, phases, color, self._peers(game, color, ratings), job.power)
+            for color in (chess.WHITE, chess.BLACK)
+        )
+        return white, black
+
+    def _peers(self, game: Game, color: chess.Color, ratings: Ratings | None) -> Peers | None:
+        listed, speed = game.player(color).rating, trained_speed(game.speed)
+        rating = listed or (ratings and ratings.side(color).guess)
+        if not rating:
+            return None
+        line = self.model.to_other_scale(game.site, speed) if game.site == "chesscom" else None
+        return Peers(speed, rating, line(rating) if line else rating, is_listed=bool(listed))
+
     def _profile(self, job: ProfileJob) -> Profiled:
-        guesses = [(self._ratings(game, game), is_white) for game, is_white in job.games]
+        guesses = [
+            (self._ratings(game, rescaled_evals(game)), is_white) for game, is_white in job.games
+        ]
         newest, had_white = job.games[0]
         site, speed = newest.site or "lichess", trained_speed(newest.speed)
         estimates = [ratings.side(is_white) for ratings, is_white in guesses if ratings]
@@ -97,6 +126,12 @@ class Scorer:
             converted = line(actual) if actual and newest.site else actual
             return Profiled(scale=job.scale, rating=rating.through(line), actual=converted)
         return Profiled(scale=site, rating=rating, actual=actual)
+
+
+def _on_todays_scale(game: Game, analysed: Game) -> Evals:
+    """Only the game's own evals can be on an old scale."""
+    own: Evals = rescaled_evals(game) or (None,) * len(game.moves)
+    return tuple(old or new for old, new in zip(own, analysed.evals or own, strict=True))
 
 
 def _own_evals_by(game: Game) -> str | None:

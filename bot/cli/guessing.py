@@ -1,5 +1,6 @@
-"""`guess` and `profile`."""
+"""`guess`, `profile` and `predict`."""
 
+import math
 from pathlib import Path
 from typing import Annotated
 
@@ -31,13 +32,23 @@ def guess(
     ] = False,
     scale: Scale = None,
     user: Annotated[str | None, typer.Option(help="A player's name, for a Chess.com link.")] = None,
+    accuracy: Annotated[
+        bool, typer.Option("--accuracy", help="Also print every accuracy method, by phase.")
+    ] = False,
+    power: Annotated[
+        float, typer.Option(min=0.5, max=3, help="The p of the master percentile's mean.")
+    ] = 1,
 ) -> None:
     """Guess the ratings and measure the accuracy of a game."""
     import asyncio
 
     from bot.cli.scoring import GuessRun, score_games
 
-    run = GuessRun(source, as_json, every_game, number, card, not no_engine, scale, user)
+    if math.isnan(power):
+        raise typer.BadParameter("--power must be a number.")
+    run = GuessRun(
+        source, as_json, every_game, number, card, not no_engine, scale, user, accuracy, power
+    )
     asyncio.run(score_games(run))
 
 
@@ -55,3 +66,30 @@ def profile(
     from bot.cli.scoring import score_profile
 
     asyncio.run(score_profile(player, games, speed, scale, as_json=as_json))
+
+
+@commands.command()
+def predict(
+    white: Annotated[str, typer.Argument(help="A Lichess user, or a rating.")],
+    black: Annotated[str, typer.Argument(help="A Lichess user, or a rating.")],
+    speed: Annotated[Speed | None, typer.Option(help="Default: what both play most.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Give the odds of a win, a draw and a loss before a game."""
+    import asyncio
+    import json
+    from contextlib import closing
+
+    from bot import wording
+    from bot.service.predicting import predict
+    from bot.service.sites import Sites
+    from bot.settings import load_settings
+
+    with closing(Sites(load_settings())) as sites:
+        forecast = asyncio.run(predict(sites.lichess, white, black, speed))
+    if as_json:
+        white_wins, black_wins = round(forecast.odds.white, 4), round(forecast.odds.black, 4)
+        draw = round(1 - white_wins - black_wins, 4)
+        print(json.dumps({"white": white_wins, "draw": draw, "black": black_wins}))
+    else:
+        print(*wording.forecast(forecast), sep="\n")

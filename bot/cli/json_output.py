@@ -6,12 +6,15 @@ from typing import Any
 import chess
 
 from games.game import Eval
+from models.accuracy.losses import PARTS
+from models.accuracy.percentiles import Peers, Percentiles
+from models.accuracy.review import Slip
 from workers.report import Report
 
 _ACCURACY_KEYS = ("accuracy", "acpl", "inaccuracies", "mistakes", "blunders")
 
 
-def report_json(report: Report) -> dict[str, Any]:
+def report_json(report: Report, power: float = 1) -> dict[str, Any]:
     game, ratings = report.game, report.ratings
     return {
         "scale": ratings.scale if ratings else game.site or "lichess",
@@ -21,8 +24,8 @@ def report_json(report: Report) -> dict[str, Any]:
         "clocks": game.clocks,
         "evals": game.evals and [_eval(each) for each in game.evals],
         "average": ratings and asdict(ratings.average),
-        "white": _side(report, chess.WHITE),
-        "black": _side(report, chess.BLACK),
+        "white": _side(report, chess.WHITE, power),
+        "black": _side(report, chess.BLACK, power),
         "opening": game.opening,
         "phases": asdict(report.phases),
         "evals_by": report.evals_by,
@@ -36,13 +39,38 @@ def _eval(verdict: Eval | None) -> dict[str, int | None] | None:
     return {"cp": verdict.cp} if verdict.mate is None else {"mate": verdict.mate}
 
 
-def _side(report: Report, color: chess.Color) -> dict[str, Any]:
+def _side(report: Report, color: chess.Color, power: float) -> dict[str, Any]:
     accuracy = report.accuracy and report.accuracy.side(color)
+    review = report.review(color)
+    parts = review.parts if review else {}
     return {
         "name": report.game.player(color).name,
         "actual": report.game.player(color).rating,
         "rating": report.ratings and asdict(report.ratings.side(color)),
         **{key: getattr(accuracy, key, None) for key in _ACCURACY_KEYS},
-        "master_percentile": None,
-        "peer_percentile": None,
+        **_percentiles(parts.get("game"), power),
+        "peers": review and review.peers and _peers(review.peers),
+        "by_phase": accuracy
+        and {
+            phase: {"accuracy": figure, **_percentiles(parts.get(phase), power)}
+            for phase, figure in zip(PARTS[1:], accuracy.by_phase, strict=True)
+        },
+        "worst_moves": review and [_slip(report, slip) for slip in review.slips],
     }
+
+
+def _percentiles(figures: Percentiles | None, power: float) -> dict[str, Any]:
+    return {
+        "master_percentile": figures and figures.masters[power],
+        "master_percentiles": figures and {f"{p:g}": each for p, each in figures.masters.items()},
+        "weighted_percentile": figures and figures.weighted,
+        "peer_percentile": figures and figures.peer,
+    }
+
+
+def _peers(peers: Peers) -> dict[str, Any]:
+    return {"speed": None if peers.speed == "any" else peers.speed, "rating": peers.rating}
+
+
+def _slip(report: Report, slip: Slip) -> dict[str, Any]:
+    return {**asdict(slip), "move": report.label(slip.ply), "better": report.better_move(slip.ply)}

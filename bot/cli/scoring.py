@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from bot import wording
+from bot.accuracy_wording import PLAIN, accuracy_review
 from bot.cli.json_output import report_json
 from bot.cli.sources import games_in, open_source
 from bot.service import profiles
@@ -37,6 +38,8 @@ class GuessRun:
     engine: bool
     scale: Site | None
     user: str | None
+    accuracy: bool
+    power: float
 
 
 @asynccontextmanager
@@ -66,7 +69,14 @@ async def score_games(run: GuessRun) -> None:
 
         async def score(candidate: Candidate) -> Scored:
             game = await finder.resolve(candidate, username(run.user or ""))
-            job = ScoreJob(game=game, scale=run.scale, engine=run.engine, card=bool(run.card))
+            job = ScoreJob(
+                game=game,
+                scale=run.scale,
+                engine=run.engine,
+                card=bool(run.card),
+                better_moves=run.accuracy or run.as_json,
+                power=run.power,
+            )
             outcome = await workers.run(job)
             assert isinstance(outcome, Scored)
             return outcome
@@ -133,10 +143,12 @@ def _show(scored: Scored, run: GuessRun, card: Path | None) -> None:
     if card and scored.card:
         card.write_bytes(scored.card)
     if run.as_json:
-        print(json.dumps(report_json(report)), flush=True)
+        print(json.dumps(report_json(report, run.power)), flush=True)
         return
     real = wording.real_ratings(report)
     extras = [wording.by_phase(report), real and f"Real ratings: {real}", card and f"Card: {card}"]
+    if run.accuracy and report.accuracy:
+        extras[0] = "\n".join(["", *accuracy_review(report, PLAIN), ""])
     print(
         *wording.summary(report),
         *filter(None, extras),

@@ -1,4 +1,4 @@
-"""`train`, `annotate` and `evaluate`."""
+"""`train`, `fit`, `annotate` and `evaluate`."""
 
 import importlib.util
 import logging
@@ -14,6 +14,8 @@ import typer
 from games.errors import InputError, ServiceError
 
 commands = typer.Typer()
+fitting = typer.Typer(help="Fit the percentile tables or the odds model.", no_args_is_help=True)
+commands.add_typer(fitting, name="fit")
 
 
 @commands.command()
@@ -22,6 +24,10 @@ def train(
     output: Annotated[Path, typer.Option("--output", "-o")] = Path("model.onnx"),
     valid: Annotated[
         list[Path] | None, typer.Option(help="Held-out games; repeatable. Default: the last 5%.")
+    ] = None,
+    analysed: Annotated[
+        list[Path] | None,
+        typer.Option(help="Games from `guesselo annotate`, to show more often; repeatable."),
     ] = None,
     design: Literal["evidence", "bennett", "ratingnet"] = "evidence",
     work: Annotated[Path, typer.Option(help="For encoded games and checkpoints.")] = Path("runs"),
@@ -41,7 +47,7 @@ def train(
     import torch
 
     from bot.settings import load_settings
-    from models.training.pipeline import prepare, train_model
+    from models.training.pipeline import prepare, train_model, with_analysed
     from models.training.recipe import RECIPES
 
     jobs = jobs or load_settings().guesselo_cores
@@ -56,6 +62,7 @@ def train(
     )
     with _progress_bars() as progress:
         data = prepare(recipe, files, valid or [], work, jobs, progress)
+        data = with_analysed(data, analysed, jobs, progress) if analysed else data
         error = train_model(recipe, data, search, output, progress)
     print(f"Wrote {output}. Validation MAE per player: {error:.1f}")
 
@@ -103,6 +110,9 @@ def evaluate(
     model: Annotated[
         list[str] | None, typer.Option(help="A file, 'default' or 'reference'; repeatable.")
     ] = None,
+    study: Annotated[
+        Literal["ratings", "percentiles", "odds", "thesis"], typer.Option(help="What to measure.")
+    ] = "ratings",
     split: Literal["test", "valid"] = "test",
     analysed: Annotated[
         Path | None, typer.Option(help="lichess-2026 games from `guesselo annotate`.")
@@ -112,19 +122,61 @@ def evaluate(
     ),
     limit: Annotated[int | None, typer.Option(min=1, help="Games from each set.")] = None,
 ) -> None:
-    """Measure rating models beside the baselines."""
+    """Measure rating models, the percentiles or the odds, or reproduce DeCredico's thesis."""
     _need_train_extra()
+    from bot.cli import studies
     from models.shipped import model_path
     from models.training.evaluation.tables import evaluate_models
 
     paths = [model_path(each) for each in model or ["default"]]
     with _progress_bars() as progress:
-        tables = evaluate_models(paths, games, split, analysed, plots, limit, progress)
+        tables = {
+            "ratings": lambda: evaluate_models(
+                paths, games, split, analysed, plots, limit, progress
+            ),
+            "percentiles": lambda: studies.percentiles(games, split),
+            "odds": lambda: studies.odds(games, split),
+            "thesis": lambda: studies.thesis(games, limit, progress),
+        }[study]()
     print(tables)
 
 
+@fitting.command("percentiles")
+def fit_percentiles(
+    masters: Annotated[Path, typer.Argument(help="Analysed classical games between masters.")],
+    peers: Annotated[list[Path], typer.Argument(help="Analysed rated games from Lichess.")],
+    output: Annotated[Path, typer.Option("--output", "-o")] = Path("percentiles.json"),
+) -> None:
+    """Fit the distributions behind the master and peer percentiles."""
+    from bot.cli.sources import games_in
+    from models.training.percentile_fit import fit_tables
+
+    skipped: list[InputError] = []
+    rated = (game for file in peers for game in games_in(file, skipped))
+    output.write_text(fit_tables(games_in(masters, skipped), rated).model_dump_json() + "\n")
+    print(f"Wrote {output}; skipped {len(skipped)} unreadable games.")
+
+
+@fitting.command("odds")
+def fit_odds(
+    files: Annotated[list[Path], typer.Argument(help="Rated games, as .pgn or .pgn.zst.")],
+    valid: Annotated[Path, typer.Option(help="Held-out games, to choose the features by.")],
+    output: Annotated[Path, typer.Option("--output", "-o")] = Path("odds.json"),
+) -> None:
+    """Fit the model behind `predict`."""
+    _need_train_extra()
+    from models.training.outcomes.odds_fit import fit_odds, read_pairings
+
+    with _progress_bars():
+        model = fit_odds(read_pairings(files), read_pairings([valid]))
+    output.write_text(model.model_dump_json() + "\n")
+    print(f"Wrote {output}.")
+
+
 def _need_train_extra() -> None:
-    if not all(importlib.util.find_spec(name) for name in ("torch", "onnx", "matplotlib")):
+    if not all(
+        importlib.util.find_spec(name) for name in ("torch", "onnx", "matplotlib", "sklearn")
+    ):
         raise InputError("That needs the train extra. In the checkout, run: pip install '.[train]'")
 
 

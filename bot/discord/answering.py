@@ -12,6 +12,7 @@ from prometheus_client import Counter, Histogram
 from pydantic import TypeAdapter
 
 from bot import wording
+from bot.accuracy_wording import Style, accuracy_review
 from bot.discord.asks import ASKS, Ask, GuessAsk, ProfileAsk, checked_name
 from bot.discord.errors import sentence_for
 from bot.discord.replies import Address, Answer, Reply
@@ -19,11 +20,13 @@ from bot.discord.text import escape
 from bot.rounds import rules
 from bot.service import profiles
 from bot.service.finding import Found
+from bot.service.predicting import predict
 from bot.storage import accounts, requests
 from bot.storage.database import StorageError
 from games.errors import InputError, NothingFoundError, ServiceError
 from games.game import Site
 from games.links import username
+from workers.drawing.odds import draw_odds
 from workers.jobs import ProfileJob, Scored, ScoreJob
 from workers.report import Report
 
@@ -82,10 +85,7 @@ class Answering:
     async def _work(self, reply: Reply, ask: Ask) -> Answer:
         address = reply.address
         await self._store(address, ask)
-        doing = (
-            self._guess(ask, address) if isinstance(ask, GuessAsk) else self._profile(ask, address)
-        )
-        work, shown = asyncio.create_task(doing), None
+        work, shown = asyncio.create_task(self._answer_to(ask, address)), None
         try:
             while not (await asyncio.wait([work], timeout=_PROGRESS_SECONDS))[0]:
                 place = self._app.scoring.queue.place(address.member)
@@ -108,14 +108,29 @@ class Answering:
             saved = _ADDRESS.dump_json(address).decode(), ask.model_dump_json()
             await self._app.database.run(requests.save, address.id, address.member, *saved)
 
+    async def _answer_to(self, ask: Ask, address: Address) -> Answer:
+        if isinstance(ask, GuessAsk):
+            return await self._guess(ask, address)
+        if isinstance(ask, ProfileAsk):
+            return await self._profile(ask, address)
+        forecast = await predict(self._app.finder.sites.lichess, ask.white, ask.black, ask.speed)
+        first, *rest = wording.forecast(forecast, escape)
+        picture = await asyncio.to_thread(draw_odds, forecast)
+        return Answer("\n".join([f"**{first}**", *rest]), picture, f"{first}.")
+
     async def _guess(self, ask: GuessAsk, address: Address) -> Answer:
         found = await self.find(ask, address.member)
         await self._app.database.run(rules.check_not_in_play, found.game)
-        job = ScoreJob(game=found.game, scale=ask.scale or self._scale(address))
+        job = ScoreJob(
+            game=found.game,
+            scale=ask.scale or self._scale(address),
+            card=not ask.accuracy,
+            better_moves=ask.accuracy,
+        )
         scored = await self._app.scoring.score(job, address.member)
         # A round on this game may have begun meanwhile.
         await self._app.database.run(rules.check_not_in_play, found.game)
-        answer = card_answer(scored)
+        answer = _accuracy_answer(scored.report) if ask.accuracy else card_answer(scored)
         if found.total == 1:
             return answer
         other = found.number % found.total + 1
@@ -183,6 +198,13 @@ def card_answer(scored: Scored) -> Answer:
     if real := wording.real_ratings(report):
         lines.append(f"Real ratings: ||{real}||")
     return Answer("\n".join(lines), scored.card, alt_text(report))
+
+
+def _accuracy_answer(report: Report) -> Answer:
+    style = Style(escape, lambda text: f"||{text}||", lambda text: f"**{text}**", "```\n{}\n```")
+    notes = [note for note in report.notes if not note.startswith(("No rating", "The model"))]
+    lines = [*accuracy_review(report, style), *notes]
+    return Answer("\n".join(lines) or "That game is too short to measure its accuracy.")
 
 
 def alt_text(report: Report) -> str:

@@ -35,6 +35,7 @@ class GuessAsk(BaseModel):
     user: str | None = None
     last: bool = False
     site: Site | None = None
+    accuracy: bool = False
 
 
 class ProfileAsk(BaseModel):
@@ -44,7 +45,14 @@ class ProfileAsk(BaseModel):
     scale: Site | None = None
 
 
-Ask = GuessAsk | ProfileAsk
+class PredictAsk(BaseModel):
+    kind: Literal["predict"] = "predict"
+    white: str
+    black: str
+    speed: Speed | None = None
+
+
+Ask = GuessAsk | ProfileAsk | PredictAsk
 ASKS: TypeAdapter[Ask] = TypeAdapter(Annotated[Ask, Field(discriminator="kind")])
 
 
@@ -80,7 +88,7 @@ def parse_guess_ask(text: str) -> GuessAsk:
 def parse_profile_ask(text: str) -> ProfileAsk:
     chosen: dict[str, Any] = {}
     for word in re.sub(r"(?i)(?<!\S)(?:--)?(?:scale|speed)[:= ]", " ", text).split():
-        if word.lower() in get_args(Speed):
+        if _is_speed(word):
             chosen["speed"] = word.lower()
         elif "user" not in chosen:
             chosen["user"] = word
@@ -89,6 +97,22 @@ def parse_profile_ask(text: str) -> ProfileAsk:
         else:
             raise InputError("Give one Lichess username, then a speed or a scale if you like.")
     return ProfileAsk(**chosen)
+
+
+def parse_predict_ask(text: str) -> PredictAsk:
+    words = re.sub(r",(?!\d{3}\b)", " ", text).split()
+    speed: Any = words.pop().lower() if len(words) > 2 and _is_speed(words[-1]) else None
+    if len(words) == 3 and words[1].lower() in ("v", "vs", "vs.", "versus", "against", "-"):
+        del words[1]
+    if len(words) != 2:
+        raise InputError(
+            "Name White, then Black, each a Lichess user or a rating: predict 1500 1650"
+        )
+    return PredictAsk(white=words[0], black=words[1], speed=speed)
+
+
+def _is_speed(word: str) -> bool:
+    return word.lower() in get_args(Speed)
 
 
 def checked_name(text: str) -> str:

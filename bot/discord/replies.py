@@ -112,7 +112,9 @@ class Reply:
         )
         with discord.http.handle_message_parameters(**changes) as parameters:
             if parameters.files:
-                await self._bot.http.request(route, files=parameters.files, form=parameters.multipart)
+                await self._bot.http.request(
+                    route, files=parameters.files, form=parameters.multipart
+                )
             else:
                 await self._bot.http.request(route, json=parameters.payload)
 

@@ -65,6 +65,8 @@ class FairQueue:
         finally:
             if not ticket.cancelled():
                 self._running -= Counter([member])
+                if member in self._lines:  # Behind those who came while this job ran.
+                    self._lines[member] = self._lines.pop(member)
             self._serve()
 
     def _order(self) -> list[int]:

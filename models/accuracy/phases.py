@@ -14,6 +14,12 @@ class Phases:
     middle: int | None
     end: int | None
 
+    def of(self, ply: int) -> int:
+        """0 for the opening, 1 for the middlegame, 2 for the endgame."""
+        if self.end is not None and ply >= self.end:
+            return 2
+        return int(self.middle is not None and ply >= self.middle)
+
 
 def _block_score(rank: int, white: int, black: int) -> int:
     low = rank + 2 if rank > 1 else 0

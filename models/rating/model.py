@@ -11,12 +11,12 @@ import numpy as np
 import onnxruntime
 
 from games.errors import InputError
-from games.game import Site, Speed
+from games.game import Site
 from models.rating.blind import BlindGame
 from models.rating.encoders import ENCODERS, Design
 from models.rating.encoding import Encoded, Floats
 from models.rating.profile import ProfileFit
-from models.rating.ratings import Line
+from models.rating.ratings import Line, trained_speed
 
 FORMAT = 1
 ABOUT_KEY, TABLES_KEY = "guesselo", "guesselo.tables"
@@ -46,12 +46,6 @@ class Calibration:
     stretch: dict[str, list[float]] = field(default_factory=dict)
     scales: dict[str, list[float]] = field(default_factory=dict)
     profiles: dict[str, dict[str, float]] = field(default_factory=dict)
-
-
-def trained_speed(speed: Speed | None) -> str:
-    """The nearest speed with enough games to fit on."""
-    nearest = {"ultrabullet": "bullet", "classical": "rapid", "correspondence": "rapid"}
-    return nearest.get(speed, speed) if speed else "any"
 
 
 def speed_of(game: BlindGame) -> str:

@@ -4,10 +4,16 @@ from dataclasses import dataclass, replace
 
 import chess
 
-from games.game import Site
+from games.game import Site, Speed
 
 LOWEST_RATING, HIGHEST_RATING = 100, 3500
 MIN_PLIES = 10
+
+
+def trained_speed(speed: Speed | None) -> str:
+    """The nearest speed with enough games to fit on."""
+    nearest = {"ultrabullet": "bullet", "classical": "rapid", "correspondence": "rapid"}
+    return nearest.get(speed, speed) if speed else "any"
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,7 @@ from models.training.shards import Encoding
 log = logging.getLogger(__name__)
 _MOST_VALID_SHARDS = 32
 _LEAST_GAMES = 50
+_ANALYSED_SHOWINGS = 3
 _GAMES_OF_A_TRAINING_DAY = 1000
 
 
@@ -44,11 +45,7 @@ def prepare(
     jobs: int,
     progress: Progress,
 ) -> Data:
-    stamps = [
-        (str(file.resolve()), file.stat().st_size, file.stat().st_mtime)
-        for file in (*train, *valid)
-    ]
-    folder = work / f"data-{_digest([stamps, len(train), recipe.seed])}"
+    folder = work / f"data-{_digest([_stamps([*train, *valid]), len(train), recipe.seed])}"
     games = build_corpus(train, folder / "train", jobs, progress)
     held_out = build_corpus(valid, folder / "valid", jobs, progress) if valid else None
     if held_out is None:
@@ -69,12 +66,21 @@ def prepare(
     )
 
 
+def with_analysed(data: Data, files: Sequence[Path], jobs: int, progress: Progress) -> Data:
+    """Adds games with both clocks and evals. They are few, so each epoch shows them often."""
+    name = f"analysed-{_digest(_stamps(files))}"
+    games = build_corpus(files, data.encoding.folder / name, jobs, progress)
+    shards = data.encoding.encode(games, jobs, progress, trains=True)
+    return replace(data, train_shards=[*data.train_shards, *shards * _ANALYSED_SHOWINGS])
+
+
 def train_model(recipe: Recipe, data: Data, trials: int, output: Path, progress: Progress) -> float:
     """Tries the recipe and `trials` random variants, writes the best, and returns its error."""
     random = Random(recipe.seed)
     best: tuple[float, Recipe, Network, Place] | None = None
     for each in [recipe, *(random_variant(recipe, random) for _ in range(trials))]:
-        checkpoint = data.encoding.folder / f"{each.design}-{_digest(asdict(each))}.pt"
+        run = _digest([asdict(each), [str(shard.resolve()) for shard in data.train_shards]])
+        checkpoint = data.encoding.folder / f"{each.design}-{run}.pt"
         network, place = train_network(
             each, data.train_shards, data.train.games, data.valid_shards, checkpoint, progress
         )
@@ -118,6 +124,10 @@ def _hold_out(corpus: Corpus, folder: Path) -> tuple[Corpus, Corpus]:
         shutil.copy(corpus.folder / f"{kept + index}.pickle", folder / f"{index}.pickle")
     games = sum(len(corpus.shard(kept + index)) for index in range(held))
     return replace(corpus, shards=kept, games=corpus.games - games), Corpus(folder, held, games, {})
+
+
+def _stamps(files: Sequence[Path]) -> list[tuple[str, int, float]]:
+    return [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime) for file in files]
 
 
 def _digest(value: object) -> str:

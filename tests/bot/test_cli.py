@@ -26,7 +26,25 @@ def test_the_json_of_a_link_from_a_folder_with_its_own_models_package(processes,
     assert found["moves"] == list(GAME.moves) and found["evals"][0] == {"cp": GAME.evals[0].cp}
     assert found["average"]["low"] < found["average"]["guess"] < found["average"]["high"]
     assert (found["white"]["name"], found["black"]["actual"]) == ("AmberHeron1", 1661)
-    assert set(found["white"]) == {"name", "actual", "rating", "accuracy", "acpl", "inaccuracies", "mistakes", "blunders", "master_percentile", "peer_percentile"}
+    assert set(found["white"]) >= {
+        "name",
+        "actual",
+        "rating",
+        "accuracy",
+        "acpl",
+        "inaccuracies",
+        "mistakes",
+        "blunders",
+        "master_percentile",
+        "peer_percentile",
+    }
+    white = found["white"]
+    assert (
+        white["master_percentile"] == white["master_percentiles"]["1"] <= white["peer_percentile"]
+    )
+    assert white["peers"] == {"speed": "blitz", "rating": 1613}
+    assert list(white["by_phase"]) == ["opening", "middlegame", "endgame"]
+    assert white["worst_moves"][0]["loss"] >= white["worst_moves"][-1]["loss"] >= 5
     assert Image.open(processes.folder / "card.png").format == "PNG"
 
 
@@ -37,13 +55,21 @@ def test_all_streams_in_order_past_a_bad_game(processes):
     done = processes.run("guess", "a.pgn.zst", "--all", "--json", "--no-engine")
     found = list(map(json.loads, done.stdout.splitlines()))
     assert done.returncode == 0 and "Kd9" in found.pop(3)["error"]
-    assert [each["white"]["name"] for each in found] == [f"AmberHeron{n}" for n in range(12) if n != 3]
+    assert [each["white"]["name"] for each in found] == [
+        f"AmberHeron{n}" for n in range(12) if n != 3
+    ]
     assert found[0]["evals"] is None and found[0]["white"]["accuracy"] is None
 
 
 def test_a_second_game_is_announced_and_the_engine_is_quit(processes):
-    done = processes.run("guess", "-", "--game", 2, stdin=write_pgn(GAME) + write_pgn(rated_game(2, 12, evals=False)))
-    assert "AmberHeron2" in done.stdout and "accuracy" in done.stdout and "more than one" in done.stderr
+    done = processes.run(
+        "guess", "-", "--game", 2, stdin=write_pgn(GAME) + write_pgn(rated_game(2, 12, evals=False))
+    )
+    assert (
+        "AmberHeron2" in done.stdout
+        and "accuracy" in done.stdout
+        and "more than one" in done.stderr
+    )
 
 
 @pytest.mark.parametrize(
@@ -51,9 +77,19 @@ def test_a_second_game_is_announced_and_the_engine_is_quit(processes):
     [
         (["guess", "Zz9zZz9z"], {}, 2, "no game Zz9zZz9z"),
         (["guess", "lost.pgn"], {}, 2, "no such file"),
-        (["guess", "Zz9zZz9z"], {"LICHESS_URL": "http://127.0.0.1:9"}, 3, "Lichess is not answering"),
+        (
+            ["guess", "Zz9zZz9z"],
+            {"LICHESS_URL": "http://127.0.0.1:9"},
+            3,
+            "Lichess is not answering",
+        ),
         (["guess", "example"], {"GUESSELO_MODEL": "lost.onnx"}, 2, "no model file"),
-        (["guess", "example"], {"REDIS_URL": "redis://127.0.0.1:9", "GUESSELO_TIMEOUT": "0.5"}, 3, "Redis"),
+        (
+            ["guess", "example"],
+            {"REDIS_URL": "redis://127.0.0.1:9", "GUESSELO_TIMEOUT": "0.5"},
+            3,
+            "Redis",
+        ),
         (["profile", "nobody"], {}, 2, "no user called nobody"),
         (["bot"], {}, 2, "DISCORD_TOKEN is not set"),
         (["worker"], {"REDIS_URL": "localhost"}, 2, "REDIS_URL is wrong"),

@@ -18,7 +18,9 @@ UNANALYSED = rated_game(plies=16, evals=False)
 
 
 async def card_for(gateway, asked):
-    await until(lambda: any("Guessed rating" in each["content"] for each in gateway.answers_to(asked)))
+    await until(
+        lambda: any("Guessed rating" in each["content"] for each in gateway.answers_to(asked))
+    )
     (answer,) = gateway.answers_to(asked)
     return answer
 
@@ -26,7 +28,9 @@ async def card_for(gateway, asked):
 async def test_a_link_becomes_a_card_through_redis_celery_and_stockfish(processes, gateway, sites):
     await processes.redis()
     port = free_port()
-    worker, bot = await asyncio.gather(processes.worker(), processes.bot(gateway, GUESSELO_HEALTH_PORT=str(port)))
+    worker, bot = await asyncio.gather(
+        processes.worker(), processes.bot(gateway, GUESSELO_HEALTH_PORT=str(port))
+    )
     answer = await card_for(gateway, await gateway.say(f"!guess {sites.add(UNANALYSED)}"))
     assert Image.open(io.BytesIO(answer["files"]["guesselo.png"])).size[0] == 1200
     assert "accuracy" in answer["content"] and answer["payload"]["allowed_mentions"]["parse"] == []
@@ -36,11 +40,16 @@ async def test_a_link_becomes_a_card_through_redis_celery_and_stockfish(processe
     await bot.says('"outcome": "done"')
     async with aiohttp.ClientSession(f"http://127.0.0.1:{port}") as http:
         assert (await http.get("/healthz")).status == 200
-        assert 'guesselo_answers_total{outcome="done"} 1.0' in await (await http.get("/metrics")).text()
+        assert (
+            'guesselo_answers_total{outcome="done"} 1.0'
+            in await (await http.get("/metrics")).text()
+        )
     doctor = await asyncio.to_thread(processes.run, "doctor", **gateway.env)
     assert (doctor.returncode, doctor.stdout.count("ok  ")) == (0, 6), doctor.stdout
     assert TOKEN not in bot.output
-    assert all("level" in json.loads(line) for line in bot.output.splitlines() if "Invite" not in line)
+    assert all(
+        "level" in json.loads(line) for line in bot.output.splitlines() if "Invite" not in line
+    )
 
 
 async def test_a_bad_token_is_named_by_the_bot_and_the_doctor(processes, gateway):
@@ -64,14 +73,27 @@ async def test_without_the_message_content_intent_slash_commands_work(processes,
 async def test_one_answer_whatever_lichess_or_discord_does(processes, gateway, sites, engine):
     await processes.bot(gateway, GUESSELO_TIMEOUT="2", STOCKFISH_PATH=engine.path)
     link = sites.add(rated_game())
-    for fault, cause in ((404, "no game"), (500, "500"), ("html", "could not read"), ("half", "Lichess"), ("silence", "not answering")):
+    for fault, cause in (
+        (404, "no game"),
+        (500, "500"),
+        ("html", "could not read"),
+        ("half", "Lichess"),
+        ("silence", "not answering"),
+    ):
         sites.faults = [fault]
         asked = await gateway.say(f"!guess {link}")
-        await until(lambda asked=asked, cause=cause: any(cause in each["content"] for each in gateway.answers_to(asked)))
+        await until(
+            lambda asked=asked, cause=cause: any(
+                cause in each["content"] for each in gateway.answers_to(asked)
+            )
+        )
         assert len(gateway.answers_to(asked)) == 1
 
     gateway.refuses_files = True
-    assert "Discord refused it" in (await card_for(gateway, await gateway.say(f"!guess {link}")))["content"]
+    assert (
+        "Discord refused it"
+        in (await card_for(gateway, await gateway.say(f"!guess {link}")))["content"]
+    )
     gateway.refuses_files, gateway.tokens_expired = False, True
     await gateway.slash("guess", game=link)
     assert (await card_for(gateway, 0))["files"]
@@ -92,7 +114,9 @@ async def test_one_answer_whatever_lichess_or_discord_does(processes, gateway, s
 
 
 @pytest.mark.parametrize("stop", ["kill", "terminate"])
-async def test_a_job_under_way_is_answered_once_after_a_stop(processes, gateway, sites, engine, stop):
+async def test_a_job_under_way_is_answered_once_after_a_stop(
+    processes, gateway, sites, engine, stop
+):
     processes.env["STOCKFISH_PATH"] = engine.path
     bot = await processes.bot(gateway)
     engine.cue("wait")
@@ -146,6 +170,8 @@ async def test_sigkill_at_each_stage_of_a_round(processes, gateway, database, sc
         await bot.ended()
     await processes.bot(gateway)
     await until(lambda: scalar("SELECT shown FROM rounds") == "revealed")
-    assert len(gateway.posted("mean rating?")) == len(gateway.posted("the mean rating was 1637")) == 1
+    assert (
+        len(gateway.posted("mean rating?")) == len(gateway.posted("the mean rating was 1637")) == 1
+    )
     rows = database.run_now(standings.board, GUILD, "all", 1, deadline).rows
     assert [(row.rounds, row.points) for row in rows if row.member == 1] == [(1, 967)]

@@ -70,6 +70,6 @@ async def test_which_wins_of_a_link_and_moves(settings, sites):
     assert (await finder.find(f"{link} 1. e4 was my mistake")).game.moves == GAME.moves
     with pytest.raises(InputError, match="in progress"):
         await finder.find(f"https://www.chess.com/game/live/1 {moves}")
-    with pytest.raises(InputError, match="not a Lichess or Chess.com game"):
+    with pytest.raises(InputError, match=r"not a Lichess or Chess\.com game"):
         await finder.find("https://example.com/Qx7m0001")
     assert len(sites.requests) == 1

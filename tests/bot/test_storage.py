@@ -21,10 +21,15 @@ def test_a_database_from_a_newer_release_is_refused_untouched(tmp_path):
 def test_an_older_database_is_migrated_with_its_rows(tmp_path):
     path = tmp_path / "old.sqlite3"
     with closing(sqlite3.connect(path)) as db:
-        db.executescript(MIGRATIONS[0].read_text() + "INSERT INTO accounts VALUES (1, 'lichess', 'a'); PRAGMA user_version = 1")
+        db.executescript(
+            MIGRATIONS[0].read_text()
+            + "INSERT INTO accounts VALUES (1, 'lichess', 'a'); PRAGMA user_version = 1"
+        )
     with closing(Database(path)) as database:
         assert database.run_now(accounts.accounts_of, 1) == {"lichess": "a"}
-        assert database.run_now(lambda db: db.execute("PRAGMA user_version").fetchone()[0]) == len(MIGRATIONS)
+        assert database.run_now(lambda db: db.execute("PRAGMA user_version").fetchone()[0]) == len(
+            MIGRATIONS
+        )
 
 
 def test_a_backup_of_a_live_database_opens(database, settings, tmp_path):

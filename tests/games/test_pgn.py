@@ -23,7 +23,9 @@ SAMPLES = json.loads((SHARED / "inputs" / "expected.json").read_text()) if SHARE
 
 def _rich_text(text):
     escaped = re.sub(r"[\\{}]", r"\\\g<0>", text).replace("\n", "\\par\n")
-    return ("{\\rtf1\\ansi " + re.sub(r"[^\0-\x7f]", lambda m: f"\\u{ord(m[0])}?", escaped) + "}").encode()
+    return (
+        "{\\rtf1\\ansi " + re.sub(r"[^\0-\x7f]", lambda m: f"\\u{ord(m[0])}?", escaped) + "}"
+    ).encode()
 
 
 SAVED_AS = {
@@ -33,7 +35,9 @@ SAVED_AS = {
     "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
     "old mac": lambda text: text.replace("\n", "\r").encode(),
     "phone": lambda text: re.sub(r'"([^"\n]*)"', r"“\1”", text).replace("...", "…").encode(),
-    "word processor": lambda text: re.sub(r"(?<=[O01])-(?=[O01])", "–", text).replace(". ", ".\u00a0").encode(),
+    "word processor": lambda text: (
+        re.sub(r"(?<=[O01])-(?=[O01])", "–", text).replace(". ", ".\u00a0").encode()
+    ),
     "double spaced": lambda text: text.replace("\n", "\n\n").encode(),
     "quoted mail": lambda text: ("He wrote:\n> " + text.replace("\n", "\n> ")).encode(),
     "fenced": lambda text: f"what do you think?\n```pgn\n{text}\n```\nthanks all".encode(),
@@ -80,7 +84,9 @@ LETTERS = ["KQRBN", "KDTLS", "RDTFC", "RDTAC", "KDTLP", "KHWGS", "♔♕♖♗�
     tagged=st.booleans(),
     save=st.sampled_from(list(SAVED_AS.values())),
 )
-def test_a_game_reads_back_in_any_mix_of_forms(seed, letters, numbering, is_long, castling, extra, tagged, save):
+def test_a_game_reads_back_in_any_mix_of_forms(
+    seed, letters, numbering, is_long, castling, extra, tagged, save
+):
     moves, board, words = random_moves(seed, 70).move_stack, chess.Board(), []
     for ply, move in enumerate(moves):
         word = (board.lan if is_long else board.san)(move).replace("O", castling)
@@ -113,12 +119,18 @@ def test_any_damage_gives_games_or_our_own_error(noise, at, cut):
         assert found and all(isinstance(each, Game | InputError) for each in found)
 
 
-@given(st.integers(0, 10**6), st.integers(1, 28), st.sampled_from(["Zf3", "xx", "e9", "Nf", "--", "banana"]))
+@given(
+    st.integers(0, 10**6),
+    st.integers(1, 28),
+    st.sampled_from(["Zf3", "xx", "e9", "Nf", "--", "banana"]),
+)
 def test_an_unknown_token_is_never_skipped(seed, at, token):
     board = chess.Board()
     words = [board.san_and_push(move) for move in random_moves(seed, 32).move_stack]
     words.insert(at, token)
-    text = " ".join(f"{ply // 2 + 1}. {word}" if ply % 2 == 0 else word for ply, word in enumerate(words))
+    text = " ".join(
+        f"{ply // 2 + 1}. {word}" if ply % 2 == 0 else word for ply, word in enumerate(words)
+    )
     with pytest.raises(InputError, match=token):
         read_game(text + " 1-0")
 
@@ -178,7 +190,9 @@ def test_refusals(text, cause):
 
 
 def test_a_damaged_game_does_not_take_the_next_with_it():
-    text = f'[Event "a"]\n\n{ITALIAN} {{ cut\n\n[Event "b"]\n\n{ITALIAN} 1-0\n{ITALIAN} 0-1 {ITALIAN}'
+    text = (
+        f'[Event "a"]\n\n{ITALIAN} {{ cut\n\n[Event "b"]\n\n{ITALIAN} 1-0\n{ITALIAN} 0-1 {ITALIAN}'
+    )
     first, *rest = read_games(text)
     assert "cut off" in str(first)
     assert [game.result for game in rest] == ["1-0", "0-1", "*"]
@@ -195,7 +209,9 @@ def test_unpacking_stops_at_its_limit():
 
 
 def test_clock_and_eval_commands():
-    game = read_game("1. e4 {[%eval −0.30][%clk 1:29]} e5 {[%clk 0:01:00,5] [%eval #-3]} 2. d4 {[%eval 25,18]} *")
+    game = read_game(
+        "1. e4 {[%eval −0.30][%clk 1:29]} e5 {[%clk 0:01:00,5] [%eval #-3]} 2. d4 {[%eval 25,18]} *"
+    )
     assert game.clocks == (89, 60.5, None)
     assert game.evals == (Eval(cp=-30), Eval(mate=-3), Eval(cp=25))
     timed = read_game('[TimeControl "180+2"] 1. e4 {[%emt 0:00:05]} e5 {[%emt 0:00:01]} *')
@@ -217,4 +233,6 @@ def test_clock_and_eval_commands():
     ],
 )
 def test_time_controls(site, text, control):
-    assert read_game(f'[Site "{site}"]\n[TimeControl "{text}"]\n{ITALIAN} 1-0').time_control == control
+    assert (
+        read_game(f'[Site "{site}"]\n[TimeControl "{text}"]\n{ITALIAN} 1-0').time_control == control
+    )

@@ -37,13 +37,22 @@ def test_sample_links():
 
 @pytest.mark.parametrize(
     "path",
-    ["Qx7mT2aB/black/analysis", "Qx7mT2aBk9Lw", "game/export/gif/white/Qx7mT2aB.gif", "game/export/Qx7mT2aB.pgn", "embed/Qx7mT2aB/black"],
+    [
+        "Qx7mT2aB/black/analysis",
+        "Qx7mT2aBk9Lw",
+        "game/export/gif/white/Qx7mT2aB.gif",
+        "game/export/Qx7mT2aB.pgn",
+        "embed/Qx7mT2aB/black",
+    ],
 )
 def test_game_links(path):
     assert find_links(f"see **https://en.lichess.org/{path}**!") == [LichessGame("Qx7mT2aB")]
 
 
-@pytest.mark.parametrize("text", ["https://lichess.org@e.example/Qx7mT2aB", "https://notlichess.org/Qx7mT2aB", "Whatever"])
+@pytest.mark.parametrize(
+    "text",
+    ["https://lichess.org@e.example/Qx7mT2aB", "https://notlichess.org/Qx7mT2aB", "Whatever"],
+)
 def test_look_alikes_are_not_games(text):
     assert all(isinstance(link, NotAGame) for link in find_links(text))
 
@@ -56,7 +65,11 @@ def test_a_game_arrives_with_its_clocks_cut_to_its_moves(lichess):
 
 @pytest.mark.parametrize(
     ("changes", "cause"),
-    [({"status": "started"}, "in progress"), ({"variant": "atomic"}, "variant atomic"), ({"moves": ""}, "no moves")],
+    [
+        ({"status": "started"}, "in progress"),
+        ({"variant": "atomic"}, "variant atomic"),
+        ({"moves": ""}, "no moves"),
+    ],
 )
 def test_refused_games(changes, cause):
     with pytest.raises(InputError, match=cause):
@@ -73,7 +86,9 @@ def test_real_responses():
         except InputError:
             refused.add(file.stem)
             continue
-        assert {len(part) for part in (game.moves, game.clocks, game.evals) if part} == {len(data["moves"].split())}
+        assert {len(part) for part in (game.moves, game.clocks, game.evals) if part} == {
+            len(data["moves"].split())
+        }
     assert refused == {"ongoing", "variant-threecheck", "from-position-nostart"}
 
 
@@ -104,8 +119,11 @@ def test_study_chapters_and_broadcast_games(lichess, sites):
 
     url = "https://lichess.org/broadcast/open/round-1/Round001"
     sites.pgns = {
-        "/api/study/Study001/Chapter1.pgn": chapter('[ChapterURL "https://lichess.org/study/Study001/Chapter1"]', "*"),
-        "/api/broadcast/round/Round001.pgn": chapter(f'[GameURL "{url}/Playing1"]', "*") + chapter(f'[GameURL "{url}/Finished"]', "0-1"),
+        "/api/study/Study001/Chapter1.pgn": chapter(
+            '[ChapterURL "https://lichess.org/study/Study001/Chapter1"]', "*"
+        ),
+        "/api/broadcast/round/Round001.pgn": chapter(f'[GameURL "{url}/Playing1"]', "*")
+        + chapter(f'[GameURL "{url}/Finished"]', "0-1"),
     }
     assert lichess.study(LichessStudy("Study001", "Chapter1"))[0].white.name == "Zoë"
     (finished,) = lichess.study(LichessStudy("Round001", "Finished", True))

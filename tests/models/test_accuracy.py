@@ -13,7 +13,11 @@ MOVES = ("e2e4", "e7e5", "g1f3", "b8c6")
 
 
 def scored(*evals, **changes):
-    game = Game(MOVES, evals=tuple(Eval(cp=each) if isinstance(each, int) else each for each in evals), **changes)
+    game = Game(
+        MOVES,
+        evals=tuple(Eval(cp=each) if isinstance(each, int) else each for each in evals),
+        **changes,
+    )
     return lichess_accuracy(game, Phases(None, None))
 
 
@@ -30,7 +34,9 @@ def test_every_figure_equals_lichess():
         for name, side in (("white", accuracy.white), ("black", accuracy.black)):
             theirs = data["players"][name]["analysis"]
             ours = side.accuracy, side.acpl, side.inaccuracies, side.mistakes, side.blunders
-            assert ours == tuple(theirs[key] for key in ("accuracy", "acpl", "inaccuracy", "mistake", "blunder"))
+            assert ours == tuple(
+                theirs[key] for key in ("accuracy", "acpl", "inaccuracy", "mistake", "blunder")
+            )
 
 
 def test_black_hangs_a_piece():
@@ -62,7 +68,9 @@ def test_white_allows_or_misses_mate(before, after, judgment):
 
 @pytest.mark.parametrize("last", ["", "{[%eval #0]}", "{[%eval #-1]}"])
 def test_the_mating_move_is_not_scored_however_it_is_annotated(last):
-    game = read_game(f"1. f3 {{[%eval -0.6]}} e5 {{[%eval -0.4]}} 2. g4 {{[%eval #-1]}} Qh4# {last} 0-1")
+    game = read_game(
+        f"1. f3 {{[%eval -0.6]}} e5 {{[%eval -0.4]}} 2. g4 {{[%eval #-1]}} Qh4# {last} 0-1"
+    )
     assert lichess_accuracy(game, divide(game)).black.acpl == 20
 
 

@@ -21,10 +21,12 @@ from models.rating.model import ABOUT_KEY, RatingModel
 from models.rating.ratings import Estimate
 from models.shipped import DEFAULT_MODEL, REFERENCE_MODEL
 from models.training.corpus import read_examples
-from tests.support.samples import SHARED, lichess_json, needs_shared, rated_game
+from tests.support.samples import EXAMPLE, SHARED, lichess_json, needs_shared, rated_game
 
 GAME = rated_game()
-players = st.builds(Player, st.text(), st.integers(100, 3500), st.sampled_from([None, "GM", "CM"]), st.booleans())
+players = st.builds(
+    Player, st.text(), st.integers(100, 3500), st.sampled_from([None, "GM", "CM"]), st.booleans()
+)
 
 
 def encoded(scorer, game):
@@ -39,7 +41,9 @@ def test_bennetts_appendix_b():
         "Nc4 {[%clk 0:09:00]} 5. Kc2 Nxa3+ {[%eval -0.53] [%clk 0:08:38]} 0-1"
     )
     vector = BennettEncoder({}).encode(blind(game, game.evals)).plies[9]
-    assert vector.tolist() == pytest.approx([-0.53, 22, 1, 1, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 3, 1, -1])
+    assert vector.tolist() == pytest.approx(
+        [-0.53, 22, 1, 1, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 3, 1, -1]
+    )
 
 
 @given(players, players, st.text())
@@ -49,7 +53,9 @@ def test_names_ratings_and_titles_never_reach_the_encoder(scorer, white, black, 
 
 
 def test_lichess_json_and_pgn_encode_alike(scorer):
-    assert encoded(scorer, game_from_json(lichess_json(GAME))) == encoded(scorer, read_game(write_pgn(GAME)))
+    assert encoded(scorer, game_from_json(lichess_json(GAME))) == encoded(
+        scorer, read_game(write_pgn(GAME))
+    )
 
 
 @pytest.mark.parametrize(
@@ -64,7 +70,9 @@ def test_lichess_json_and_pgn_encode_alike(scorer):
 def test_hiding_in_training_equals_lacking_in_serving(scorer, parts, lacks):
     encoder = scorer.model.encoder
     hidden = hide(encoder, encoder.encode(blind(GAME, GAME.evals)), *parts)
-    assert (hidden.plies.tolist(), hidden.ids.tolist(), hidden.game.tolist()) == encoded(scorer, replace(GAME, **lacks))
+    assert (hidden.plies.tolist(), hidden.ids.tolist(), hidden.game.tolist()) == encoded(
+        scorer, replace(GAME, **lacks)
+    )
 
 
 def test_berserk_has_no_increment_and_a_gift_of_time_is_no_negative_think():
@@ -78,18 +86,24 @@ def test_berserk_has_no_increment_and_a_gift_of_time_is_no_negative_think():
     plies=st.integers(10, 60),
     clock=st.sampled_from([None, 0, 1e6]),
     verdict=st.sampled_from([None, Eval(mate=0), Eval(mate=-1), Eval(cp=10**6)]),
-    control=st.sampled_from([None, TimeControl(0, 1), TimeControl(7200, 180), TimeControl(0, daily=True)]),
+    control=st.sampled_from(
+        [None, TimeControl(0, 1), TimeControl(7200, 180), TimeControl(0, daily=True)]
+    ),
 )
 def test_odd_games_get_ordered_finite_ranges(scorer, seed, plies, clock, verdict, control):
     game = rated_game(seed, plies, time_control=control)
-    game = replace(game, clocks=(clock, *game.clocks[1:-1], clock), evals=(*game.evals[:-2], verdict, verdict))
+    game = replace(
+        game, clocks=(clock, *game.clocks[1:-1], clock), evals=(*game.evals[:-2], verdict, verdict)
+    )
     guess, low, high = scorer.model.predict(blind(game, game.evals)).ratings.T
     assert (low < guess).all() and (guess < high).all()
     assert guess[2] == pytest.approx(guess[:2].mean(), abs=0.1)
 
 
 def test_the_explanation_comes_from_the_model(scorer):
-    opening = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O 9. h3 "
+    opening = (
+        "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O 9. h3 "
+    )
     sound, careless = (
         guess_ratings(scorer.model, blind(read_game(opening + rest), None))
         for rest in ("Na5 10. Bc2 c5 11. d4 Qc7", "Qd7 10. d3 Qxh3 11. gxh3 Bxh3")
@@ -100,7 +114,7 @@ def test_the_explanation_comes_from_the_model(scorer):
 
 
 def test_the_other_scale_and_back(scorer):
-    ratings = guess_ratings(scorer.model, blind(GAME, None))
+    ratings = guess_ratings(scorer.model, blind(EXAMPLE, None))
     converted = ratings.on("chesscom")
     assert converted.scale == "chesscom" and converted.average.guess < ratings.average.guess
     assert converted.on("lichess").average.guess == pytest.approx(ratings.average.guess, abs=1)
@@ -113,7 +127,10 @@ def test_more_games_narrow_the_range_and_undo_the_pull_to_the_middle(scorer):
     assert twenty.guess > max(one.guess, 2100)
 
 
-@pytest.mark.parametrize(("change", "cause"), [({"encoder_version": 0}, "encoder version 0"), ({"format": 99}, "newer guesselo")])
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [({"encoder_version": 0}, "encoder version 0"), ({"format": 99}, "newer guesselo")],
+)
 def test_a_model_of_another_version_is_refused(tmp_path, change, cause):
     model = onnx.load(REFERENCE_MODEL)
     (about,) = (each for each in model.metadata_props if each.key == ABOUT_KEY)
@@ -128,8 +145,16 @@ def test_the_weights_are_under_ten_megabytes():
 
 
 @needs_shared
-@pytest.mark.parametrize(("path", "games", "most"), [(DEFAULT_MODEL, "lichess-2026", 175), (REFERENCE_MODEL, "lichess-rapid", 255)])
+@pytest.mark.parametrize(
+    ("path", "games", "most"),
+    [(DEFAULT_MODEL, "lichess-2026", 175), (REFERENCE_MODEL, "lichess-rapid", 255)],
+)
 def test_the_shipped_weights_still_fit_their_encoders(path, games, most):
     model = RatingModel(path)
     examples = list(islice(read_examples(SHARED / "games" / games / "valid.pgn.zst"), 600))
-    assert np.mean([np.abs(model.predict(each.game).ratings[:2, 0] - each.ratings) for each in examples]) < most
+    assert (
+        np.mean(
+            [np.abs(model.predict(each.game).ratings[:2, 0] - each.ratings) for each in examples]
+        )
+        < most
+    )

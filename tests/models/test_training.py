@@ -26,9 +26,26 @@ def files(tmp_path_factory):
     """Games in which the stronger players have a longer clock, so there is something to learn."""
     folder = tmp_path_factory.mktemp("games")
     for name, seeds in (("train", range(240)), ("valid", range(240, 300))):
-        games = [rated_game(seed, 12 + seed % 9, rating=1000 + 1200 * (seed % 2)) for seed in seeds]
-        games = [replace(each, clocks=tuple(c + each.white.rating // 8 for c in each.clocks), result="0-1" if each.white.rating > 1500 else "1-0") for each in games]
-        bad = [rated_game(1, 4), rated_game(2, white=Player("x")), rated_game(3, black=Player("y", 2000, "BOT"))]
+        # The moves repeat at both ratings, so that learning them by heart is of no use.
+        games = [
+            rated_game(
+                seed, 12, rating=1000 + 1200 * (seed % 2), moves=rated_game(seed % 5, 12).moves
+            )
+            for seed in seeds
+        ]
+        games = [
+            replace(
+                each,
+                clocks=tuple(c + each.white.rating // 8 for c in each.clocks),
+                result="0-1" if each.white.rating > 1500 else "1-0",
+            )
+            for each in games
+        ]
+        bad = [
+            rated_game(1, 4),
+            rated_game(2, white=Player("x")),
+            rated_game(3, black=Player("y", 2000, "BOT")),
+        ]
         text = "".join(map(write_pgn, games + bad)) + write_pgn(games[0]).replace("2. ", "2. Kd9 ")
         (folder / f"{name}.pgn.zst").write_bytes(zstandard.compress(text.encode()))
     return folder
@@ -37,17 +54,26 @@ def files(tmp_path_factory):
 def prepared(files, design):
     torch.set_num_threads(1)
     recipe = replace(RECIPES[design], epochs=8, batch_size=24)
-    return recipe, prepare(recipe, [files / "train.pgn.zst"], [files / "valid.pgn.zst"], files, 1, quiet)
+    return recipe, prepare(
+        recipe, [files / "train.pgn.zst"], [files / "valid.pgn.zst"], files, 1, quiet
+    )
 
 
 def trained(recipe, data, checkpoint, progress=quiet):
-    return loop.train_network(recipe, data.train_shards, data.train.games, data.valid_shards, checkpoint, progress)
+    return loop.train_network(
+        recipe, data.train_shards, data.train.games, data.valid_shards, checkpoint, progress
+    )
 
 
 @pytest.mark.parametrize("design", RECIPES)
 def test_each_design_learns_and_onnx_agrees_with_torch(files, tmp_path, design):
     recipe, data = prepared(files, design)
-    assert data.train.skipped == {"too short": 1, "unrated": 1, "played by a bot": 1, "unreadable": 1}
+    assert data.train.skipped == {
+        "too short": 1,
+        "unrated": 1,
+        "played by a bot": 1,
+        "unreadable": 1,
+    }
     network, place = trained(recipe, data, tmp_path / "run.pt")
     assert loop.mean_error(network, data.valid_shards) < 400  # Guessing the mean gives 600.
     write_model(recipe, network, place, data, tmp_path / "model.onnx")
@@ -55,7 +81,9 @@ def test_each_design_learns_and_onnx_agrees_with_torch(files, tmp_path, design):
     for example in data.valid.shard(0)[:9]:
         game = model.encoder.encode(example.game)
         with torch.no_grad():
-            ratings, *story = network.serve(*map(torch.from_numpy, (game.plies, game.ids, game.game)))
+            ratings, *story = network.serve(
+                *map(torch.from_numpy, (game.plies, game.ids, game.game))
+            )
         served = model.predict(example.game)
         assert served.ratings[:, 0] == pytest.approx(ratings[:, 0].numpy(), abs=0.1)
         for ours, theirs in zip((served.line, served.influence), story, strict=False):
@@ -99,7 +127,13 @@ def test_oversampling_repeats_only_the_tails(files):
 @pytest.mark.parametrize("design", RECIPES)
 def test_every_searched_variant_can_be_built(design):
     variants = [random_variant(RECIPES[design], random.Random(seed)) for seed in range(5)]
-    sizes = {sum(each.numel() for each in loop.NETWORKS[design](torch.randn(9, 17), **variant.shape).parameters()) for variant in variants}
+    sizes = {
+        sum(
+            each.numel()
+            for each in loop.NETWORKS[design](torch.randn(9, 17), **variant.shape).parameters()
+        )
+        for variant in variants
+    }
     assert len(sizes) > 2
 
 
@@ -111,9 +145,26 @@ def test_a_single_dump_holds_out_its_own_validation_games(files, tmp_path, monke
 
 
 def test_train_evaluate_and_serve_from_the_command_line(files, processes):
-    done = processes.run("train", files / "train.pgn.zst", "--valid", files / "valid.pgn.zst", "--epochs", 1, "--search", 1, "--jobs", 1, "--work", files, "-o", "own.onnx")
+    done = processes.run(
+        "train",
+        files / "train.pgn.zst",
+        "--valid",
+        files / "valid.pgn.zst",
+        "--epochs",
+        1,
+        "--search",
+        1,
+        "--jobs",
+        1,
+        "--work",
+        files,
+        "-o",
+        "own.onnx",
+    )
     assert done.returncode == 0 and "1 too short" in " ".join(done.stderr.split()), done.stderr
-    table = processes.run("evaluate", files / "valid.pgn.zst", "--model", "own.onnx", "--model", "reference")
+    table = processes.run(
+        "evaluate", files / "valid.pgn.zst", "--model", "own.onnx", "--model", "reference"
+    )
     assert "| own | bennett |" in table.stdout and "MAE per player" in table.stdout, table.stderr
     assert (processes.folder / "evaluation.png").stat().st_size > 10_000
     own = processes.run("guess", "example", "--scale", "chesscom", GUESSELO_MODEL="own.onnx")

@@ -15,18 +15,32 @@ _NOW = "2026-01-01T00:00:00+00:00"
 
 def _json(content, status=200):
     # discord.py refuses a charset suffix.
-    return web.Response(body=json.dumps(content), status=status, headers={"Content-Type": "application/json"})
+    return web.Response(
+        body=json.dumps(content), status=status, headers={"Content-Type": "application/json"}
+    )
 
 
 def _user(user_id):
-    return {"id": str(user_id), "username": f"member{user_id}", "discriminator": "0", "avatar": None, "bot": user_id == BOT}
+    return {
+        "id": str(user_id),
+        "username": f"member{user_id}",
+        "discriminator": "0",
+        "avatar": None,
+        "bot": user_id == BOT,
+    }
 
 
 def _member(user_id):
     return {"user": _user(user_id), "roles": [], "joined_at": _NOW, "flags": 0}
 
 
-_CHANNEL = {"id": str(CHANNEL), "type": 0, "name": "chess", "position": 0, "permission_overwrites": []}
+_CHANNEL = {
+    "id": str(CHANNEL),
+    "type": 0,
+    "name": "chess",
+    "position": 0,
+    "permission_overwrites": [],
+}
 
 
 class FakeDiscord:
@@ -43,7 +57,9 @@ class FakeDiscord:
 
     async def start(self):
         app = web.Application(client_max_size=25 * 2**20)
-        app.add_routes([web.get("/gateway/", self._gateway), web.route("*", "/api/v10/{path:.*}", self._rest)])
+        app.add_routes(
+            [web.get("/gateway/", self._gateway), web.route("*", "/api/v10/{path:.*}", self._rest)]
+        )
         self._runner = web.AppRunner(app, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
@@ -65,13 +81,18 @@ class FakeDiscord:
         return [each for each in self.messages.values() if each.get("reply_to") == message_id]
 
     async def say(self, content, member=1, guild=GUILD):
-        message = self._message({"content": content}, member) | {"guild_id": str(guild), "member": _member(member)}
+        message = self._message({"content": content}, member) | {
+            "guild_id": str(guild),
+            "member": _member(member),
+        }
         await self._dispatch("MESSAGE_CREATE", message)
         return int(message["id"])
 
     async def slash(self, name, member=1, **options):
         listed = [{"name": key, "type": 3, "value": value} for key, value in options.items()]
-        return await self._interact(2, {"id": "1", "name": name, "type": 1, "options": listed}, member)
+        return await self._interact(
+            2, {"id": "1", "name": name, "type": 1, "options": listed}, member
+        )
 
     async def click(self, custom_id, member=1):
         return await self._interact(3, {"custom_id": custom_id, "component_type": 2}, member)
@@ -130,7 +151,11 @@ class FakeDiscord:
             elif sent["op"] == 6:
                 await self._dispatch("RESUMED", {})
                 self.logins += 1
-            elif sent["op"] == 2 and sent["d"]["intents"] & _MESSAGE_CONTENT and not self.allows_message_content:
+            elif (
+                sent["op"] == 2
+                and sent["d"]["intents"] & _MESSAGE_CONTENT
+                and not self.allows_message_content
+            ):
                 await socket.close(code=4014)
             elif sent["op"] == 2:
                 await self._ready()
@@ -139,8 +164,16 @@ class FakeDiscord:
     async def _ready(self):
         session = {"session_id": "1", "resume_gateway_url": self.env["DISCORD_GATEWAY_URL"]}
         identity = {"user": _user(BOT), "application": {"id": str(BOT), "flags": 0}}
-        await self._dispatch("READY", {"v": 10, "guilds": [{"id": str(GUILD), "unavailable": True}], **session, **identity})
-        everyone = {"id": str(GUILD), "name": "@everyone", "permissions": "274878024704", "colors": {}}
+        await self._dispatch(
+            "READY",
+            {"v": 10, "guilds": [{"id": str(GUILD), "unavailable": True}], **session, **identity},
+        )
+        everyone = {
+            "id": str(GUILD),
+            "name": "@everyone",
+            "permissions": "274878024704",
+            "colors": {},
+        }
         await self._dispatch(
             "GUILD_CREATE",
             {
@@ -161,7 +194,11 @@ class FakeDiscord:
         if request.content_type == "multipart/form-data":
             form = await request.post()
             payload = json.loads(form["payload_json"])
-            files = {each.filename: each.file.read() for name, each in form.items() if name.startswith("files")}
+            files = {
+                each.filename: each.file.read()
+                for name, each in form.items()
+                if name.startswith("files")
+            }
         elif request.can_read_body:
             payload = await request.json()
         if self.before(request.method, path) == "drop":
@@ -184,7 +221,17 @@ class FakeDiscord:
                 return _json(_user(BOT))
             case "GET", ["oauth2", "applications", "@me"]:
                 flags = {"bot_public": True, "bot_require_code_grant": False, "flags": 1 << 19}
-                return _json({"id": str(BOT), "name": "guesselo", "description": "", "icon": None, "verify_key": "", "owner": _user(1), **flags})
+                return _json(
+                    {
+                        "id": str(BOT),
+                        "name": "guesselo",
+                        "description": "",
+                        "icon": None,
+                        "verify_key": "",
+                        "owner": _user(1),
+                        **flags,
+                    }
+                )
             case "PUT", ["applications", _, "commands"]:
                 self.syncs += 1
                 return _json([])
@@ -198,7 +245,9 @@ class FakeDiscord:
                 message_id = next(self._ids)
                 self.messages[message_id] = {"id": message_id, "reply_to": reply_to}
                 return self._write(self.messages[message_id], payload, files)
-            case "PATCH", ["channels", _, "messages", message_id] if int(message_id) in self.messages:
+            case "PATCH", ["channels", _, "messages", message_id] if (
+                int(message_id) in self.messages
+            ):
                 return self._write(self.messages[int(message_id)], payload, files)
             case "DELETE", ["channels", _, "messages", message_id]:
                 self.messages.pop(int(message_id), None)
@@ -207,7 +256,9 @@ class FakeDiscord:
                 self.callbacks[int(interaction)] = payload | {"at": time.monotonic()}
                 return _json({"interaction": {"id": interaction, "type": 2}})
             case _, ["webhooks", _, token, *_]:
-                original = self.originals.setdefault(int(token.split("-")[-1]), {"id": next(self._ids)})
+                original = self.originals.setdefault(
+                    int(token.split("-")[-1]), {"id": next(self._ids)}
+                )
                 return self._write(original, payload, files)
         return _json({"message": "Unknown Message", "code": 10008}, 404)
 
@@ -217,5 +268,10 @@ class FakeDiscord:
         return _json(self._view(message))
 
     def _view(self, message):
-        attachments = [{"id": "1", "filename": name, "size": 1, "url": "", "proxy_url": ""} for name in message["files"]]
-        return self._message({"id": str(message["id"]), "content": message["content"], "attachments": attachments})
+        attachments = [
+            {"id": "1", "filename": name, "size": 1, "url": "", "proxy_url": ""}
+            for name in message["files"]
+        ]
+        return self._message(
+            {"id": str(message["id"]), "content": message["content"], "attachments": attachments}
+        )

@@ -45,7 +45,9 @@ class Process:
     def __init__(self, command, env, folder):
         self.log = folder / f"{time.time_ns()}.log"
         with self.log.open("w") as log:
-            self.popen = subprocess.Popen(command, env=env, cwd=folder, stdout=log, stderr=log, start_new_session=True)
+            self.popen = subprocess.Popen(
+                command, env=env, cwd=folder, stdout=log, stderr=log, start_new_session=True
+            )
 
     @property
     def output(self):
@@ -75,8 +77,16 @@ class Processes:
 
     def __init__(self, folder):
         self.folder, self._started = folder, []
-        inherited = {name: value for name, value in os.environ.items() if name.lower() not in Settings.model_fields}
-        self.env = inherited | NOWHERE | {"GUESSELO_DATA": str(folder / "data"), "GUESSELO_FILL_POOL": "false"}
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if name.lower() not in Settings.model_fields
+        }
+        self.env = (
+            inherited
+            | NOWHERE
+            | {"GUESSELO_DATA": str(folder / "data"), "GUESSELO_FILL_POOL": "false"}
+        )
 
     def start(self, *command, **env):
         self._started.append(Process(command, self.env | env, self.folder))
@@ -84,17 +94,29 @@ class Processes:
 
     def run(self, *arguments, stdin=None, **env):
         command = [GUESSELO, *map(str, arguments)]
-        return subprocess.run(command, env=self.env | env, cwd=self.folder, input=stdin, capture_output=True, text=True, timeout=300)
+        return subprocess.run(
+            command,
+            env=self.env | env,
+            cwd=self.folder,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
 
     async def redis(self, port=None):
         port = port or free_port()
         assert shutil.which("redis-server"), "Redis is missing; scripts/test installs it"
         self.env["REDIS_URL"] = f"redis://127.0.0.1:{port}/0"
-        server = self.start("redis-server", "--port", str(port), "--bind", "127.0.0.1", "--save", "")
+        server = self.start(
+            "redis-server", "--port", str(port), "--bind", "127.0.0.1", "--save", ""
+        )
         return await server.says("Ready to accept")
 
     async def worker(self, concurrency=1, **env):
-        return await self.start(GUESSELO, "worker", "--concurrency", str(concurrency), **env).says("Worker ready")
+        return await self.start(GUESSELO, "worker", "--concurrency", str(concurrency), **env).says(
+            "Worker ready"
+        )
 
     async def bot(self, discord, **env):
         return await self.start(GUESSELO, "bot", **discord.env | env).says("Logged in")

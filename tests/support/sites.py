@@ -34,7 +34,11 @@ class FakeSites:
         """A dict is JSON, a list is NDJSON, a string is PGN, and None is a 404."""
 
         def trimmed(game):
-            off = [key for key, flag in (("clocks", "clocks"), ("analysis", "evals")) if query.get(flag, "").lower() not in ("true", "1")]
+            off = [
+                key
+                for key, flag in (("clocks", "clocks"), ("analysis", "evals"))
+                if query.get(flag, "").lower() not in ("true", "1")
+            ]
             return {key: value for key, value in game.items() if key not in off}
 
         if found := re.fullmatch(r"/game/export/(\w{8})", path):
@@ -45,13 +49,21 @@ class FakeSites:
             own = [
                 trimmed(game)
                 for game in reversed(self.games.values())
-                if found[1].lower() in (side["user"]["id"] for side in game["players"].values())
+                if any(
+                    side["user"]["id"] == found[1].lower() and query.get("color", color) == color
+                    for color, side in game["players"].items()
+                )
                 and query.get("perfType", game["perf"]) == game["perf"]
             ]
             return own[: int(query["max"])] if found[1].lower() in self.users else None
         if path == "/api/tournament":
             finished = [
-                {"id": arena, "rated": True, "variant": {"key": "standard"}, "perf": {"key": "blitz"}}
+                {
+                    "id": arena,
+                    "rated": True,
+                    "variant": {"key": "standard"},
+                    "perf": {"key": "blitz"},
+                }
                 for arena in self.arenas
             ]
             return {"created": [], "started": [], "finished": finished}
@@ -83,7 +95,10 @@ class _Handler(BaseHTTPRequestHandler):
         elif isinstance(content, str):
             kind, body = "application/x-chess-pgn", content
         elif isinstance(content, list):
-            kind, body = "application/x-ndjson", "".join(json.dumps(each) + "\n" for each in content)
+            kind, body = (
+                "application/x-ndjson",
+                "".join(json.dumps(each) + "\n" for each in content),
+            )
         else:
             kind, body = "application/json", json.dumps(content)
         data = body.encode()

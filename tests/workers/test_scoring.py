@@ -25,7 +25,7 @@ QUICK = Budget(nodes=1000)
 
 def test_the_engine_finds_the_blunder_and_leaves_the_mate_unscored(scorer):
     game = read_game("1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0")
-    report = scorer.score(game, None, use_engine=True)
+    report = scorer.score(ScoreJob(game=game, engine=True))
     assert report.game.evals[-2:] == (Eval(mate=1), None)
     assert report.label(report.turning_point()) == "3... Nf6"
     assert report.accuracy.black.blunders == 1 and report.evals_by.startswith("Stockfish")
@@ -42,21 +42,37 @@ def test_the_same_game_gets_the_same_evals_from_any_number_of_engines():
 
 def test_only_missing_evals_are_filled_in(scorer):
     game = replace(EXAMPLE, evals=(Eval(cp=777), None, *EXAMPLE.evals[2:]))
-    report = scorer.score(game, None, use_engine=True)
+    report = scorer.score(ScoreJob(game=game, engine=True))
     assert report.game.evals[0] == Eval(cp=777) and report.game.evals[1]
     assert report.evals_by.startswith("the PGN and Stockfish")
 
 
-def test_old_evals_are_rescaled_for_the_model_only(scorer):
-    old = rated_game(played_on=date(2022, 7, 1))
-    assert scorer.score(old, None, use_engine=False).accuracy == scorer.score(rated_game(), None, use_engine=False).accuracy
+def test_old_evals_are_rescaled_except_for_lichess_accuracy(scorer):
+    today = replace(
+        rated_game(site=None), evals=tuple(Eval(cp=20 * (ply % 7)) for ply in range(40))
+    )
+    inflated = replace(today, evals=tuple(Eval(cp=each.cp * 3 // 2) for each in today.evals))
+    old = replace(inflated, played_on=date(2022, 7, 1))
+    today, inflated, old = (
+        scorer.score(ScoreJob(game=game, engine=False)) for game in (today, inflated, old)
+    )
+    assert old.ratings == today.ratings != inflated.ratings
+    assert old.reviews == today.reviews != inflated.reviews
+    assert old.accuracy == inflated.accuracy != today.accuracy
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('[FEN "4k3/8/8/8/8/8/4P3/4K3 b - - 0 9"] 9... Kd7 10. e4 Ke6 11. Ke2 Ke5 *', "set-up position"),
-        ('[Variant "Chess960"] [FEN "nrkbbqrn/pppppppp/8/8/8/8/PPPPPPPP/NRKBBQRN w KQkq - 0 1"] 1. e4 e5 2. Be2 Be7 3. f3 f6 4. Bf2 Bf7 5. O-O-O O-O-O *', "Chess960"),
+        (
+            '[FEN "4k3/8/8/8/8/8/4P3/4K3 b - - 0 9"] 9... Kd7 10. e4 Ke6 11. Ke2 Ke5 *',
+            "set-up position",
+        ),
+        (
+            '[Variant "Chess960"] [FEN "nrkbbqrn/pppppppp/8/8/8/8/PPPPPPPP/NRKBBQRN w KQkq - 0 1"]'
+            " 1. e4 e5 2. Be2 Be7 3. f3 f6 4. Bf2 Bf7 5. O-O-O O-O-O *",
+            "Chess960",
+        ),
     ],
     ids=["set-up", "chess960"],
 )
@@ -75,18 +91,18 @@ def test_other_starts_get_accuracy_and_a_card_but_no_rating(scorer, text, cause)
     ],
 )
 def test_games_unlike_the_training_set_say_so(scorer, changes, note):
-    assert note in scorer.score(rated_game(**changes), None, use_engine=False).notes[0]
+    assert note in scorer.score(ScoreJob(game=rated_game(**changes), engine=False)).notes[0]
 
 
 def test_without_stockfish_the_rating_still_comes():
     with closing(Scorer(ScorerConfig(stockfish="/no/such/engine"))) as scorer:
-        report = scorer.score(BARE, None, use_engine=True)
+        report = scorer.score(ScoreJob(game=BARE, engine=True))
     assert report.ratings and not report.accuracy and "needs an engine" in report.notes[-1]
 
 
 def test_a_result_cut_short_by_the_deadline_is_marked():
     with closing(Scorer(ScorerConfig(budget=Budget(seconds=-1)))) as scorer:
-        report = scorer.score(BARE, None, use_engine=True)
+        report = scorer.score(ScoreJob(game=BARE, engine=True))
     assert not report.complete and "out of time" in report.notes[-1]
 
 
@@ -109,16 +125,28 @@ def test_messages_survive_json(scorer):
 
 
 def card(scorer, **changes):
-    return Image.open(io.BytesIO(draw_card(scorer.score(rated_game(**changes), None, use_engine=False))))
+    return Image.open(
+        io.BytesIO(draw_card(scorer.score(ScoreJob(game=rated_game(**changes), engine=False))))
+    )
 
 
 def test_the_real_ratings_are_not_on_the_card(scorer):
-    assert ImageChops.difference(card(scorer, rating=800), card(scorer, rating=2800)).getbbox() is None
+    low, high = (scorer.score(ScoreJob(game=rated_game(rating=each))) for each in (800, 2800))
+    # The percentile among peers depends on their rating, and nothing else on the card may.
+    same_share = tuple(
+        replace(own, parts=other.parts)
+        for own, other in zip(high.reviews, low.reviews, strict=True)
+    )
+    assert draw_card(replace(high, reviews=same_share)) == draw_card(low) != draw_card(high)
 
 
-@pytest.mark.parametrize("name", ["W" * 500, "Ян Непомнящий " * 9, "丁立人" * 30, "Z" + "\u0301" * 99, "<svg onload=x>&"])
+@pytest.mark.parametrize(
+    "name", ["W" * 500, "Ян Непомнящий " * 9, "丁立人" * 30, "Z" + "\u0301" * 99, "<svg onload=x>&"]
+)
 def test_a_name_changes_only_its_own_line(scorer, name):
-    left, top, right, bottom = ImageChops.difference(card(scorer), card(scorer, white=Player(name))).getbbox()
+    left, top, right, bottom = ImageChops.difference(
+        card(scorer), card(scorer, white=Player(name, 1613))
+    ).getbbox()
     assert left >= 115 and right <= 570 and top >= 300 and bottom <= 375
 
 

@@ -85,7 +85,14 @@ class Canvas:
         return self._put(at, text, inter(size, BOLD if bold else REGULAR), fill, align)
 
     def fitted(
-        self, at: Point, text: str, size: int, width: float, fill: str = TEXT, fallback: str = ""
+        self,
+        at: Point,
+        text: str,
+        size: int,
+        width: float,
+        fill: str = TEXT,
+        fallback: str = "",
+        align: str = "l",
     ) -> float:
         """Draws anyone's words in bold, cut to fit."""
         text, font = font_for(text, fallback, size, BOLD)
@@ -96,7 +103,7 @@ class Canvas:
                 fits = font.getlength(text[:middle] + "...") <= width
                 shorter, longer = (middle, longer) if fits else (shorter, middle)
             text = text[:shorter].rstrip(" ,:") + "..."
-        return self._put(at, text, font, fill, "l")
+        return self._put(at, text, font, fill, align)
 
     @contextmanager
     def plot(self, box: Box, background: str = PANEL) -> Iterator[Plot]:

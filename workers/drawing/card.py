@@ -2,6 +2,9 @@
 
 import chess
 
+from models.accuracy.lichess import SideAccuracy
+from models.accuracy.percentiles import shown
+from models.accuracy.review import Review
 from models.rating.ratings import Estimate, Ratings
 from workers.drawing.board import draw_board
 from workers.drawing.canvas import (
@@ -26,6 +29,7 @@ _INNER = WIDTH - 2 * MARGIN
 _GAP = 20
 _SQUARE = 54
 _STORY_HEIGHT = 8 * _SQUARE + 56
+_ACCURACY_HEIGHT = 200
 _NOTE_SIZE, _NOTE_STEP = 28, 38
 _MARKS = {"inaccuracy": "?!", "mistake": "?", "blunder": "??", None: ""}
 _RESULTS = {"1-0": "1–0", "0-1": "0–1", "1/2-1/2": "½–½", "*": None}
@@ -35,7 +39,7 @@ def draw_card(report: Report) -> bytes:
     ratings = report.ratings
     notes = [line for note in report.notes for line in wrap(note, _NOTE_SIZE, _INNER)]
     sides_top = 300 if ratings else 110
-    sides_height = 84 + (100 if ratings or report.accuracy else 0) + (66 if report.accuracy else 0)
+    sides_height = 84 + (70 if ratings else 0) + (_ACCURACY_HEIGHT if report.accuracy else 0)
     story_top = sides_top + sides_height + _GAP
     telling_top = story_top + _STORY_HEIGHT + _GAP
     notes_top = telling_top + (124 if ratings and ratings.telling else 0)
@@ -100,14 +104,24 @@ def _draw_side(canvas: Canvas, box: Box, report: Report, color: chess.Color) -> 
     if report.ratings:
         estimate = report.ratings.side(color)
         canvas.text((left, box.top + 130), str(estimate.guess), 62, GOLD, bold=True)
-        canvas.text((left, box.top + 166), f"{estimate.low} to {estimate.high}", 28, MUTED)
-    if not report.accuracy:
-        return
-    own = report.accuracy.side(color)
-    x, align = (right, "r") if report.ratings else (left, "l")
-    canvas.text((x, box.top + 130), f"{own.accuracy}%", 62, TEXT, align, bold=True)
-    canvas.text((x, box.top + 166), f"accuracy · {own.acpl} ACPL", 28, MUTED, align)
-    canvas.draw.line((left, box.top + 186, right, box.top + 186), RULE, 2)
+        canvas.text((right, box.top + 130), f"{estimate.low} to {estimate.high}", 30, MUTED, "r")
+    if report.accuracy:
+        area = Box(left, box.bottom - _ACCURACY_HEIGHT, right - left, _ACCURACY_HEIGHT)
+        _draw_accuracy(canvas, area, report.accuracy.side(color), report.review(color))
+
+
+def _draw_accuracy(canvas: Canvas, box: Box, own: SideAccuracy, review: Review | None) -> None:
+    """The peers' rating is left out, since it would give the real one away."""
+    canvas.draw.line((box.left, box.top, box.right, box.top), RULE, 2)
+    figures = [("Lichess accuracy", f"{own.accuracy}%", f"{own.acpl} ACPL")]
+    if review and review.peers and review.peer_percentile is not None:
+        peers = "of peers" if review.peers.speed == "any" else f"of {review.peers.speed} peers"
+        figures.insert(0, ("More accurate than", f"{shown(review.peer_percentile)}%", peers))
+    places = ((box.left, "l"), (box.right, "r"))
+    for (above, figure, below), (x, align) in zip(figures, places, strict=False):
+        canvas.text((x, box.top + 38), above, 26, MUTED, align)
+        canvas.text((x, box.top + 96), figure, 56, TEXT, align, bold=True)
+        canvas.text((x, box.top + 130), below, 26, MUTED, align)
     counts = (
         _counted(own.inaccuracies, "inaccuracy", "inaccuracies"),
         _counted(own.mistakes, "mistake", "mistakes"),
@@ -115,7 +129,7 @@ def _draw_side(canvas: Canvas, box: Box, report: Report, color: chess.Color) -> 
     )
     line = " · ".join(counts)
     size = 26 if len(line) <= 40 else 24
-    canvas.text((box.left + box.width / 2, box.top + 227), line, size, TEXT, "m")
+    canvas.text((box.left + box.width / 2, box.top + 178), line, size, TEXT, "m")
 
 
 def _counted(count: int, one: str, many: str) -> str:

@@ -1,4 +1,4 @@
-"""`guess` in all its forms, and `profile`."""
+"""The commands that need a worker or a site: `guess`, `accuracy`, `profile` and `predict`."""
 
 import asyncio
 import re
@@ -13,8 +13,10 @@ from bot.discord.answering import Answering, ReadAsk
 from bot.discord.asks import (
     Ask,
     GuessAsk,
+    PredictAsk,
     ProfileAsk,
     parse_guess_ask,
+    parse_predict_ask,
     parse_profile_ask,
     read_files,
 )
@@ -27,6 +29,13 @@ from games.game import Site, Speed
 
 _LONG_PASTE = "message.txt"
 _SCALE_HELP = "Whose rating scale to answer on. Default: the game's own site."
+_GAME_HELP = {
+    "game": "A Lichess or Chess.com link, PGN, or “last” for your latest game.",
+    "file": "A PGN file.",
+    "number": "Which game, if there are several.",
+    "user": "A username for a Chess.com link or for “last”. It is remembered.",
+}
+_SIDE_HELP = "A Lichess user, or a rating."
 
 
 class Guessing(commands.Cog):
@@ -67,13 +76,7 @@ class Guessing(commands.Cog):
             await command(ctx)
 
     @app_commands.command(name="guess", description="Guess the players' ratings from one game.")
-    @app_commands.describe(
-        game="A Lichess or Chess.com link, PGN, or “last” for your latest game.",
-        file="A PGN file.",
-        scale=_SCALE_HELP,
-        number="Which game, if there are several.",
-        user="A username for a Chess.com link or for “last”. It is remembered.",
-    )
+    @app_commands.describe(**_GAME_HELP, scale=_SCALE_HELP)
     async def slash_guess(
         self,
         interaction: discord.Interaction,
@@ -83,17 +86,29 @@ class Guessing(commands.Cog):
         number: app_commands.Range[int, 1] | None = None,
         user: str | None = None,
     ) -> None:
-        async def read() -> Ask:
-            ask = parse_guess_ask(game)
-            ask.sources[:0] = await read_files([file] if file else [], required=not ask.sources)
-            ask.scale, ask.number, ask.user = (
-                scale or ask.scale,
-                number or ask.number,
-                user or ask.user,
-            )
-            return ask
+        await self._answer_interaction(
+            interaction, lambda: _slash_ask(game, file, scale=scale, number=number, user=user)
+        )
 
-        await self._answer_interaction(interaction, read)
+    @commands.command(name="accuracy")
+    async def accuracy(self, ctx: Context, *, text: str = "") -> None:
+        await self._answer_message(
+            ctx.message, lambda: self._read(ctx.message, text, accuracy=True)
+        )
+
+    @app_commands.command(name="accuracy", description="A game's accuracy, by every method.")
+    @app_commands.describe(**_GAME_HELP)
+    async def slash_accuracy(
+        self,
+        interaction: discord.Interaction,
+        game: str = "",
+        file: discord.Attachment | None = None,
+        number: app_commands.Range[int, 1] | None = None,
+        user: str | None = None,
+    ) -> None:
+        await self._answer_interaction(
+            interaction, lambda: _slash_ask(game, file, number=number, user=user, accuracy=True)
+        )
 
     async def menu(self, interaction: discord.Interaction, message: discord.Message) -> None:
         async def read() -> Ask:
@@ -123,6 +138,25 @@ class Guessing(commands.Cog):
     ) -> None:
         async def read() -> Ask:
             return ProfileAsk(user=user, speed=speed, scale=scale)
+
+        await self._answer_interaction(interaction, read)
+
+    @commands.command(name="predict")
+    async def predict(self, ctx: Context, *, text: str = "") -> None:
+        async def read() -> Ask:
+            return parse_predict_ask(text)
+
+        await self._answer_message(ctx.message, read)
+
+    @app_commands.command(name="predict", description="Win, draw and loss odds before a game.")
+    @app_commands.describe(
+        white=_SIDE_HELP, black=_SIDE_HELP, speed="Default: what both play most."
+    )
+    async def slash_predict(
+        self, interaction: discord.Interaction, white: str, black: str, speed: Speed | None = None
+    ) -> None:
+        async def read() -> Ask:
+            return PredictAsk(white=white, black=black, speed=speed)
 
         await self._answer_interaction(interaction, read)
 
@@ -159,14 +193,17 @@ class Guessing(commands.Cog):
 
     def _command_in(self, message: discord.Message) -> re.Pattern[str]:
         prefix = re.escape(self.bot.settings_for(message.guild).prefix)
-        return re.compile(rf"\s*{prefix}\s*guess(?![^\W\d])", re.I)
+        return re.compile(rf"\s*{prefix}\s*(?:guess|(accuracy))(?![^\W\d])", re.I)
 
-    async def _read(self, message: discord.Message, text: str) -> Ask:
+    async def _read(self, message: discord.Message, text: str, *, accuracy: bool = False) -> Ask:
         ask = parse_guess_ask(text)
+        ask.accuracy = accuracy
         replied = await _replied_to(message)
         files = await read_files(message.attachments, required=not (ask.sources or replied))
         if files and not text.strip() and (command := self._command_in(message).match(files[0])):
-            return parse_guess_ask(files[0][command.end() :])
+            ask = parse_guess_ask(files[0][command.end() :])
+            ask.accuracy = accuracy or bool(command[1])
+            return ask
         ask.sources[:0] = files
         if replied:
             ask.sources += await _sources_in(replied, required=not ask.sources)
@@ -179,6 +216,12 @@ class Guessing(commands.Cog):
                 "Send a Lichess link or PGN, attach a file, or reply to a message with one."
             )
         return ask
+
+
+async def _slash_ask(game: str, file: discord.Attachment | None, **options: object) -> Ask:
+    ask = parse_guess_ask(game)
+    ask.sources[:0] = await read_files([file] if file else [], required=not ask.sources)
+    return ask.model_copy(update={name: value for name, value in options.items() if value})
 
 
 async def _show_typing(channel: discord.abc.Messageable) -> None:

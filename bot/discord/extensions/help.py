@@ -12,6 +12,8 @@ Add `scale chesscom` for the other site's scale, or `game 2` to pick from severa
 `{p}guess <Chess.com link> <username>`
 `{p}guess last lichess <username>`, then just `{p}guess last`
 `{p}profile <Lichess user>`: a rating from their last 20 games
+`{p}accuracy <game>`: every accuracy method, by phase, with the worst moves
+`{p}predict <white> <black>`: odds for two Lichess users or ratings
 
 **Play against the model**
 `{p}round`, or with options: `{p}round blitz 1200-1600 90s best of 3`

@@ -1,6 +1,6 @@
 """Measures rating models on held-out games, as Markdown tables and a picture."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, pairwise
@@ -14,6 +14,7 @@ from models.rating.model import RatingModel
 from models.training.corpus import Example, read_examples
 from models.training.evaluation import figures
 from models.training.evaluation.guesses import Array, Baselines, Condition, GameSet, model_guesses
+from models.training.evaluation.markdown import table
 from models.training.evaluation.plots import draw_plots
 from models.training.running import Progress
 
@@ -101,13 +102,13 @@ def evaluate_models(
     draw_plots(f"{paths[0].stem} on {main.name}", as_given, main.truth, shares, plots)
     errors = [*_errors(rows, sets, guesses), *_profile_errors(main, guesses, models)]
     tables = (
-        _table(["games", "count", "figure", *guesses], errors),
-        _table(
+        table(["games", "count", "figure", *guesses], errors),
+        table(
             ["80% range", "games", "players inside", "means inside"],
             ([group, f"{n:,}", f"{a:.1f}%", f"{b:.1f}%"] for group, (n, a, b) in coverages.items()),
         ),
-        _table([f"true rating, {main.name}", "players", "bias", "MAE"], _biases(main, as_given)),
-        _table(
+        table([f"true rating, {main.name}", "players", "bias", "MAE"], _biases(main, as_given)),
+        table(
             [f"plies, {main.name}", "games", "mean width of a player's range"],
             _widths(main, as_given),
         ),
@@ -211,7 +212,3 @@ def _widths(games: GameSet, guesses: Array) -> Iterator[list[str]]:
     for band, name in enumerate(("under 20", "20 to 39", "40 to 79", "80 and over")):
         if (own := widths[lengths == band]).size:
             yield [name, f"{len(own):,}", f"{own.mean():.0f}"]
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))

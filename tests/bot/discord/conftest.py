@@ -23,9 +23,13 @@ class Club:
     def move_in(self, env):
         self.env, self.guild = env, env.create_guild()
         self.channel = self.guild.create_text_channel("chess")
-        managers = self.guild.create_role("Admins", permissions=discord.Permissions(manage_guild=True))
+        managers = self.guild.create_role(
+            "Admins", permissions=discord.Permissions(manage_guild=True)
+        )
         self.manager = self.guild.add_member(env.create_user("Mia"), roles=[managers])
-        self.ann, self.bob = (self.guild.add_member(env.create_user(name)) for name in ("Ann", "Bob"))
+        self.ann, self.bob = (
+            self.guild.add_member(env.create_user(name)) for name in ("Ann", "Bob")
+        )
 
     def now(self):
         return time.time() + self.skipped
@@ -55,7 +59,9 @@ class Club:
 
     async def guess(self, member, message, value):
         opened = await member.click(message, label="Guess")
-        return (await member.submit_modal(opened, {"rating": str(value)}) if opened.modal else opened).response
+        return (
+            await member.submit_modal(opened, {"rating": str(value)}) if opened.modal else opened
+        ).response
 
 
 @pytest.fixture

@@ -35,11 +35,19 @@ async def test_every_way_of_asking(club, sites):
     pasted = await club.bob.send(club.channel, f"look at this {link}")
     for content in (f"!GUESS\n{PGN}", f"{me} guess {link}", f"{me} {link}", f"{link} {me}?"):
         assert_card(await club.ask(club.ann, content))
-    assert_card(await club.ask(club.ann, "!guess please", attachments=[("a.pgn", PGN.encode("utf-16"))]))
+    assert_card(
+        await club.ask(club.ann, "!guess please", attachments=[("a.pgn", PGN.encode("utf-16"))])
+    )
     assert_card(await club.ask(club.ann, "!guess this one", reply_to=pasted))
-    assert_card(await club.ask(club.ann, "", attachments=[("message.txt", f"!guess {EXAMPLE_PGN}".encode())]))
+    assert_card(
+        await club.ask(
+            club.ann, "", attachments=[("message.txt", f"!guess {EXAMPLE_PGN}".encode())]
+        )
+    )
     assert_card((await club.ann.slash(club.channel, "guess", game=" ".join(PGN.split()))).response)
-    assert_card((await club.ann.slash(club.channel, "guess", file=("a.pgn", PGN.encode()))).response)
+    assert_card(
+        (await club.ann.slash(club.channel, "guess", file=("a.pgn", PGN.encode()))).response
+    )
     assert_card((await club.ann.context_menu(club.channel, "Guess the Elo", pasted)).response)
     user = club.env.create_user("Cy")
     for content in (f"!guess {link}", link):
@@ -61,7 +69,9 @@ async def test_chat_other_bots_and_other_bots_commands_get_no_answer(club, sites
 async def test_help_names_every_command(club):
     text = (await club.ask(club.ann, club.bot.user.mention)).content
     assert [each.name for each in club.bot.commands if each.name not in text] == ["help"]
-    slash = {each.name for each in club.bot.tree.get_commands(type=discord.AppCommandType.chat_input)}
+    slash = {
+        each.name for each in club.bot.tree.get_commands(type=discord.AppCommandType.chat_input)
+    }
     assert slash == {each.name for each in club.bot.commands}
 
 
@@ -130,7 +140,12 @@ async def test_profile(club, sites):
         sites.add(rated_game(seed, 20, white=Player("Heron", 1690)))
     reply = (await club.ask(club.ann, "!profile heron")).content
     assert "last 20 blitz games" in reply and "Listed rating: 1702" in reply
-    for name, cause in (("gone", "closed"), ("new", "not played"), ("nobody", "no user"), ("../x", "not a Lichess")):
+    for name, cause in (
+        ("gone", "closed"),
+        ("new", "not played"),
+        ("nobody", "no user"),
+        ("../x", "not a Lichess"),
+    ):
         assert cause in (await club.ann.slash(club.channel, "profile", user=name)).response.content
 
 
@@ -146,7 +161,9 @@ async def test_every_sample_input_through_a_file_and_a_slash_option(club):
         texts = [(await club.ask(club.ann, "!guess", attachments=[(sample["file"], data)])).content]
         if data.isascii() and data:
             one_line = " ".join(data.decode().split())
-            texts.append((await club.ann.slash(club.channel, "guess", game=one_line)).response.content)
+            texts.append(
+                (await club.ann.slash(club.channel, "guess", game=one_line)).response.content
+            )
             assert texts[0] == texts[1], sample["file"]
         if sample["expect"] == "ok":
             assert "accuracy" in texts[0], sample["file"]

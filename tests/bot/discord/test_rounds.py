@@ -29,7 +29,12 @@ async def test_a_whole_round(club, database, scorer):
     assert len(club.said()) == 1
     club.skip(90)
     reveal = await club.hears("the mean rating was 2737")
-    for part in ("1. Ann: 2700, 967 points", "median was 1425", "Beat the model: Ann", GAME.lichess_id):
+    for part in (
+        "1. Ann: 2700, 967 points",
+        "median was 1425",
+        "Beat the model: Ann",
+        GAME.lichess_id,
+    ):
         assert part in reveal.content
     assert len(reveal.attachments) == 2
     board = (await club.ask(club.bob, "!leaderboard week")).content
@@ -61,7 +66,9 @@ async def test_nothing_sent_before_the_reveal_gives_the_answer_away(club, sites)
     for command in ("stats", "leaderboard", "daily", "export"):
         sent.append((await club.manager.slash(club.channel, command)).response)
     for each in (*sent, *club.said()):
-        components = [part if isinstance(part, dict) else part.to_dict() for part in each.components]
+        components = [
+            part if isinstance(part, dict) else part.to_dict() for part in each.components
+        ]
         texts = [each.content, json.dumps(components)]
         for file in each.attachments:
             data = await file.read()
@@ -81,7 +88,12 @@ async def test_the_first_round_of_a_new_bot_fills_the_pool_itself(club, sites):
     provisional = lichess_json(rated_game(2))
     provisional["players"]["white"]["provisional"] = True
     trained_on = lichess_json(rated_game(3), createdAt=1769940000000)
-    sites.arenas["Arena001"] = [provisional, trained_on, lichess_json(rated_game(4, 12)), lichess_json(GAME)]
+    sites.arenas["Arena001"] = [
+        provisional,
+        trained_on,
+        lichess_json(rated_game(4, 12)),
+        lichess_json(GAME),
+    ]
     club.app.filler._lichess = club.app.finder.sites.lichess
     await club.start_round()
     await club.ann.send(club.channel, "!reveal")
@@ -95,7 +107,14 @@ async def test_best_of_two_and_who_may_end_a_round(club, database, scorer):
     await club.guess(club.bob, first, 1300)
     left_open = await club.ann.click(first, label="Guess")
     assert "already running" in (await club.ask(club.bob, "!round")).content
-    for command in ("!reveal", "!cancel", "!void 1", "!season start", "!export", f"!bar {club.ann.mention}"):
+    for command in (
+        "!reveal",
+        "!cancel",
+        "!void 1",
+        "!season start",
+        "!export",
+        f"!bar {club.ann.mention}",
+    ):
         assert "host" in (await club.ask(club.bob, command)).content
     await club.manager.slash(club.channel, "reveal")
     await club.hears("Score so far")
@@ -134,12 +153,16 @@ async def test_practice_is_private_and_off_the_boards(club, database, scorer):
     assert "no new game" in (await club.ask(club.ann, "!round")).content
 
 
-async def test_the_daily_game_pings_only_those_who_asked_and_gives_a_share_line(club, database, scorer):
+async def test_the_daily_game_pings_only_those_who_asked_and_gives_a_share_line(
+    club, database, scorer
+):
     stock(database, scorer, count=3)
     await club.manager.slash(club.channel, "settings time-zone", zone="tokyo")
     assert "18:00" in (await club.ask(club.manager, "!settings daily 6pm")).content
     await club.ann.send(club.channel, "!daily ping on")
-    due = database.run_now(lambda db: db.execute("SELECT max(next_daily) FROM guilds").fetchone()[0])
+    due = database.run_now(
+        lambda db: db.execute("SELECT max(next_daily) FROM guilds").fetchone()[0]
+    )
     club.skip(due - club.now() + 1)
     ping = await club.hears("The daily game is up")
     assert [each.id for each in ping.mentions] == [club.ann.id]
@@ -155,7 +178,13 @@ async def test_settings(club):
     other, hosts = club.guild.create_text_channel("other"), club.guild.create_role("Hosts")
     host = club.guild.add_member(club.env.create_user("Hal"), roles=[hosts])
     assert "Manage Server" in (await club.ask(club.ann, "!settings prefix ?")).content
-    for wrong, cause in (("time-zone Mars", "time zone"), ("round-length 2s", "15 seconds"), ("scale fide", "one of"), ("host-role Nope", "not found"), ("colour red", "Choose")):
+    for wrong, cause in (
+        ("time-zone Mars", "time zone"),
+        ("round-length 2s", "15 seconds"),
+        ("scale fide", "one of"),
+        ("host-role Nope", "not found"),
+        ("colour red", "Choose"),
+    ):
         assert cause in (await club.ask(club.manager, f"!settings {wrong}")).content
     for change in ("host-role Hosts", "round-length 5m", "scale chesscom", "prefix ?"):
         assert "Saved" in (await club.ask(club.manager, f"!settings {change}")).content
@@ -184,7 +213,9 @@ async def test_export_bar_and_forget_me(club, database, scorer):
     (row,) = await exported()
     assert (row["name"], row["member"], row["guess"]) == ("'=SUM(A1)", f"'{formula.id}", "1500")
     prompt = await club.ask(formula, "!forget-me")
-    assert "someone else's" in (await club.ann.click(prompt, label="Delete my data")).response.content
+    assert (
+        "someone else's" in (await club.ann.click(prompt, label="Delete my data")).response.content
+    )
     await formula.click(prompt, label="Delete my data")
     assert await exported() == []
     dump = database.run_now(lambda db: "\n".join(db.iterdump()))

@@ -18,7 +18,9 @@ async def test_a_show_in_a_server(club, database, scorer, twitch):
     stock(database, scorer, rated_game(7, rating=1737))
     await club.manager.slash(club.channel, "submit", game=write_pgn(rated_game(8, rating=999)))
     assert "Only hosts" in (await club.ask(club.ann, "!show start")).content
-    started = (await club.manager.slash(club.channel, "show start", games=1, twitch="streamer", delay=20)).response
+    started = (
+        await club.manager.slash(club.channel, "show start", games=1, twitch="streamer", delay=20)
+    ).response
     overlay, host = re.findall(r"http://[^|]+", started.content)
     assert started.ephemeral
     await club.guess(club.ann, await club.hears("Locks when the host says"), 1700)

@@ -16,6 +16,7 @@ from games.errors import InputError
 from games.game import Player
 from tests.support.pool import stock
 from tests.support.samples import rated_game
+from workers.jobs import ScoreJob
 
 GUILD, NOW = 5, 1_800_000_000
 
@@ -51,7 +52,9 @@ def test_points_fall_smoothly(error):
     assert 0 <= points(error) - points(error + 1) <= 4
 
 
-@pytest.mark.parametrize("text", ["1450", " 1,450 ", "1.450", "1 450", "~1450", "1450 Elo", "1.45k", "１４５０"])
+@pytest.mark.parametrize(
+    "text", ["1450", " 1,450 ", "1.450", "1 450", "~1450", "1450 Elo", "1.45k", "１４５０"]
+)
 def test_guesses_as_people_type_them(text):
     assert parse_guess(text) == 1450
 
@@ -63,7 +66,9 @@ def test_what_is_no_guess(text):
 
 
 def test_options_in_any_order():
-    assert parse_options("Best of 3, 2 min 1200–1600 BLITZ") == Options("blitz", (1200, 1600), 120, 3)
+    assert parse_options("Best of 3, 2 min 1200–1600 BLITZ") == Options(
+        "blitz", (1200, 1600), 120, 3
+    )
     assert parse_options("speed:rapid 2000+ bo5") == Options("rapid", (2000, 3500), None, 5)
     for wrong in ("blizt", "1500-1510", "bo0", "5s", "blitz rapid"):
         with pytest.raises(InputError):
@@ -83,7 +88,7 @@ def test_the_deadline_holds_without_the_dispatcher_and_scoring_happens_once(run)
 
 def test_skill_beats_both_volume_and_one_lucky_guess(run):
     play(run, s=80, v=260, k=0)
-    for count in range(7):
+    for count in range(11):
         play(run, v=260, **({"s": 80} if count < 3 else {}))
     ranks = {name: row.rank for name, row in board(run).items()}
     assert ranks["s"] < min(ranks["k"], ranks["v"])
@@ -131,7 +136,9 @@ def test_a_band_binds_the_game_and_the_model_on_the_servers_scale(run):
 
 def test_the_queue(run, scorer):
     def submit(member, game):
-        return run(submissions.submit, GUILD, member, game, scorer.score(game, None, use_engine=False))
+        return run(
+            submissions.submit, GUILD, member, game, scorer.score(ScoreJob(game=game, engine=False))
+        )
 
     games = [rated_game(seed, rating=1000 + seed) for seed in range(4)]
     assert [submit(1, game) for game in games[:3]] == [1, 2, 3]
@@ -178,7 +185,12 @@ def test_streaks_survive_downtime_and_a_changed_time_gives_no_second_game(run):
         for member in members:
             run(rules.guess, run(daily.latest, GUILD).id, member, "a", 1500, noon + day * 86400)
     assert [run(daily.streak, GUILD, member) for member in (1, 2, 3)] == [3, 1, 0]
-    run(daily.configure, GUILD, GuildSettings(daily_time=time(18), daily_channel=1), noon + 5 * 86400)
+    run(
+        daily.configure,
+        GUILD,
+        GuildSettings(daily_time=time(18), daily_channel=1),
+        noon + 5 * 86400,
+    )
     run(advance, noon + 5.3 * 86400)
     assert len(run(rounds_where, "day IS NOT NULL")) == 3
 
@@ -193,4 +205,7 @@ def test_a_server_is_deleted_only_after_the_grace_period(run):
     assert run(round_by_id, round_.id) and board(run)
     run(advance, NOW + 8 * 86400)
     for table in ("series", "rounds", "guesses", "standings"):
-        assert run(lambda db, table=table: db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]) == 0
+        assert (
+            run(lambda db, table=table: db.execute(f"SELECT count(*) FROM {table}").fetchone()[0])
+            == 0
+        )

@@ -15,7 +15,11 @@ from games.pgn.writing import write_pgn
 from tests.support.processes import GUESSELO, free_port, until
 from tests.support.samples import rated_game
 
-_CANDIDATES = ("chromium", "google-chrome", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome")
+_CANDIDATES = (
+    "chromium",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
 BROWSER = next(filter(None, map(shutil.which, _CANDIDATES)), None)
 GAMES = [rated_game(7, rating=1737), rated_game(8, rating=1111)]
 expect.set_options(timeout=30_000)
@@ -24,7 +28,16 @@ expect.set_options(timeout=30_000)
 @pytest.fixture
 def start_show(processes, twitch):
     (processes.folder / "games.pgn").write_text("".join(map(write_pgn, GAMES)))
-    command = ("show", "games.pgn", "--twitch", "Streamer", "--delay", "3", "--port", str(free_port()))
+    command = (
+        "show",
+        "games.pgn",
+        "--twitch",
+        "Streamer",
+        "--delay",
+        "3",
+        "--port",
+        str(free_port()),
+    )
 
     async def start():
         show = await processes.start(GUESSELO, *command, TWITCH_URL=twitch.url).says("/host/")
@@ -36,7 +49,9 @@ def start_show(processes, twitch):
 async def photograph(page, name):
     """Set SCREENSHOTS to a folder to keep them."""
     if folder := os.environ.get("SCREENSHOTS"):
-        await page.screenshot(path=Path(folder) / f"{name}.png", omit_background=True, animations="disabled")
+        await page.screenshot(
+            path=Path(folder) / f"{name}.png", omit_background=True, animations="disabled"
+        )
 
 
 @pytest.mark.skipif(not BROWSER, reason="neither Chromium nor Chrome is installed")
@@ -58,8 +73,12 @@ async def test_a_whole_show(start_show, twitch):
 
         await until(lambda: twitch.joins)
         markup = "<img/src=x/onerror=alert(1)>" + "W" * 30
-        await twitch.chat((1, "Early", "900"), (2, markup, "!guess 1740"), (3, "Talker", "1500 is too high lol"))
-        await twitch.chat(*((n, f"viewer{n}", 1100 + n * n % 61 * 7 + n * 13 % 500) for n in range(10, 70)))
+        await twitch.chat(
+            (1, "Early", "900"), (2, markup, "!guess 1740"), (3, "Talker", "1500 is too high lol")
+        )
+        await twitch.chat(
+            *((n, f"viewer{n}", 1100 + n * n % 61 * 7 + n * 13 % 500) for n in range(10, 70))
+        )
         await twitch.send("PING :tmi.twitch.tv", ":tmi.twitch.tv RECONNECT")
         await until(lambda: twitch.joins == 2 and "PONG :tmi.twitch.tv" in twitch.heard)
         await twitch.chat((1, "Early", "1737"), (4, "Fourth", "2100"))
@@ -90,7 +109,9 @@ async def test_a_whole_show(start_show, twitch):
         await overlay.reload()
         await expect(overlay.locator(".row .name").nth(0)).to_have_text("Early")
         await expect(overlay.locator(".row .name").nth(1)).to_have_text(markup[:40])
-        await expect(overlay.locator(".side")).to_contain_text(["Host1600", "Twitch chat", "The model"])
+        await expect(overlay.locator(".side")).to_contain_text(
+            ["Host1600", "Twitch chat", "The model"]
+        )
         await expect(overlay.locator("#stage")).not_to_contain_text("TooLate")
         assert await overlay.locator("#stage img").count() == 0
         assert (await overlay.locator(".score").bounding_box())["y"] < 1020
@@ -103,7 +124,9 @@ async def test_a_whole_show(start_show, twitch):
     assert not errors and all(url.startswith("http://127.0.0.1:") for url in requested)
 
 
-async def test_no_answer_before_the_reveal_and_the_overlays_key_controls_nothing(start_show, twitch):
+async def test_no_answer_before_the_reveal_and_the_overlays_key_controls_nothing(
+    start_show, twitch
+):
     await twitch.close()  # The show goes on without Twitch.
     _, overlay, host = await start_show()
     async with aiohttp.ClientSession() as http:
@@ -117,7 +140,9 @@ async def test_no_answer_before_the_reveal_and_the_overlays_key_controls_nothing
 
         as_host = overlay.replace("/overlay/", "/host/")
         assert [await act(url, "step", 5) for url in (overlay, as_host)] == [404, 404]
-        assert (await http.get(as_host)).status == (await http.get(f"{overlay}x/events")).status == 404
+        assert (
+            (await http.get(as_host)).status == (await http.get(f"{overlay}x/events")).status == 404
+        )
         assert [await act(host, action) for action in ("reveal", "next", "lock")] == [409] * 3
         for action, value in (("step", 999), ("guess", 1600), ("lock", 0)):
             assert await act(host, action, value) == 204
@@ -130,7 +155,14 @@ async def test_no_answer_before_the_reveal_and_the_overlays_key_controls_nothing
 
 @pytest.mark.parametrize(
     ("text", "guess"),
-    [("1450", 1450), ("!GUESS 1,450", 1450), ("1450 \U000e0000", 1450), ("gg", None), ("he is 1450", None), ("69", None)],
+    [
+        ("1450", 1450),
+        ("!GUESS 1,450", 1450),
+        ("1450 \U000e0000", 1450),
+        ("gg", None),
+        ("he is 1450", None),
+        ("69", None),
+    ],
 )
 def test_what_counts_as_a_guess_in_chat(text, guess):
     found = guess_in("user-id=1", "viewer", text)

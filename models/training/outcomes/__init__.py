@@ -1,0 +1,1 @@
+"""Predicting a game's result from what is known of its players."""
