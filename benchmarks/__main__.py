@@ -6,12 +6,13 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks import answering, pipeline, rounds, scaling
+from benchmarks import answering, engine, pipeline, rounds, scaling
 from tests.support.processes import Processes
 
 BENCHMARKS = {
     "model": pipeline.model,
     "cli": pipeline.command_line,
+    "engine": engine.engine_pass,
     "latency": answering.latency,
     "flood": answering.flood,
     "memory": answering.memory,

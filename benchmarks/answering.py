@@ -73,7 +73,8 @@ async def flood(processes: Processes) -> str:
     stall = float(re.findall(r"\nguesselo_loop_lag_seconds_max (\S+)", metrics)[0])
     return (
         f"{answers()} answers to {len(commands)} commands in {seconds:.1f} s "
-        f"({len(discord.posted('Guessed'))} cards, {len(discord.posted('the limit'))} past a limit, "
+        f"({len(discord.posted('Guessed'))} cards, "
+        f"{len(discord.posted('the limit'))} past a limit, "
         f"{len(discord.posted('went wrong'))} errors), longest stall {1000 * stall:.0f} ms"
     )
 

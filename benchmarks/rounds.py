@@ -74,7 +74,10 @@ async def guesses(processes: Processes, members: int = 1000) -> str:
             await until(lambda: len(discord.callbacks) == len(sent))
         slowest = max(discord.callbacks[each]["at"] - at for each, at in sent.items())
         stored = database.run_now(count_guesses, 1, "discord")
-    return f"{stored} of {members} stored within {max(sent.values()) - began:.1f} s, slowest acknowledgement {1000 * slowest:.0f} ms"
+    return (
+        f"{stored} of {members} stored within {max(sent.values()) - began:.1f} s, "
+        f"slowest acknowledgement {1000 * slowest:.0f} ms"
+    )
 
 
 async def chat(processes: Processes, viewers: int = 5000) -> str:
@@ -108,4 +111,7 @@ async def chat(processes: Processes, viewers: int = 5000) -> str:
                 counted, lag = now, max(lag, time.monotonic() - sent[counted])
         await typing
     await twitch.close()
-    return f"{counted} of {viewers} counted within {sent[-1] - sent[0]:.1f} s, overlay at most {1000 * lag:.0f} ms behind"
+    return (
+        f"{counted} of {viewers} counted within {sent[-1] - sent[0]:.1f} s, "
+        f"overlay at most {1000 * lag:.0f} ms behind"
+    )

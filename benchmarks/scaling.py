@@ -43,6 +43,10 @@ def _read_all(text: str) -> None:
         pass
 
 
+def _reading_ms(text: str) -> float:
+    return median_ms(partial(_read_all, text), 3)
+
+
 async def input_size(processes: Processes) -> str:
     game = write_pgn(rated_game(plies=80))
     sizes = {
@@ -52,8 +56,7 @@ async def input_size(processes: Processes) -> str:
         "brackets": lambda n: '[a "' * 2000 * n,
     }
     growth = ", ".join(
-        f"{kind} {median_ms(partial(_read_all, make(10)), 3) / median_ms(partial(_read_all, make(1)), 5):.1f}"
-        for kind, make in sizes.items()
+        f"{kind} {_reading_ms(make(10)) / _reading_ms(make(1)):.1f}" for kind, make in sizes.items()
     )
     too_large = {
         "plies": b"Nf3 Nf6 Ng1 Ng8 " * 50_000,

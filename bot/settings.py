@@ -17,12 +17,14 @@ from models.shipped import model_path
 from workers.config import Budget, ScorerConfig
 
 
-def _url(*schemes: str) -> AfterValidator:
+def _url(*schemes: str, is_base: bool = True) -> AfterValidator:
+    """Paths are added to a base, so it loses its last slash."""
+
     def check(value: str) -> str:
         parts = urlsplit(value)
         if parts.scheme not in schemes or not parts.hostname or parts.port == 0:
             raise ValueError(f"it must be an address that starts with {schemes[0]}://")
-        return value.rstrip("/")
+        return value.rstrip("/") if is_base else value
 
     return AfterValidator(check)
 
@@ -32,7 +34,7 @@ def _cores() -> int:
 
 
 _Http = Annotated[str, _url("https", "http")]
-_Socket = Annotated[str, _url("wss", "ws")]
+_Socket = Annotated[str, _url("wss", "ws", is_base=False)]
 _Port = Annotated[int, Field(ge=1, le=65535)]
 
 

@@ -40,10 +40,12 @@ def celery_app(redis_url: str) -> Celery:
     app.conf.update(
         task_default_queue=QUEUE,
         task_ignore_result=True,
-        task_acks_late=True,
         task_time_limit=100,
         task_publish_retry=False,
-        worker_prefetch_multiplier=1,
+        # Take a job only with a free process. A prefetch count of 1 would do that too, but an
+        # acknowledgement lost to a restart of Redis would then block the worker for ever.
+        worker_disable_prefetch=True,
+        worker_prefetch_multiplier=0,
         worker_hijack_root_logger=False,
         worker_enable_remote_control=False,
         worker_cancel_long_running_tasks_on_connection_loss=False,

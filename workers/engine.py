@@ -81,7 +81,7 @@ class Engines:
         return Search(failed=True)
 
     def _is_late(self, deadline: float) -> bool:
-        return time.monotonic() > deadline or self._closed.is_set()
+        return time.perf_counter() > deadline or self._closed.is_set()
 
     def _take(self) -> UciEngine:
         try:

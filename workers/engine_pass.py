@@ -34,7 +34,7 @@ def analyse(game: Game, engines: Engines, budget: Budget) -> Analysis:
     missing = missing_evals(game)
     if not missing:
         return Analysis(game)
-    deadline = time.monotonic() + budget.seconds
+    deadline = time.perf_counter() + budget.seconds
     # The start is searched only to learn the best first move.
     positions = [0, *missing] if game.evals is None else missing
     search = engines.search(game, _chunks(positions), budget.nodes, deadline)
@@ -45,7 +45,7 @@ def analyse(game: Game, engines: Engines, budget: Budget) -> Analysis:
 def with_best_moves(game: Game, plies: Iterable[int], engines: Engines, budget: Budget) -> Analysis:
     """Finds the best move at those of the plies that lack one. The evals stay as they are."""
     lacking = [[ply] for ply in plies if not (game.best_moves and game.best_moves[ply])]
-    deadline = time.monotonic() + budget.seconds
+    deadline = time.perf_counter() + budget.seconds
     search = engines.search(game, lacking, _BEST_MOVE_EFFORT * budget.nodes, deadline)
     named = replace(game, best_moves=_with_verdicts(game, search).best_moves)
     return Analysis(named, 0, search.out_of_time, search.failed)

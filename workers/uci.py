@@ -87,9 +87,9 @@ class UciEngine:
     def _ask(self, commands: str, last_word: str, seconds: float) -> str:
         """All that the engine says, up to the line that starts with `last_word`."""
         self._commands.write(f"{commands}\n".encode())
-        deadline, reply = time.monotonic() + seconds, "\n"
+        deadline, reply = time.perf_counter() + seconds, "\n"
         while not (reply.endswith("\n") and f"\n{last_word}" in reply):
-            left = deadline - time.monotonic()
+            left = deadline - time.perf_counter()
             if left < 0 or not self._selector.select(left):
                 raise TimeoutError("the engine did not answer")
             said = os.read(self._replies.fileno(), 65536)

@@ -47,7 +47,7 @@ def check_can_post(channel: Any) -> None:
 
 
 def check_channel(settings: GuildSettings, channel: Any) -> None:
-    here = {channel.id, getattr(channel, "parent_id", None)}
+    here = {channel.id, getattr(channel, "parent_id", channel.id)}
     allowed = [each for each in settings.channels if channel.guild.get_channel(each)]
     if allowed and not here & {*allowed, settings.daily_channel}:
         raise RefusedError(

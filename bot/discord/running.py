@@ -100,6 +100,11 @@ class _Process:
             raise ServiceError(f"Discord closed the connection with code {error.code}.") from None
         except (aiohttp.ClientError, OSError, discord.HTTPException) as error:
             raise ServiceError(f"Discord is not answering ({type(error).__name__}).") from None
+        except AttributeError:
+            # discord.py trips over its own retry if the very first connection fails.
+            if self._bot.ws is not None:
+                raise
+            raise ServiceError("Discord's gateway is not answering.") from None
 
     def _print_invite(self) -> None:
         invite = discord.utils.oauth_url(self._bot.application_id or 0, permissions=PERMISSIONS)

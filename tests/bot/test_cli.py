@@ -11,7 +11,7 @@ from games.errors import InputError
 from games.game import Player
 from games.pgn import read_games
 from games.pgn.writing import write_pgn
-from tests.support.samples import rated_game
+from tests.support.samples import EXAMPLE, rated_game
 
 GAME = rated_game()
 
@@ -44,8 +44,13 @@ def test_the_json_of_a_link_from_a_folder_with_its_own_models_package(processes,
     )
     assert white["peers"] == {"speed": "blitz", "rating": 1613}
     assert list(white["by_phase"]) == ["opening", "middlegame", "endgame"]
-    assert white["worst_moves"][0]["loss"] >= white["worst_moves"][-1]["loss"] >= 5
     assert Image.open(processes.folder / "card.png").format == "PNG"
+
+
+def test_the_worst_moves_and_another_power(processes):
+    found = json.loads(processes.run("guess", "example", "--json", "--power", 2).stdout)["black"]
+    assert found["worst_moves"][0] == {"ply": 35, "move": "18... Bxg1", "loss": 71, "better": "Qxa1+"}
+    assert list(found["master_percentiles"]) == ["0.8", "1", "1.2", "2"]
 
 
 def test_all_streams_in_order_past_a_bad_game(processes):
@@ -103,7 +108,7 @@ def test_failures_are_a_sentence_and_a_status(processes, arguments, env, status,
 
 
 def test_a_profile_from_a_file(processes):
-    games = [rated_game(seed, 20, black=Player("Heron", 1500 + seed)) for seed in range(25)]
+    games = [rated_game(seed, 20, moves=EXAMPLE.moves[:20], black=Player("Heron", 1500 + seed)) for seed in range(25)]
     (processes.folder / "a.pgn").write_text("".join(map(write_pgn, games)))
     found = json.loads(processes.run("profile", "heron", "--games", "a.pgn", "--json").stdout)
     assert (found["games"], found["scale"], found["actual"]) == (20, "lichess", 1524)

@@ -61,6 +61,12 @@ async def test_a_bad_token_is_named_by_the_bot_and_the_doctor(processes, gateway
     assert doctor.returncode == 3 and "Not ready: token, engine." in doctor.stderr
 
 
+async def test_a_gateway_that_is_down_at_start_is_named(processes, gateway):
+    env = gateway.env | {"DISCORD_GATEWAY_URL": "ws://127.0.0.1:9"}
+    bot = processes.start(GUESSELO, "bot", **env)
+    assert await bot.ended() == 3 and bot.output.endswith("Discord's gateway is not answering.\n")
+
+
 async def test_without_the_message_content_intent_slash_commands_work(processes, gateway, sites):
     gateway.allows_message_content = False
     bot = await processes.bot(gateway)

@@ -56,8 +56,13 @@ def test_form_is_used_where_it_helps():
 
 def header(white="A", result="1-0", day=1, rating="2400"):
     return {
-        "white": white, "black": "B", "opening": "Sicilian", "result": result,
-        "date": f"2015.01.{day:02}", "whiteelo": rating, "blackelo": "2400",
+        "white": white,
+        "black": "B",
+        "opening": "Sicilian",
+        "result": result,
+        "date": f"2015.01.{day:02}",
+        "whiteelo": rating,
+        "blackelo": "2400",
     }
 
 
@@ -81,7 +86,8 @@ def test_a_games_own_result_reaches_only_the_thesis_features():
 def test_on_coin_tosses_only_the_leak_predicts(tmp_path, monkeypatch):
     rng = random.Random(0)
     games = (
-        header(f"P{n % 300}", rng.choice(["1-0", "0-1", "1/2-1/2"]), 1 + n % 28)
+        header(f"P{n % 300}", rng.choice(["1-0", "0-1", "1/2-1/2"]), 1 + n % 28, str(2000 + n % 99))
+        | {"blackelo": str(2000 + n % 97), "black": f"Q{n % 7}"}
         for n in range(1500)
     )
     text = "".join(

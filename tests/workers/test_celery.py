@@ -59,7 +59,7 @@ async def test_redis_restarted_mid_job(processes, client, engine):
     engine.cue("wait", on=False)
     await asyncio.sleep(1)
     await processes.redis(urlsplit(processes.env["REDIS_URL"]).port)
-    assert (await job).report.accuracy
+    assert (await asyncio.wait_for(job, 60)).report.accuracy
 
 
 async def test_redis_down_at_start_then_no_worker_then_all_well(processes):

@@ -86,7 +86,8 @@ def test_the_deadline_holds_without_the_dispatcher_and_scoring_happens_once(run)
     assert (board(run)["a"].rounds, board(run)["a"].points) == (1, points(1500 - round_.answer))
 
 
-def test_skill_beats_both_volume_and_one_lucky_guess(run):
+def test_skill_beats_both_volume_and_one_lucky_guess(run, database, scorer):
+    stock(database, scorer, *(rated_game(seed) for seed in range(50, 54)))
     play(run, s=80, v=260, k=0)
     for count in range(11):
         play(run, v=260, **({"s": 80} if count < 3 else {}))

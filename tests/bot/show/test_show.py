@@ -74,7 +74,7 @@ async def test_a_whole_show(start_show, twitch):
         await until(lambda: twitch.joins)
         markup = "<img/src=x/onerror=alert(1)>" + "W" * 30
         await twitch.chat(
-            (1, "Early", "900"), (2, markup, "!guess 1740"), (3, "Talker", "1500 is too high lol")
+            (1, "Early", "900"), (2, markup, "!guess 1738"), (3, "Talker", "1500 is too high lol")
         )
         await twitch.chat(
             *((n, f"viewer{n}", 1100 + n * n % 61 * 7 + n * 13 % 500) for n in range(10, 70))
