@@ -32,7 +32,7 @@ async def _card(discord: FakeDiscord, command: str, member: int = 1) -> float:
 
 
 async def latency(processes: Processes) -> str:
-    medians = []
+    medians: list[float] = []
     async with stand_ins(processes) as (discord, _):
         commands = _commands(60)
         for part in (commands[:30], commands[30:]):

@@ -5,6 +5,7 @@ import os
 import resource
 import subprocess
 import time
+from collections.abc import Callable
 from functools import partial
 
 import zstandard
@@ -49,7 +50,7 @@ def _reading_ms(text: str) -> float:
 
 async def input_size(processes: Processes) -> str:
     game = write_pgn(rated_game(plies=80))
-    sizes = {
+    sizes: dict[str, Callable[[int], str]] = {
         "plies": lambda n: "Nf3 Nf6 Ng1 Ng8 " * 20 * n,
         "games": lambda n: game * 10 * n,
         "chat": lambda n: "so what do you think of a4 then " * 300 * n + game,

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
+from functools import lru_cache
 from typing import Literal
 
 import chess
@@ -130,7 +131,7 @@ class Game:
         return board
 
     def ends_in_mate(self) -> bool:
-        return self.board(len(self.moves)).is_checkmate()
+        return _ends_in_mate(Game(self.moves, start_fen=self.start_fen, chess960=self.chess960))
 
     def replay(self) -> Iterator[tuple[chess.Board, chess.Move]]:
         """Each move with the position before it. The board is reused, so copy it to keep it."""
@@ -139,6 +140,12 @@ class Game:
             move = chess.Move.from_uci(uci)
             yield board, move
             board.push(move)
+
+
+@lru_cache(maxsize=16)
+def _ends_in_mate(game: Game) -> bool:
+    """Scoring asks this many times, and each answer takes a replay."""
+    return game.board(len(game.moves)).is_checkmate()
 
 
 def move_label(board: chess.Board, written: str) -> str:

@@ -8,10 +8,14 @@ from models.shipped import DEFAULT_MODEL
 
 @dataclass(frozen=True)
 class Budget:
-    """The engine's nodes for each position, and its time for a whole game."""
+    """The engine's nodes for a first look at each position, and its time for a whole game.
 
-    nodes: int = 5000
+    Where the eval swings it looks again, with `deepening` times the nodes.
+    """
+
+    nodes: int = 2000
     seconds: float = 45
+    deepening: int = 12
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,11 @@ class Search:
     out_of_time: bool = False
     failed: bool = False
 
+    def add(self, other: "Search") -> None:
+        self.verdicts |= other.verdicts
+        self.out_of_time |= other.out_of_time
+        self.failed |= other.failed
+
 
 class Engines:
     """Up to `size` single-threaded engines, started when first needed and shared by all jobs."""
@@ -48,9 +53,7 @@ class Engines:
         for part in self._threads.map(
             lambda each: self._chunk(game, each, nodes, deadline), chunks
         ):
-            whole.verdicts |= part.verdicts
-            whole.out_of_time |= part.out_of_time
-            whole.failed |= part.failed
+            whole.add(part)
         return whole
 
     def close(self) -> None:

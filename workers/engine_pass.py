@@ -1,16 +1,19 @@
-"""Fills in a game's missing evals, the same way each time."""
+"""Fills in a game's missing evals: a cheap look everywhere, then a deep one at the swings."""
 
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, islice, pairwise
 
 from games.game import Eval, Game
+from models.accuracy.lichess import scored_evals, white_chances
 from workers.config import Budget
 from workers.engine import Engines, Search
 
 _CHUNK_PLIES = 32
-_BEST_MOVE_EFFORT = 10
+_BEST_MOVE_EFFORT = 20
+# In points of winning chances; Lichess calls 5 an inaccuracy.
+_SWING = 6
 
 
 @dataclass(frozen=True)
@@ -35,11 +38,20 @@ def analyse(game: Game, engines: Engines, budget: Budget) -> Analysis:
     if not missing:
         return Analysis(game)
     deadline = time.perf_counter() + budget.seconds
+    forced = _forced(game, set(missing))
     # The start is searched only to learn the best first move.
-    positions = [0, *missing] if game.evals is None else missing
+    positions = {0, *missing} - forced if game.evals is None else {*missing} - forced
     search = engines.search(game, _chunks(positions), budget.nodes, deadline)
-    added = len(search.verdicts.keys() - {0})
-    return Analysis(_with_verdicts(game, search), added, search.out_of_time, search.failed)
+    if budget.deepening > 1 and not (search.out_of_time or search.failed):
+        swinging = _swinging(_filled(game, search, forced))
+        for plies in sorted(forced):
+            if plies in swinging:
+                swinging.add(plies + 1)
+        deep = _chunks(swinging & positions)
+        search.add(engines.search(game, deep, budget.deepening * budget.nodes, deadline))
+    filled = _filled(game, search, forced)
+    added = len(missing) - len(missing_evals(filled))
+    return Analysis(filled, added, search.out_of_time, search.failed)
 
 
 def with_best_moves(game: Game, plies: Iterable[int], engines: Engines, budget: Budget) -> Analysis:
@@ -47,8 +59,28 @@ def with_best_moves(game: Game, plies: Iterable[int], engines: Engines, budget: 
     lacking = [[ply] for ply in plies if not (game.best_moves and game.best_moves[ply])]
     deadline = time.perf_counter() + budget.seconds
     search = engines.search(game, lacking, _BEST_MOVE_EFFORT * budget.nodes, deadline)
-    named = replace(game, best_moves=_with_verdicts(game, search).best_moves)
+    named = replace(game, best_moves=_filled(game, search).best_moves)
     return Analysis(named, 0, search.out_of_time, search.failed)
+
+
+def _forced(game: Game, missing: set[int]) -> set[int]:
+    """Positions with one legal move. The next position's eval is theirs too."""
+    return {
+        plies
+        for plies, (board, _) in enumerate(game.replay())
+        if {plies, plies + 1} <= missing and len(list(islice(board.legal_moves, 2))) == 1
+    }
+
+
+def _swinging(game: Game) -> set[int]:
+    """The positions before and after each swing. Decided positions have none."""
+    chances = white_chances(scored_evals(game))
+    return {
+        plies
+        for ply, (before, after) in enumerate(pairwise(chances))
+        if before is not None and after is not None and abs(before - after) >= _SWING
+        for plies in (ply, ply + 1)
+    } - {0}
 
 
 def _chunks(positions: Iterable[int]) -> list[list[int]]:
@@ -56,7 +88,7 @@ def _chunks(positions: Iterable[int]) -> list[list[int]]:
     return [list(chunk) for _, chunk in by_chunk]
 
 
-def _with_verdicts(game: Game, search: Search) -> Game:
+def _filled(game: Game, search: Search, forced: Iterable[int] = ()) -> Game:
     if not search.verdicts:
         return game
     evals: list[Eval | None] = list(game.evals or [None] * len(game.moves))
@@ -66,4 +98,10 @@ def _with_verdicts(game: Game, search: Search) -> Game:
             evals[plies - 1] = verdict.eval
         if plies < len(best):
             best[plies] = verdict.best
+    for plies in sorted(forced, reverse=True):
+        after, sign = evals[plies], 1 if game.mover(plies) else -1
+        if after and after.mate and after.mate * sign > 0:
+            after = Eval(mate=after.mate + sign)
+        evals[plies - 1] = after
+        best[plies] = game.moves[plies]
     return replace(game, evals=tuple(evals), best_moves=tuple(best))

@@ -58,7 +58,8 @@ class Scorer:
         accuracy = lichess_accuracy(analysed, phases)
         evals = _on_todays_scale(game, analysed)
         ratings = self._ratings(game, evals)
-        reviews = accuracy and self._reviews(replace(analysed, evals=evals), phases, ratings, job)
+        rescaled = replace(analysed, evals=evals)
+        reviews = self._reviews(rescaled, phases, ratings, job) if accuracy else None
         if reviews and engines and complete and job.better_moves:
             slips = [slip.ply for each in reviews for slip in each.slips]
             named = with_best_moves(analysed, slips, engines, self._budget)

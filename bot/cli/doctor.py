@@ -104,7 +104,7 @@ def _engine(settings: Settings) -> str:
             "Install it (apt install stockfish, brew install stockfish) or set STOCKFISH_PATH."
         )
     with closing(Engines(path, 1)) as engines:
-        if not engines.search(Game(("e2e4",)), [[1]], 1000, time.monotonic() + 30).verdicts:
+        if not engines.search(Game(("e2e4",)), [[1]], 1000, time.perf_counter() + 30).verdicts:
             raise ServiceError(f"{path} does not answer as a UCI engine. Correct STOCKFISH_PATH.")
     return f"{engines.name} at {path}."
 

@@ -72,7 +72,9 @@ def annotate(
     file: Annotated[Path, typer.Argument(help="Games, as .pgn or .pgn.zst.")],
     output: Annotated[Path, typer.Argument(help="The PGN to write.")],
     limit: Annotated[int, typer.Option(min=1, help="How many games, from the first.")] = 2000,
-    nodes: Annotated[int | None, typer.Option(min=100, help="Default: the bot's own pass.")] = None,
+    nodes: Annotated[
+        int | None, typer.Option(min=100, help="For every position alike. Default: the bot's pass.")
+    ] = None,
 ) -> None:
     """Add Stockfish's evals to games, for training or evaluation."""
     from bot.cli.sources import games_in
@@ -87,7 +89,7 @@ def annotate(
     if path is None:
         raise ServiceError("Stockfish was not found. Install it, or set STOCKFISH_PATH.")
     file.stat()
-    budget = replace(config.budget, nodes=nodes or config.budget.nodes)
+    budget = replace(config.budget, nodes=nodes, deepening=1) if nodes else config.budget
     with (
         closing(Engines(path, config.engines)) as engines,
         output.open("x", encoding="utf-8") as out,

@@ -14,8 +14,8 @@ Part = Literal["game", "opening", "middlegame", "endgame"]
 PARTS: tuple[Part, ...] = ("game", "opening", "middlegame", "endgame")
 LEAST_MOVES = 3
 _MATE_CENTIPAWNS = 100_000
-# A swing in expected score up to the first is an engine's noise; from the second it counts fully.
-_DEAD_SWING, _LIVE_SWING = 0.04, 0.08
+# In expected score: how near one half is a plain draw, what swing is noise, and what counts fully.
+_DRAWN, _DEAD_SWING, _LIVE_SWING = 0.03, 0.02, 0.06
 _PLIES_BACK = 2
 
 
@@ -36,17 +36,24 @@ def expected_score(centipawns: float) -> float:
 def move_losses(game: Game, evals: Sequence[Eval | None], color: chess.Color) -> list[MoveLoss]:
     """`evals` are the start's, then one per ply. Moves without one on each side are left out."""
     sign = 1 if color == chess.WHITE else -1
-    scores = [each and expected_score(sign * each.centipawns(_MATE_CENTIPAWNS)) for each in evals]
+    scores = [
+        expected_score(sign * each.centipawns(_MATE_CENTIPAWNS)) if each else None for each in evals
+    ]
     moves = []
     for ply in range(0 if game.mover(0) == color else 1, len(scores) - 1, 2):
         before, after = scores[ply], scores[ply + 1]
         if before is None or after is None:
             continue
-        recent = [each for each in scores[max(0, ply - _PLIES_BACK) : ply + 2] if each is not None]
+        recent = [_edge(each) for each in scores[max(0, ply - _PLIES_BACK) : ply + 2] if each]
         live = (max(recent) - min(recent) - _DEAD_SWING) / (_LIVE_SWING - _DEAD_SWING)
         undecided = max(4 * score * (1 - score) for score in (before, after))
         moves.append(MoveLoss(ply, max(0, before - after), min(1, max(0, live)) * undecided))
     return moves
+
+
+def _edge(score: float) -> float:
+    """How far a score lies outside the drawn band."""
+    return score - min(max(score, 0.5 - _DRAWN), 0.5 + _DRAWN)
 
 
 def by_part(moves: Sequence[MoveLoss], phases: Phases) -> dict[Part, list[MoveLoss]]:

@@ -55,16 +55,14 @@ def percentiles(
     peers: Peers | None,
     powers: Sequence[float] = POST_POWERS,
 ) -> Percentiles:
+    among = _between(tables.peers[peers.speed], peers.lichess_rating, part) if peers else None
     return Percentiles(
         masters={
             power: share_above(_between(tables.masters, power, part), mean_loss(moves, power))
             for power in powers
         },
         weighted=share_above(tables.weighted[part], weighted_loss(moves)),
-        peer=peers
-        and share_above(
-            _between(tables.peers[peers.speed], peers.lichess_rating, part), mean_loss(moves)
-        ),
+        peer=share_above(among, mean_loss(moves)) if among else None,
     )
 
 

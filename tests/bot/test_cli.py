@@ -49,7 +49,12 @@ def test_the_json_of_a_link_from_a_folder_with_its_own_models_package(processes,
 
 def test_the_worst_moves_and_another_power(processes):
     found = json.loads(processes.run("guess", "example", "--json", "--power", 2).stdout)["black"]
-    assert found["worst_moves"][0] == {"ply": 35, "move": "18... Bxg1", "loss": 71, "better": "Qxa1+"}
+    assert found["worst_moves"][0] == {
+        "ply": 35,
+        "move": "18... Bxg1",
+        "loss": 71,
+        "better": "Qxa1+",
+    }
     assert list(found["master_percentiles"]) == ["0.8", "1", "1.2", "2"]
 
 
@@ -108,7 +113,10 @@ def test_failures_are_a_sentence_and_a_status(processes, arguments, env, status,
 
 
 def test_a_profile_from_a_file(processes):
-    games = [rated_game(seed, 20, moves=EXAMPLE.moves[:20], black=Player("Heron", 1500 + seed)) for seed in range(25)]
+    games = [
+        rated_game(seed, 20, moves=EXAMPLE.moves[:20], black=Player("Heron", 1500 + seed))
+        for seed in range(25)
+    ]
     (processes.folder / "a.pgn").write_text("".join(map(write_pgn, games)))
     found = json.loads(processes.run("profile", "heron", "--games", "a.pgn", "--json").stdout)
     assert (found["games"], found["scale"], found["actual"]) == (20, "lichess", 1524)

@@ -46,7 +46,7 @@ def test_the_share_is_of_games_with_a_greater_loss():
     assert shares == [75, 50, 12.5, 0, 0]
 
 
-@pytest.mark.parametrize("noise", [0, 8])
+@pytest.mark.parametrize("noise", [0, 15])
 def test_a_dead_draw_played_out_lifts_only_the_plain_figure(noise):
     fight = [20] * 20 + [-40] * 8 + [30] * 8 + [-50] * 8 + [40] * 8 + [-30] * 8 + [0] * 4
     dead = [noise * (ply % 3 - 1) for ply in range(40)]

@@ -40,6 +40,26 @@ def test_the_same_game_gets_the_same_evals_from_any_number_of_engines():
     assert len(set(found)) == 1
 
 
+def test_only_swings_get_a_second_look_and_forced_moves_none(monkeypatch):
+    game = read_game("1. e4 f5 2. Qh5+ g6 3. Qxg6+ hxg6 4. d3 d6 5. Nf3 Nf6 6. Be2 Bg7 *")
+    with closing(Engines(find_stockfish(None), 1)) as engines:
+        looks, search = [], engines.search
+
+        def spy(game, chunks, *limits):
+            looks.append({plies for chunk in chunks for plies in chunk})
+            return search(game, chunks, *limits)
+
+        monkeypatch.setattr(engines, "search", spy)
+        evals = analyse(game, engines, QUICK).game.evals
+    assert looks[0] == set(range(13)) - {3, 5} and {4, 6} <= looks[1] <= set(range(1, 9))
+    assert evals[2] == evals[3] and evals[4] == evals[5] and all(evals)
+
+
+def test_a_forced_move_on_the_way_to_mate_keeps_the_count(scorer):
+    evals = scorer.score(ScoreJob(game=BARE)).game.evals
+    assert [each and each.mate for each in evals[-5:]] == [2, 2, 1, 1, None]
+
+
 def test_only_missing_evals_are_filled_in(scorer):
     game = replace(EXAMPLE, evals=(Eval(cp=777), None, *EXAMPLE.evals[2:]))
     report = scorer.score(ScoreJob(game=game, engine=True))

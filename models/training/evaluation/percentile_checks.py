@@ -1,5 +1,6 @@
 """Tests the percentile tables on games that they were not fitted on."""
 
+import statistics
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -81,4 +82,4 @@ def _quartiles(values: Sequence[float]) -> list[float]:
 
 
 def _spearman(first: Sequence[float], second: Sequence[float]) -> float:
-    return float(np.corrcoef(np.argsort(np.argsort([first, second])))[0, 1])
+    return statistics.correlation(*np.argsort(np.argsort([first, second])).tolist())
