@@ -32,7 +32,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _PLAIN_MOVE = re.compile(r"(?:[KQRBN]?[a-h]?x?[a-h][1-8]|O-O)[+#]?")
-_SUFFIX = re.compile(r"(?:\.?e\.p\.?|[!?.±∓⩲⩱∞□†‡+#=]|(?<=[+=])-|/)+$")
+_SUFFIX = re.compile(r"(?:\.?e\.p\.?|[!?.±∓⩲⩱∞□†‡+#=]|(?<=[+=])-|/)++$")
 _SIGNS = str.maketrans(
     dict.fromkeys(_DASHES, "-")
     | dict(zip("♔♕♖♗♘♚♛♜♝♞×:", "KQRBNKQRBNxx", strict=True))

@@ -9,30 +9,22 @@ from games.pgn.decoding import MAX_GAME_CHARACTERS
 from games.pgn.movetext import MOVE, NUMBER, Scoresheet, read_movetext
 
 _QUOTES = "\"“”„«»″＂'‘’‚"
+# A value may hold brackets, but never the start of another tag, which keeps searches linear.
 _TAG = re.compile(
     rf"\[\s*([A-Za-z]\w{{0,40}})\s*\\?[{_QUOTES}]"
-    rf"([^\[\]]{{0,600}}?|[^\n]{{0,600}}?)\\?[{_QUOTES}]\s*\\?\]"
+    rf"([^\[\]]{{0,600}}?|(?:[^\n\[]|\[(?!\s*\w+\s*\\?[{_QUOTES}](?!\s*\]))){{0,600}}?)"
+    rf"\\?[{_QUOTES}]\s*\\?\]"
 )
 _BETWEEN_TAGS = re.compile(r"[\s\\`|*_]*")
 _QUOTING = re.compile(r"^\s*(?:>\s*)+")
 _ENTITY = re.compile(r"&(?:quot|nbsp|#\d{1,5});")
 _ENDS_GAME = re.compile(r"(?:^|\s)(?:1-0|0-1|1/2-1/2|\*)$")
 _INVISIBLE = dict.fromkeys(
-    [
-        173,
-        65279,
-        8288,
-        65038,
-        65039,
-        26,
-        0,
-        8203,
-        8206,
-        8207,
-        1564,
-        *range(8234, 8239),
-        *range(8294, 8298),
-    ]
+    map(
+        ord,
+        "\0\x1a\xad\u061c\u200b\u200e\u200f\u2060\ufe0e\ufe0f\ufeff"
+        "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069",
+    )
 )
 _GAP = r"[\s,;*_`|!?]+"
 _UNTAGGED_START = re.compile(

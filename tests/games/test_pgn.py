@@ -208,6 +208,21 @@ def test_unpacking_stops_at_its_limit():
         list(decode_lines(io.BytesIO(bomb), 8 * 2**20))
 
 
+@pytest.mark.parametrize(
+    "comment",
+    ["[%evp 0,32," + "20,-29,431," * 40, "[%eval" + " " * 200_000],
+    ids=["a cut-off profile, found by fuzzing", "spaces"],
+)
+def test_an_unfinished_command_is_passed_over_without_backtracking(comment):
+    game = read_game(f"{{{comment}}} 1. e4 {{{comment}}} e5")
+    assert (game.moves, game.evals) == (("e2e4", "e7e5"), None)
+
+
+def test_a_name_may_hold_brackets():
+    game = read_game('[White "[GM] Ann [x"] [Black "Bob [2]"] 1. e4 e5')
+    assert (game.white.name, game.black.name) == ("[GM] Ann [x", "Bob [2]")
+
+
 def test_clock_and_eval_commands():
     game = read_game(
         "1. e4 {[%eval −0.30][%clk 1:29]} e5 {[%clk 0:01:00,5] [%eval #-3]} 2. d4 {[%eval 25,18]} *"
