@@ -35,6 +35,7 @@ _EXTENSIONS = (
     "showing",
     "help",
 )
+_COMMAND_SPACING = 0.002
 _WORK_ANYWHERE = ("help", "settings", "forget-me")
 
 
@@ -74,6 +75,7 @@ class GuesseloBot(commands.Bot):
         self.routes: dict[str, Route] = {}
         self.guild_settings: dict[int, GuildSettings] = {}
         self.is_online = False
+        self._turnstile = asyncio.Lock()
         # The handlers that a shutdown waits for.
         self.busy: set[asyncio.Task[Any]] = set()
 
@@ -126,6 +128,9 @@ class GuesseloBot(commands.Bot):
         if ctx.command is None:
             self.dispatch("plain_message", ctx)
             return
+        # A burst of commands that all began at once would hold up buttons and reveals.
+        async with self._turnstile:
+            await asyncio.sleep(_COMMAND_SPACING)
         try:
             self.check_place(ctx.command.qualified_name, ctx.guild, ctx.channel)
         except RefusedError as error:

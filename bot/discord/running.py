@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import signal
+import sys
 import time
 from contextlib import closing, suppress
 
@@ -44,6 +45,8 @@ async def run_bot(settings: Settings) -> None:
     if settings.discord_token is None:
         raise InputError(NO_TOKEN)
     point_at_configured_discord(settings)
+    # After every socket call the event loop waits this long for a scoring thread to yield.
+    sys.setswitchinterval(0.001)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     with closing(Database(settings.database)) as database:
         await _Process(settings, database, settings.discord_token.get_secret_value()).run()
