@@ -100,7 +100,9 @@ class RatingModel:
 
     def to_other_scale(self, site: Site, speed: str) -> Line | None:
         """None for a model that was trained on one site's games."""
-        fitted = self.calibration.scales.get(speed) or self.calibration.scales.get("any")
+        scales = self.calibration.scales
+        # The line over all speeds comes last: the two sites' games differ in their mix of speeds.
+        fitted = scales.get(speed) or scales.get("blitz") or scales.get("any")
         if not fitted:
             return None
         return Line(*fitted) if site == "lichess" else Line(*fitted).inverse()
