@@ -37,7 +37,7 @@ class Prediction:
 
 @dataclass(frozen=True)
 class Calibration:
-    """Fitted on validation games.
+    """Fitted after training.
 
     `stretch` widens a player's range and the mean's, by `range_group`. `scales` holds a line
     from Lichess to Chess.com ratings for each speed. `profiles` is keyed by site and speed.
@@ -101,8 +101,7 @@ class RatingModel:
     def to_other_scale(self, site: Site, speed: str) -> Line | None:
         """None for a model that was trained on one site's games."""
         scales = self.calibration.scales
-        # The line over all speeds comes last: the two sites' games differ in their mix of speeds.
-        fitted = scales.get(speed) or scales.get("blitz") or scales.get("any")
+        fitted = scales.get(speed) or scales.get("blitz") or next(iter(scales.values()), None)
         if not fitted:
             return None
         return Line(*fitted) if site == "lichess" else Line(*fitted).inverse()

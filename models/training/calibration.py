@@ -1,4 +1,4 @@
-"""Fits on held-out games what a network cannot: range widths, the sites' scales, profiles."""
+"""Fits on held-out games what a network cannot: range widths and profiles."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -20,7 +20,6 @@ from models.training.networks.base import CENTRE, UNIT, Network
 _COVERAGE = 0.8
 _GROUP_PRIOR_GAMES = 700
 _LEAST_GAMES = 300
-_MATCHED_RATINGS = np.arange(1000, 2401, 50)
 _MOST_GAMES_A_PLAYER = 10
 
 
@@ -34,18 +33,17 @@ class _Guess:
 def calibrate(
     network: Network, design: Design, valid: Corpus, shards: Sequence[Path]
 ) -> Calibration:
-    def guesses(*hidden: Hideable, site_blind: bool = False) -> list[_Guess]:
+    def guesses(*hidden: Hideable) -> list[_Guess]:
         return [
             guess
             for index, path in enumerate(shards)
-            for guess in _guess(network, design, valid.shard(index), path, hidden, site_blind)
+            for guess in _guess(network, design, valid.shard(index), path, hidden)
         ]
 
     as_given = guesses()
     untimed = [each for each in guesses("clocks") if each.example.game.has_clocks]
     return Calibration(
         stretch=_stretches([*as_given, *untimed]),
-        scales=_scales(guesses("clocks", "evals", site_blind=True)),
         profiles=_profiles(as_given),
     )
 
@@ -57,13 +55,10 @@ def _guess(
     examples: Sequence[Example],
     shard: Path,
     hidden: Sequence[Hideable],
-    site_blind: bool,
 ) -> Iterable[_Guess]:
     window, hideable = Window([shard]), ENCODERS[design].hideable
     for ply_columns, game_columns in (hideable[part] for part in hidden if part in hideable):
         window.plies[:, ply_columns] = window.game[:, game_columns] = 0
-    if site_blind:
-        window.game[:, :1] = 0
     ratings = torch.cat([network(*batch[:4]) for batch in window.in_order(32)]) * UNIT + CENTRE
     ordered = [examples[index] for index in np.argsort(window.lengths, kind="stable")]
     return [
@@ -93,39 +88,6 @@ def _stretches(guesses: Sequence[_Guess]) -> dict[str, list[float]]:
         .tolist()
         for group, rows in needed.items()
     }
-
-
-def _scales(guesses: Sequence[_Guess]) -> dict[str, list[float]]:
-    """Two ratings are alike if their players' moves alone get the same guess on average."""
-    newest = max(
-        (each.game.year or 0 for each in guesses if each.game.site == "lichess"), default=0
-    )
-    pairs: dict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
-    for each in guesses:
-        if each.game.site == "chesscom" or (each.game.year or 0) == newest:
-            for speed in {speed_of(each.game), "any"}:
-                pairs[each.game.site, speed].append(
-                    (sum(each.example.ratings) / 2, each.ratings[2, 0])
-                )
-    lines = {}
-    for speed in ("any", "bullet", "blitz", "rapid"):
-        lichess, chesscom = pairs["lichess", speed], pairs["chesscom", speed]
-        if min(len(lichess), len(chesscom)) < _LEAST_GAMES:
-            continue
-        play = _parabola(lichess)(_MATCHED_RATINGS)
-        grid = np.linspace(*np.quantile([rating for rating, _ in chesscom], [0.01, 0.99]))
-        curve = np.maximum.accumulate(_parabola(chesscom)(grid))
-        met = (play > curve[0]) & (play < curve[-1])
-        if met.sum() > 4:
-            line = np.polyfit(_MATCHED_RATINGS[met], np.interp(play[met], curve, grid), 1)
-            if line[0] > 0:
-                lines[speed] = line.round(4).tolist()
-    return lines
-
-
-def _parabola(points: Sequence[tuple[float, float]]) -> np.poly1d:
-    x, y = np.array(points, np.float64).T
-    return np.poly1d(np.polyfit(x, y, 2))
 
 
 def _profiles(guesses: Sequence[_Guess]) -> dict[str, dict[str, float]]:

@@ -19,6 +19,7 @@ from models.training.loop import Place, mean_error, train_network
 from models.training.networks.base import Network
 from models.training.recipe import Recipe, random_variant
 from models.training.running import Progress
+from models.training.scale_fit import fit_scales
 from models.training.shards import Encoding
 
 log = logging.getLogger(__name__)
@@ -98,6 +99,8 @@ def train_model(recipe: Recipe, data: Data, trials: int, output: Path, progress:
 def write_model(recipe: Recipe, network: Network, place: Place, data: Data, output: Path) -> None:
     encoder, tables = ENCODERS[recipe.design], data.encoding.tables()
     days = data.train.days
+    calibration = calibrate(network, recipe.design, data.valid, data.valid_shards)
+    scales = fit_scales(network, recipe.design, data.train, data.train_shards)
     about = {
         "format": FORMAT,
         "design": recipe.design,
@@ -107,7 +110,7 @@ def write_model(recipe: Recipe, network: Network, place: Place, data: Data, outp
         "games_seen": round(place.games),
         "cpu_minutes": round(place.cpu_seconds / 60, 1),
         "lichess_days": sorted(day for day in days if days[day] >= _GAMES_OF_A_TRAINING_DAY),
-        "calibration": asdict(calibrate(network, recipe.design, data.valid, data.valid_shards)),
+        "calibration": asdict(replace(calibration, scales=scales)),
     }
     sample = encoder(tables).encode(data.valid.shard(0)[0].game)
     export(network, sample, tables, about, output)

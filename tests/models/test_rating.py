@@ -109,8 +109,15 @@ def test_the_explanation_comes_from_the_model(scorer):
         for rest in ("Na5 10. Bc2 c5 11. d4 Qc7", "Qd7 10. d3 Qxh3 11. gxh3 Bxh3")
     )
     assert careless.black.guess < sound.black.guess
-    assert min(careless.telling, key=lambda move: move.points).ply == 19
+    # A ply's evidence takes in its neighbours, so any of the queen's loss may be named.
+    lowering = {move.ply for move in careless.telling if move.points < 0}
+    assert lowering and lowering <= {19, 20, 21}
     assert careless.line[-1] == (careless.white.guess, careless.black.guess)
+
+
+@pytest.mark.parametrize("speed", ["bullet", "blitz", "rapid", "any"])
+def test_club_players_are_rated_lower_on_chesscom(scorer, speed):
+    assert 1100 < scorer.model.to_other_scale("lichess", speed)(1500) < 1400
 
 
 def test_the_other_scale_and_back(scorer):

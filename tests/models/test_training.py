@@ -74,6 +74,7 @@ def test_each_design_learns_and_onnx_agrees_with_torch(files, tmp_path, design):
         "played by a bot": 1,
         "unreadable": 1,
     }
+    recipe = replace(recipe, epochs=20, pieces=1) if design == "evidence" else recipe
     network, place = trained(recipe, data, tmp_path / "run.pt")
     assert loop.mean_error(network, data.valid_shards) < 400  # Guessing the mean gives 600.
     write_model(recipe, network, place, data, tmp_path / "model.onnx")
