@@ -40,6 +40,7 @@ def check_percentiles(masters: Sequence[Game], online: Iterable[Game]) -> str:
                     f"rank correlation with rating, {len(rated):,} sides",
                     f"mean shift from {_DEAD_PLIES} dead plies, {len(shifts)} sides",
                     "largest shift",
+                    "shifts of 5 or more",
                 ],
                 (
                     [
@@ -47,6 +48,7 @@ def check_percentiles(masters: Sequence[Game], online: Iterable[Game]) -> str:
                         f"{-_spearman([loss(side.parts['game']) for side in rated], ratings):.3f}",
                         f"{own.mean():.1f}" if len(own) else "–",
                         f"{own.max():.1f}" if len(own) else "–",
+                        str((own >= 5).sum()),
                     ]
                     for name, loss, own in (
                         ("plain", mean_loss, shifts[:, 0]),
