@@ -97,6 +97,7 @@ class Game:
     over_the_board: bool = False
     opening: str | None = None
     lichess_id: str | None = None
+    chesscom_path: str | None = None
     notes: tuple[str, ...] = ()
 
     @property

@@ -69,11 +69,15 @@ class Announcer:
         round_ = self._round
         report = await self._database.run(report_of, round_)
         guesses = await self._database.run(count_guesses, round_.id, "discord")
-        with suppress(discord.NotFound, discord.Forbidden):  # A deleted message blocks nothing.
+        try:
             await self._channel.get_partial_message(message).edit(
                 content=round_messages.status(round_, report, guesses),
                 view=round_messages.buttons(round_),
             )
+        except discord.HTTPException as error:
+            # A deleted message, or one in an archived thread, blocks nothing.
+            if error.status not in (400, 403, 404):
+                raise
 
     async def _reveal(self) -> None:
         round_ = self._round

@@ -56,6 +56,7 @@ def status(round_: Round, report: Report, guesses: int) -> str:
             if high == HIGHEST_RATING
             else f"between {low} and {high}"
         )
+        facts.append("off the leaderboards")
     if round_.state != "open":
         state = _ENDINGS[round_.state]
     elif round_.kind == "practice":
@@ -142,6 +143,8 @@ def reveal_message(result: Result, lichess_url: str) -> Message:
         lines.append(f"Real ratings: {real}")
     if report.game.lichess_id:
         lines.insert(1, f"<{lichess_url}/{report.game.lichess_id}>")
+    elif report.game.chesscom_path:
+        lines.insert(1, f"<https://www.chess.com/game/{report.game.chesscom_path}>")
     placings = [
         Placing(each.name, each.guess, points(each.guess - round_.answer))
         for each in ranked[:_CLOSEST]

@@ -43,6 +43,8 @@ def start_due(db: Connection, now: float) -> None:
                     )
                     query = "UPDATE rounds SET day = ?, deadline = ? WHERE id = ?"
                     db.execute(query, (day.isoformat(), following, round_.id))
+                    if last:
+                        rules.reveal(db, last.id, now)  # Still open, if the time was moved.
         except NoGameError:
             following = now + _RETRY_SECONDS
         db.execute("UPDATE guilds SET next_daily = ? WHERE id = ?", (following, guild))

@@ -7,12 +7,14 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
+from bot.rounds import lookalikes
 from bot.rounds.options import Options
 from bot.rounds.records import REPORT, Kind
 from bot.storage.database import Connection
 from bot.storage.guilds import NO_GUILD
 from games.errors import InputError
 from games.game import Game, Site
+from models.rating.ratings import HIGHEST_RATING, LOWEST_RATING
 from workers.report import Report
 
 Source = Literal["arena", "import", "submit"]
@@ -20,7 +22,7 @@ MIN_PLIES, MAX_PLIES = 30, 300
 BAND_EDGES = (1200, 1500, 1800, 2100)
 _GAME = TypeAdapter(Game)
 _RATING_COLUMNS = {None: "rating", "lichess": "lichess_rating", "chesscom": "chesscom_rating"}
-_SAMPLE = 200
+_SAMPLE, _PRACTICE_SAMPLE = 200, 10
 
 
 class NoGameError(InputError):
@@ -36,6 +38,8 @@ def unfit(game: Game) -> str | None:
         return "an engine account played in it"
     if any(each.rating is None for each in players):
         return "it lacks a player's rating"
+    if not all(LOWEST_RATING <= (each.rating or 0) <= HIGHEST_RATING for each in players):
+        return f"a player's rating is outside {LOWEST_RATING} to {HIGHEST_RATING}"
     if any(each.provisional for each in players):
         return "a player's rating is provisional"
     if len(game.moves) < MIN_PLIES:
@@ -88,6 +92,7 @@ def make_ready(db: Connection, entry: int, report: Report) -> None:
             entry,
         ),
     )
+    lookalikes.remember(db, entry, report.game)
 
 
 def set_aside(db: Connection, entry: int) -> None:
@@ -114,14 +119,16 @@ def take(
     low, high = options.band or (0, 10_000)
     if kind == "practice":
         # Practice reveals answers in private, so its games are kept apart from ranked ones.
-        unseen = """used IS NOT 'ranked' AND NOT EXISTS (
+        unseen = """NOT EXISTS (SELECT 1 FROM pool AS twin WHERE twin.fingerprint = pool.fingerprint
+            AND (twin.used = 'ranked' OR twin.place IS NOT NULL)) AND NOT EXISTS (
             SELECT 1 FROM rounds JOIN series ON series.id = rounds.series
             WHERE rounds.fingerprint = pool.fingerprint AND starter = :starter)"""
     else:
         # A game in play elsewhere is left out too: its reveal there would give it away here.
         unseen = """used IS NOT 'practice' AND NOT EXISTS (
             SELECT 1 FROM rounds WHERE rounds.fingerprint = pool.fingerprint
-            AND (rounds.guild = :guild OR state IN ('open', 'locked')))"""
+            AND (state IN ('open', 'locked')
+                OR rounds.guild = :guild AND (state != 'cancelled' OR place IS NULL)))"""
     if kind == "show":
         unseen += """ AND NOT EXISTS (SELECT 1 FROM insiders
             WHERE insiders.fingerprint = pool.fingerprint AND member = :starter)"""
@@ -133,12 +140,20 @@ def take(
         queued = f"{query} AND guild = :guild AND place IS NOT NULL ORDER BY place LIMIT 1"
         rows = db.execute(queued, values).fetchall()
     if not rows:
-        reuse = "used IS NULL, " if kind == "practice" else ""
-        shared = f"{query} AND guild = 0 ORDER BY {reuse}random() LIMIT {10 if reuse else _SAMPLE}"
-        rows = db.execute(shared, values).fetchall()
+        shared = f"{query} AND guild = 0"
+        if kind == "practice":
+            choices = [f"{shared} ORDER BY used IS NULL, random() LIMIT {_PRACTICE_SAMPLE}"]
+        else:
+            # A member of two servers may know a game that the other has played.
+            choices = [
+                f"{shared} AND used {played} NULL ORDER BY random() LIMIT {_SAMPLE}"
+                for played in ("IS", "IS NOT")
+            ]
+        rows = next(filter(None, (db.execute(each, values).fetchall() for each in choices)), [])
+    if not rows and (options.speed or options.band):
+        raise NoGameError("I have no new game that fits those options. Try others, or /submit one.")
     if not rows:
-        fits = " that fits those options" if options.speed or options.band else ""
-        raise NoGameError(f"I have no new game{fits} yet. Try again in a minute, or /submit one.")
+        raise NoGameError("I have no new game yet. Try again in a minute, or /submit one.")
     band = random.choice(list({band_of(row["rating"]) for row in rows}))
     entry = next(row["id"] for row in rows if band_of(row["rating"]) == band)
     report = db.execute(

@@ -81,7 +81,7 @@ def record_of(db: Connection, guild: int, member: int) -> Record:
     rows = db.execute(
         """SELECT answer, guess, model FROM guesses CROSS JOIN rounds ON rounds.id = round
         WHERE member = ? AND crowd = 'discord' AND guild = ? AND state = 'revealed'
-        AND periods != '' ORDER BY round""",
+        AND periods LIKE 'week-%' ORDER BY round""",
         (member, guild),
     )
     return Record([tuple(row) for row in rows], daily.streak(db, guild, member))

@@ -3,7 +3,7 @@
 import statistics
 from collections.abc import Iterable
 
-from bot.rounds import pool, standings
+from bot.rounds import lookalikes, pool, standings, submissions
 from bot.rounds.options import Options
 from bot.rounds.points import points
 from bot.rounds.records import (
@@ -16,7 +16,6 @@ from bot.rounds.records import (
     Round,
     guesses_in,
     latest_in_series,
-    report_of,
     round_by_id,
     rounds_where,
 )
@@ -27,8 +26,6 @@ from games.game import Game
 
 BREAK_SECONDS = 15
 PRACTICE_SECONDS = 1800
-_OPENING_PLIES = 16
-_SAME_GAME_PLIES = 30
 CLOSED = "Guessing has closed for this round."
 
 
@@ -76,11 +73,11 @@ def open_next(db: Connection, series: int, now: float) -> Round:
     previous = latest_in_series(db, series)
     round_id = db.execute(
         """INSERT INTO rounds
-        (series, guild, position, game, fingerprint, opening, scale, answer, model, opened,
-        deadline) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        (series, guild, position, game, fingerprint, scale, answer, model, opened, deadline)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         (
             *(series, row["guild"], previous.position + 1 if previous else 1, entry),
-            *(report.game.fingerprint, _opening(report.game), report.ratings.scale),
+            *(report.game.fingerprint, report.ratings.scale),
             *(report.actual_mean, model, now, None if row["kind"] == "show" else now + seconds),
         ),
     ).lastrowid
@@ -189,7 +186,8 @@ def end_series(db: Connection, series: int) -> None:
     for round_ in rounds_where(db, "series = ? AND state IN ('open', 'locked')", series):
         db.execute("UPDATE rounds SET state = 'cancelled', attempts = 0 WHERE id = ?", (round_.id,))
         db.execute("DELETE FROM guesses WHERE round = ?", (round_.id,))
-        _forget_insiders(db, round_)
+        if not submissions.requeue(db, round_.guild, round_.game):
+            _forget_insiders(db, round_)
     db.execute("UPDATE series SET live = 0, next_at = NULL WHERE id = ?", (series,))
 
 
@@ -209,15 +207,10 @@ def void(db: Connection, guild: int, round_id: int) -> None:
 
 
 def check_not_in_play(db: Connection, game: Game) -> None:
-    """Refuses a game that any round is using, even with its last moves cut off or changed."""
-    for round_ in rounds_where(db, "opening = ? AND state IN ('open', 'locked')", _opening(game)):
-        shared = game.moves[:_SAME_GAME_PLIES]
-        if report_of(db, round_).game.moves[: len(shared)] == shared:
+    """Refuses a game that any round is using, even with some moves cut off or changed."""
+    for fingerprint in lookalikes.fingerprints(db, game):
+        if rounds_where(db, "fingerprint = ? AND state IN ('open', 'locked')", fingerprint):
             raise InputError("That game is in a round right now. Ask again after the reveal.")
-
-
-def _opening(game: Game) -> str:
-    return " ".join(game.moves[:_OPENING_PLIES])
 
 
 def _is_past_deadline(round_: Round, moment: float) -> bool:

@@ -61,7 +61,8 @@ def series_period(series: int) -> str:
 def periods_for(db: Connection, round_: Round, now: float) -> list[str]:
     if round_.kind == "practice":
         return []
-    spans: tuple[Span, ...] = ("week", "season", "all")
+    # A band tells half the answer, so its points would not be comparable.
+    spans: tuple[Span, ...] = () if round_.options.band else ("week", "season", "all")
     ended = min(now, round_.deadline or now)
     periods = [period_of(db, round_.guild, span, ended) for span in spans]
     is_series = round_.options.rounds > 1 or round_.kind == "show"

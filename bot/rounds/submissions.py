@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.rounds import pool
+from bot.rounds import lookalikes, pool
 from bot.storage import guilds
 from bot.storage.database import Connection
 from games.errors import InputError
@@ -25,6 +25,8 @@ def check(db: Connection, guild: int, member: int, game: Game) -> None:
         raise InputError("A host has barred you from this server's rounds.")
     if reason := pool.unfit(game):
         raise InputError(f"That game cannot be used in a round: {reason}.")
+    if game.over_the_board:
+        raise InputError("That game was played over the board, and rounds use online ratings.")
     if sum(each.submitter == member for each in queue(db, guild)) >= MAX_PER_MEMBER:
         raise InputError(f"You have {MAX_PER_MEMBER} games in the queue, the limit.")
 
@@ -35,10 +37,13 @@ def submit(db: Connection, guild: int, member: int, game: Game, report: Report) 
     if report.in_training_dates:
         raise InputError("That game is from a day that the model was trained on, which is unfair.")
     guilds.enrol(db, guild)
-    db.execute("INSERT OR IGNORE INTO insiders VALUES (?, ?, ?)", (game.fingerprint, member, guild))
-    query = "SELECT 1 FROM rounds WHERE fingerprint = ? AND guild = ?"
-    if db.execute(query, (game.fingerprint, guild)).fetchone():
-        return None
+    known = [(each, guild) for each in {game.fingerprint, *lookalikes.fingerprints(db, game)}]
+    query = "INSERT OR IGNORE INTO insiders (fingerprint, guild, member) VALUES (?, ?, ?)"
+    db.executemany(query, [(*each, member) for each in known])
+    for table in ("rounds", "pool"):
+        query = f"SELECT 1 FROM {table} WHERE fingerprint = ? AND guild = ?"
+        if any(db.execute(query, each).fetchone() for each in known):
+            return None
     entry = pool.add(db, game, "submit", guild, member)
     if entry is None:
         return None
@@ -50,6 +55,15 @@ def enqueue(db: Connection, guild: int, entry: int) -> int:
     place = len(queue(db, guild)) + 1
     _reorder(db, [*(each.id for each in queue(db, guild)), entry])
     return place
+
+
+def requeue(db: Connection, guild: int, entry: int) -> bool:
+    """Puts a cancelled round's game last in the queue, if a member submitted it."""
+    query = "UPDATE pool SET used = NULL WHERE id = ? AND submitter IS NOT NULL"
+    is_submitted = db.execute(query, (entry,)).rowcount > 0
+    if is_submitted:
+        enqueue(db, guild, entry)
+    return is_submitted
 
 
 def queue(db: Connection, guild: int) -> list[Queued]:

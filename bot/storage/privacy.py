@@ -21,7 +21,8 @@ def forget_member(db: Connection, member: int) -> None:
         "DELETE FROM pool WHERE submitter = ? AND used IS NULL",
         "UPDATE pool SET submitter = NULL WHERE submitter = ?",
         """DELETE FROM insiders WHERE member = ? AND fingerprint NOT IN (
-            SELECT fingerprint FROM rounds WHERE state IN ('open', 'locked'))""",
+            SELECT fingerprint FROM rounds WHERE state IN ('open', 'locked')
+            UNION SELECT fingerprint FROM pool WHERE place IS NOT NULL)""",
     ):
         db.execute(statement, (member,))
 

@@ -70,6 +70,7 @@ def unplayed_game(sheet: Scoresheet) -> Game:
         over_the_board=tags.is_over_the_board(sheet.tags),
         opening=": ".join(filter(None, opening)) or None,
         lichess_id=tags.lichess_id(sheet.tags),
+        chesscom_path=tags.chesscom_path(sheet.tags),
     )
 
 

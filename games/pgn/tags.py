@@ -18,6 +18,7 @@ _IN_MINUTES = re.compile(
     r"(?:G/?)?(\d{1,3})\s*(?:['’′]|min\w*|m)\s*(?:[+|]\s*(\d{1,3})\s*(?:\"|''|”|″|s\w*)?)?", re.I
 )
 _LICHESS_ID = re.compile(r"lichess\.org/([A-Za-z0-9]{8})(?:[A-Za-z0-9]{4})?(?:/white|/black)?$")
+_CHESSCOM_PATH = re.compile(r"chess\.com/game/((?:live/|daily/)?[0-9]{1,20})")
 _SHORTEST_BASE_SECONDS = 10
 
 
@@ -53,6 +54,11 @@ def is_over_the_board(tags: Tags) -> bool:
     place = known(tags, "site")
     at_a_venue = place is not None and not re.search(r"://|www\.|online|internet", place, re.I)
     return at_a_venue or any(name in tags for name in ("whitefideid", "broadcastname", "gameurl"))
+
+
+def chesscom_path(tags: Tags) -> str | None:
+    found = _CHESSCOM_PATH.search(tags.get("link", ""))
+    return found[1] if found else None
 
 
 def lichess_id(tags: Tags) -> str | None:

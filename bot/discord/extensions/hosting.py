@@ -15,6 +15,8 @@ from bot.storage import guilds, privacy
 from games.errors import InputError
 
 _FILE_BYTES = 8 * 2**20
+# Someone who has left the server is still on its boards.
+_Anyone = discord.Member | discord.User
 
 
 class Hosting(commands.Cog):
@@ -36,12 +38,12 @@ class Hosting(commands.Cog):
 
     @commands.hybrid_command(description="Hosts: shut a member out of rounds and boards.")
     @commands.guild_only()
-    async def bar(self, ctx: Context, *, member: discord.Member) -> None:
+    async def bar(self, ctx: Context, *, member: _Anyone) -> None:
         await self._set_barred(ctx, member, barred=True)
 
     @commands.hybrid_command(description="Hosts: let a barred member play again.")
     @commands.guild_only()
-    async def unbar(self, ctx: Context, *, member: discord.Member) -> None:
+    async def unbar(self, ctx: Context, *, member: _Anyone) -> None:
         await self._set_barred(ctx, member, barred=False)
 
     @commands.hybrid_group(fallback="show", description="Which season this is.")
@@ -92,7 +94,7 @@ class Hosting(commands.Cog):
         await self.database.run(privacy.forget_member, member)
         await interaction.response.edit_message(content="Your data is deleted.", view=None)
 
-    async def _set_barred(self, ctx: Context, member: discord.Member, *, barred: bool) -> None:
+    async def _set_barred(self, ctx: Context, member: _Anyone, *, barred: bool) -> None:
         access.check_host(ctx)
         await self.database.run(
             guilds.set_flag, access.guild_id(ctx), "barred", member.id, on=barred

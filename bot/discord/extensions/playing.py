@@ -1,6 +1,7 @@
 """Playing rounds: starting one, stepping through it, guessing, and practice."""
 
 import asyncio
+from typing import Literal
 
 import discord
 from discord import app_commands
@@ -10,7 +11,7 @@ from bot.discord import access, components, round_messages
 from bot.discord.access import Context
 from bot.discord.client import GuesseloBot
 from bot.discord.errors import RefusedError
-from bot.rounds import rules
+from bot.rounds import daily, rules
 from bot.rounds.options import Options, parse_band, parse_length, parse_options
 from bot.rounds.points import parse_guess
 from bot.rounds.records import Kind, Round, guess_of, latest_in_series, report_of, round_by_id
@@ -71,8 +72,9 @@ class Playing(commands.Cog):
 
     @commands.hybrid_command(description="Reveal this channel's round now.")
     @commands.guild_only()
-    async def reveal(self, ctx: Context) -> None:
-        round_ = await self._own_round(ctx)
+    @app_commands.describe(game="Hosts: the daily game instead.")
+    async def reveal(self, ctx: Context, game: Literal["daily"] | None = None) -> None:
+        round_ = await self._own_round(ctx, is_daily=bool(game))
         if not round_.in_play:
             raise InputError("That round is already revealed, and the next has not begun.")
         await self.database.run(rules.reveal_early, round_.id, self.app.clock())
@@ -82,8 +84,10 @@ class Playing(commands.Cog):
 
     @commands.hybrid_command(description="Cancel this channel's round or series, unscored.")
     @commands.guild_only()
-    async def cancel(self, ctx: Context) -> None:
-        await self.database.run(rules.end_series, (await self._own_round(ctx)).series)
+    @app_commands.describe(game="Hosts: the daily game instead.")
+    async def cancel(self, ctx: Context, game: Literal["daily"] | None = None) -> None:
+        round_ = await self._own_round(ctx, is_daily=bool(game))
+        await self.database.run(rules.end_series, round_.series)
         self.app.dispatcher.wake()
         await ctx.send("Cancelled.")
 
@@ -114,14 +118,18 @@ class Playing(commands.Cog):
         self.app.dispatcher.wake()
         return round_
 
-    async def _own_round(self, ctx: Context) -> Round:
+    async def _own_round(self, ctx: Context, *, is_daily: bool) -> Round:
         def current(db: Connection) -> Round | None:
+            if is_daily:
+                return daily.latest(db, access.guild_id(ctx), "open")
             series = rules.live_series(db, access.guild_id(ctx), ctx.channel.id)
             return latest_in_series(db, series) if series else None
 
         round_ = await self.database.run(current)
         if round_ is None:
-            raise InputError("No round is running in this channel.")
+            raise InputError(
+                "No daily game is open." if is_daily else "No round is running in this channel."
+            )
         if round_.starter != ctx.author.id and not access.is_host(ctx):
             raise RefusedError("Only a host, or whoever started the round, can do that.")
         return round_

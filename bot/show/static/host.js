@@ -45,8 +45,9 @@ byId("guess-form").onsubmit = (event) => {
   byId("guess").blur();
 };
 
-follow(
-  (latest) => {
+follow({
+  isHost: true,
+  onScene: (latest) => {
     if (!stepsInFlight || latest.round !== scene.round) ply = latest.moves?.length ?? 0;
     scene = latest;
     const guessing = scene.state === "open" && !scene.deadline;
@@ -58,5 +59,5 @@ follow(
     else if (scene.twitch && scene.live && !scene.twitchConnected) say("Twitch is not connected; retrying.");
     else say("");
   },
-  () => say("Not connected. Retrying; if the links were replaced, open the new one."),
-);
+  onLost: () => say("Not connected. Retrying; if the links were replaced, open the new one."),
+});

@@ -36,18 +36,19 @@ function game(scene) {
   return [clock("Black", scene.clocks[1]), board(scene), clock("White", scene.clocks[0])];
 }
 
-function prompt(scene) {
-  if (scene.state === "locked") return div("prompt", "Guesses are locked");
+// Viewers see the overlay late, by the very delay that the host's page counts down.
+function prompt(scene, isHost) {
+  if (scene.state === "locked" || (scene.deadline && !isHost)) return div("prompt", "Guesses are locked");
   if (scene.deadline) return div("prompt", "Locking in ", span("countdown"));
   return div("prompt", scene.twitch ? "Type a rating in chat" : "Guess the rating");
 }
 
-function playing(scene) {
+function playing(scene, isHost) {
   const total = scene.counts.twitch + scene.counts.discord;
   const first = Math.max(0, 2 * Math.ceil((scene.moves.length - MOVES_SHOWN) / 2));
   const moves = scene.moves.slice(first).map((move) => span("", move));
   return [
-    div("panel narrow", prompt(scene), div("count", element("b", "total", total), total === 1 ? " guess" : " guesses")),
+    div("panel narrow", prompt(scene, isHost), div("count", element("b", "total", total), total === 1 ? " guess" : " guesses")),
     div("panel narrow", div("moves", ...moves), scene.outcome && div("outcome", scene.outcome)),
   ];
 }
@@ -107,7 +108,7 @@ function heading(scene) {
   return [div("panel heading", element("b", "", place), span("muted", scene.setting))];
 }
 
-export function follow(onScene = () => {}, onLost = () => {}) {
+export function follow({ isHost = false, onScene = () => {}, onLost = () => {} } = {}) {
   const parts = { game: div("game"), heading: div(""), body: div("body"), score: div("") };
   const stage = document.getElementById("stage");
   stage.append(parts.game, div("info", parts.heading, parts.body, parts.score));
@@ -138,7 +139,7 @@ export function follow(onScene = () => {}, onLost = () => {}) {
         lockAt = Date.now() + 1000 * (scene.deadline - scene.now);
         draw("game", game(scene));
         draw("heading", heading(scene));
-        draw("body", scene.reveal ? revealed(scene) : playing(scene));
+        draw("body", scene.reveal ? revealed(scene) : playing(scene, isHost));
         draw("score", score(scene));
         tick();
       }

@@ -36,6 +36,15 @@ CREATE TABLE pool (
     UNIQUE (guild, fingerprint)
 );
 CREATE INDEX pool_by_readiness ON pool (ready, guild, used, speed, rating);
+CREATE INDEX pool_by_fingerprint ON pool (fingerprint);
+
+-- Hashes of each scored game's middle positions.
+CREATE TABLE positions (
+    key INTEGER NOT NULL,
+    game INTEGER NOT NULL REFERENCES pool ON DELETE CASCADE,
+    PRIMARY KEY (key, game)
+) WITHOUT ROWID;
+CREATE INDEX positions_by_game ON positions (game);
 
 -- Members who know a game's answer because they submitted it.
 CREATE TABLE insiders (
@@ -68,7 +77,6 @@ CREATE TABLE rounds (
     position INTEGER NOT NULL,
     game INTEGER NOT NULL REFERENCES pool ON DELETE CASCADE,
     fingerprint TEXT NOT NULL,
-    opening TEXT NOT NULL,
     scale TEXT NOT NULL,
     answer INTEGER NOT NULL,
     model INTEGER NOT NULL,
@@ -85,7 +93,7 @@ CREATE TABLE rounds (
 );
 CREATE INDEX rounds_by_game ON rounds (fingerprint, guild);
 CREATE INDEX rounds_by_pool ON rounds (game);
-CREATE INDEX rounds_in_play ON rounds (opening) WHERE state IN ('open', 'locked');
+CREATE INDEX rounds_in_play ON rounds (fingerprint) WHERE state IN ('open', 'locked');
 CREATE INDEX rounds_by_deadline ON rounds (deadline) WHERE state = 'open';
 CREATE INDEX rounds_to_announce ON rounds (id) WHERE shown IS NOT state;
 

@@ -142,6 +142,16 @@ async def test_a_deleted_message_or_channel_blocks_nothing(club, database, score
     assert "2 rounds" in (await club.ask(club.bob, "!stats")).content
 
 
+async def test_a_chesscom_games_reveal_has_its_link(club):
+    link = "https://www.chess.com/game/live/123456789"
+    pgn = f'[Link "{link}"]\n' + write_pgn(replace(GAME, site="chesscom", lichess_id=None))
+    await club.bob.slash(club.channel, "submit", game=pgn)
+    await club.start_round()
+    assert not club.said("123456789")
+    await club.ann.send(club.channel, "!reveal")
+    assert f"<{link}>" in (await club.hears("the mean rating was")).content
+
+
 async def test_practice_is_private_and_off_the_boards(club, database, scorer):
     stock(database, scorer, GAME)
     offer = await club.ask(club.ann, "!practice")
@@ -172,6 +182,10 @@ async def test_the_daily_game_pings_only_those_who_asked_and_gives_a_share_line(
     line = (await club.ann.click(reveal, label="My share line")).response.content
     assert line.startswith("guesselo daily") and "streak 1" in line and "1300" not in line
     assert line in (await club.ask(club.ann, "!daily")).content
+    assert "No round is running" in (await club.ask(club.manager, "!cancel")).content
+    assert "Only a host" in (await club.ask(club.ann, "!cancel daily")).content
+    await club.manager.slash(club.channel, "cancel", game="daily")
+    await club.hears("was cancelled")
 
 
 async def test_settings(club):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import UTC, datetime, time
 
 import pytest
@@ -15,7 +16,7 @@ from bot.storage.guilds import GuildSettings
 from games.errors import InputError
 from games.game import Player
 from tests.support.pool import stock
-from tests.support.samples import rated_game
+from tests.support.samples import EXAMPLE, rated_game
 from workers.jobs import ScoreJob
 
 GUILD, NOW = 5, 1_800_000_000
@@ -135,18 +136,76 @@ def test_a_band_binds_the_game_and_the_model_on_the_servers_scale(run):
     assert 1700 <= round_.answer <= 2400 and 1700 <= round_.model <= 2400
 
 
-def test_the_queue(run, scorer):
-    def submit(member, game):
-        return run(
-            submissions.submit, GUILD, member, game, scorer.score(ScoreJob(game=game, engine=False))
-        )
+def test_fresh_games_come_before_those_that_another_server_has_seen(run):
+    seen = {run(rules.reveal, start(run, guild=6).id, NOW).game for _ in range(4)}
+    assert not seen & {play(run).game for _ in range(4)}
+    assert play(run).game in seen
 
+
+def test_a_banded_round_counts_only_in_its_series(run):
+    round_ = start(run, band=(1200, 1700), rounds=2)
+    run(rules.guess, round_.id, 1, "a", round_.answer, NOW)
+    result = run(results.result_of, run(rules.reveal, round_.id, NOW))
+    assert (result.series[0].name, result.series[0].points) == ("a", 1000)
+    assert board(run) == {} and run(results.record_of, GUILD, 1).rounds == []
+
+
+@pytest.fixture
+def submit(run, scorer):
+    def submit(member, game):
+        report = scorer.score(ScoreJob(game=game, engine=False))
+        return run(submissions.submit, GUILD, member, game, report)
+
+    return submit
+
+
+def test_a_game_is_known_again_with_its_moves_reordered_or_cut(run, submit):
+    game = rated_game(plies=44, moves=EXAMPLE.moves[:44], evals=False)
+    moves = list(game.moves)
+    moves[12], moves[14] = moves[14], moves[12]
+    reordered = replace(game, moves=tuple(moves), clocks=None)
+    cut = replace(game, moves=game.moves[:41], clocks=None)
+    assert [submit(1, game), submit(2, reordered), submit(3, cut)] == [1, None, None]
+    run(privacy.forget_member, 2)
+    round_ = start(run)
+    with pytest.raises(InputError, match="You submitted"):
+        run(rules.guess, round_.id, 2, "b", 1500, NOW)
+    for each in (reordered, cut, replace(reordered, moves=reordered.moves[:20])):
+        with pytest.raises(InputError, match="in a round"):
+            run(rules.check_not_in_play, each)
+    for other in (rated_game(2), replace(cut, moves=game.moves[:8])):
+        run(rules.check_not_in_play, other)
+
+
+def test_cancelling_puts_a_submission_back_in_the_queue(run, submit):
+    assert [submit(1, rated_game(seed, rating=1000 + seed)) for seed in (1, 2)] == [1, 2]
+    run(rules.end_series, start(run).series)
+    assert play(run).answer == 1002
+    again = start(run)
+    assert again.answer == 1001
+    with pytest.raises(InputError, match="You submitted"):
+        run(rules.guess, again.id, 1, "a", 1001, NOW)
+
+
+def test_practice_passes_over_a_game_that_is_also_queued(database, scorer):
+    (game,) = stock(database, scorer, rated_game())
+    report = scorer.score(ScoreJob(game=game, engine=False))
+    assert database.run_now(submissions.submit, GUILD, 1, game, report) == 1
+    with pytest.raises(NoGameError):
+        database.run_now(rules.start, "practice", GUILD, None, 2, Options(), NOW)
+
+
+def test_the_queue(run, submit):
     games = [rated_game(seed, rating=1000 + seed) for seed in range(4)]
     assert [submit(1, game) for game in games[:3]] == [1, 2, 3]
     with pytest.raises(InputError, match="the limit"):
         submit(1, games[3])
     with pytest.raises(InputError, match="engine account"):
         submit(2, rated_game(white=Player("Maia", 1500, "BOT")))
+    with pytest.raises(InputError, match="rating is outside"):
+        submit(2, rated_game(rating=9000))
+    with pytest.raises(InputError, match="over the board"):
+        submit(2, rated_game(over_the_board=True))
     run(submissions.move, GUILD, 3, 1)
     run(submissions.skip, GUILD, 2)
     round_ = start(run)
@@ -194,6 +253,15 @@ def test_streaks_survive_downtime_and_a_changed_time_gives_no_second_game(run):
     )
     run(advance, noon + 5.3 * 86400)
     assert len(run(rounds_where, "day IS NOT NULL")) == 3
+
+
+def test_an_earlier_daily_time_leaves_one_game_open(run):
+    noon = datetime(2027, 1, 4, 12, tzinfo=UTC).timestamp()
+    for hour, now in ((12, noon - 1), (9, noon + 1)):
+        run(daily.configure, GUILD, GuildSettings(daily_time=time(hour), daily_channel=1), now)
+        run(advance, now + 1)
+    run(advance, noon + 21 * 3600)
+    assert [each.state for each in run(rounds_where, "1 ORDER BY day")] == ["revealed", "open"]
 
 
 def test_a_server_is_deleted_only_after_the_grace_period(run):
