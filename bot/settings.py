@@ -29,12 +29,24 @@ def _url(*schemes: str, is_base: bool = True) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _known_to_redis(url: str) -> str:
+    if "?" in url:
+        import redis
+
+        try:
+            redis.ConnectionPool.from_url(url).make_connection()  # It does not connect yet.
+        except (TypeError, redis.RedisError) as error:
+            raise ValueError("Redis does not know an option after its question mark") from error
+    return url
+
+
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 _Http = Annotated[str, _url("https", "http")]
 _Socket = Annotated[str, _url("wss", "ws", is_base=False)]
+_Redis = Annotated[str, _url("redis", "rediss"), AfterValidator(_known_to_redis)]
 _Port = Annotated[int, Field(ge=1, le=65535)]
 
 
@@ -46,7 +58,7 @@ class Settings(BaseSettings):
     discord_token: SecretStr | None = None
     discord_api_url: _Http | None = None
     discord_gateway_url: _Socket | None = None
-    redis_url: Annotated[str, _url("redis", "rediss")] | None = None
+    redis_url: _Redis | None = None
     stockfish_path: str | None = None
     lichess_url: _Http = "https://lichess.org"
     lichess_token: SecretStr | None = None

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import SplitResult, urlsplit
 
+from games.errors import InputError
+
 _URL = re.compile(
     r"(?<![\w./@-])(?:https?://)?(?:[a-z0-9-]{1,63}\.){1,6}[a-z]{2,24}(?::\d{1,5})?(?:[/#?][^\s<>|`\"“”()\[\]]*)"
     r"|https?://[\d.]{7,15}(?::\d{1,5})?/[^\s<>|`\"“”()\[\]]*|https?://localhost(?::\d{1,5})?/\S*",
@@ -78,6 +80,12 @@ def username(text: str) -> str | None:
         name = profile[1]
     name = name.removeprefix("@")
     return name if _USERNAME.fullmatch(name) else None
+
+
+def checked_name(text: str) -> str:
+    if name := username(text):
+        return name
+    raise InputError("That is not a username: those are letters, digits, - and _.")
 
 
 def _looks_random(word: str) -> bool:

@@ -41,6 +41,8 @@ class EmbeddedWorkers:
             return self._scorer
 
     def _close(self) -> None:
-        self._threads.shutdown(cancel_futures=True)
-        if self._scorer:
-            self._scorer.close()
+        # The engines stop first, which ends a running job. A scorer may still be loading.
+        for wait in (False, True):
+            self._threads.shutdown(wait, cancel_futures=True)
+            if self._scorer:
+                self._scorer.close()

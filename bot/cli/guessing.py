@@ -23,7 +23,9 @@ def guess(
     ],
     as_json: AsJson = False,
     every_game: Annotated[bool, typer.Option("--all", help="Score every game, in order.")] = False,
-    number: Annotated[int, typer.Option("--game", min=1, help="Which game, of several.")] = 1,
+    number: Annotated[
+        int, typer.Option("--game", min=1, max=10**9, help="Which game, of several.")
+    ] = 1,
     card: Annotated[
         Path | None, typer.Option(help="Also write the card here. With --all, they are numbered.")
     ] = None,

@@ -17,15 +17,16 @@ from bot.service import profiles
 from bot.service.finding import Candidate, Finder
 from bot.service.scoring import workers_for
 from bot.settings import load_settings
-from bot.storage.cache import Cache
+from bot.storage.cache import DAY, Cache
 from bot.storage.database import Database
 from games.errors import InputError
 from games.game import Site, Speed
-from games.links import username
+from games.links import checked_name
 from games.pgn.splitting import scoresheets
 from workers.jobs import Profiled, ProfileJob, Scored, ScoreJob, Workers
 
 _SLOW_SECONDS = 10
+_CHESSCOM_NAME = "the terminal's Chess.com name"
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,9 @@ async def _services() -> AsyncIterator[tuple[Finder, Workers]]:
 async def score_games(run: GuessRun) -> None:
     source = open_source(run.source)
     async with _services() as (finder, workers):
+        cache = finder.cache
+        known = checked_name(run.user) if run.user else await cache.get(_CHESSCOM_NAME)
+        names = [known] if known else []
         found: Iterator[Candidate]
         found = (
             iter(await finder.candidates(source))
@@ -68,7 +72,9 @@ async def score_games(run: GuessRun) -> None:
         )
 
         async def score(candidate: Candidate) -> Scored:
-            game = await finder.resolve(candidate, username(run.user or ""))
+            game, name = await finder.resolve(candidate, names)
+            if name and run.user:
+                await cache.put(_CHESSCOM_NAME, name, 365 * DAY)
             job = ScoreJob(
                 game=game,
                 scale=run.scale,

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 
 from bot import wording
 from bot.accuracy_wording import Style, accuracy_review
-from bot.discord.asks import ASKS, Ask, GuessAsk, ProfileAsk, checked_name
+from bot.discord.asks import ASKS, Ask, GuessAsk, ProfileAsk
 from bot.discord.errors import sentence_for
 from bot.discord.replies import Address, Answer, Reply
 from bot.discord.text import escape
@@ -23,9 +23,9 @@ from bot.service.finding import Found
 from bot.service.predicting import predict
 from bot.storage import accounts, requests
 from bot.storage.database import StorageError
-from games.errors import InputError, NothingFoundError, ServiceError
+from games.errors import InputError, ServiceError
 from games.game import Site
-from games.links import username
+from games.links import checked_name
 from workers.drawing.odds import draw_odds
 from workers.jobs import ProfileJob, Scored, ScoreJob
 from workers.report import Report
@@ -45,6 +45,7 @@ _SECONDS = Histogram("guesselo_answer_seconds", "Time from a command to its answ
 class Answering:
     def __init__(self, bot: "GuesseloBot") -> None:
         self._bot, self._app = bot, bot.app
+        self._answered: set[int] = set()
 
     async def answer(self, address: Address, read_ask: ReadAsk) -> None:
         self._bot.hold_shutdown()
@@ -58,9 +59,9 @@ class Answering:
             outcome = next(
                 (name for kind, name in expected.items() if isinstance(error, kind)), "bug"
             )
-        await reply.deliver(answer)
-        with suppress(StorageError):
-            await self._app.database.run(requests.finish, address.id)
+        if await reply.deliver(answer):
+            self._answered.add(address.id)
+            await self.forget_answered()
         seconds = time.monotonic() - began
         _ANSWERS.labels(outcome).inc()
         _SECONDS.observe(seconds)
@@ -68,6 +69,13 @@ class Answering:
             "Answered.",
             extra={"outcome": outcome, "seconds": round(seconds, 3), "guild": address.guild},
         )
+
+    async def forget_answered(self) -> None:
+        """One that cannot be deleted now is tried again, or the next start would answer it."""
+        with suppress(StorageError):
+            for request in list(self._answered):
+                await self._app.database.run(requests.finish, request)
+                self._answered.discard(request)
 
     async def resume(self, unanswered: list[tuple[str, str, int]]) -> None:
         async def one(address: str, ask: str, resumes: int) -> None:
@@ -141,19 +149,12 @@ class Answering:
         if ask.last:
             return await self._latest(ask, member)
         known = await self._app.database.run(accounts.accounts_of, member)
-        name = username(ask.user or "") or known.get("chesscom")
-        refusal: InputError | None = None
-        for source in ask.sources or [""]:
-            try:
-                found = await self._app.finder.find(source, ask.number, name)
-            except NothingFoundError as error:
-                refusal = refusal or error
-                continue
-            if found.from_chesscom and name and name != known.get("chesscom"):
-                await self._remember(member, "chesscom", name)
-            return found
-        assert refusal
-        raise refusal
+        # The word beside a link may be only "thanks", so the remembered name is tried too.
+        names = [checked_name(ask.user) if ask.user else None, known.get("chesscom")]
+        found = await self._app.finder.find(ask.sources, ask.number, list(filter(None, names)))
+        if found.chesscom_name and found.chesscom_name != known.get("chesscom"):
+            await self._remember(member, "chesscom", found.chesscom_name)
+        return found
 
     async def _latest(self, ask: GuessAsk, member: int) -> Found:
         known = await self._app.database.run(accounts.accounts_of, member)
@@ -167,7 +168,9 @@ class Answering:
             )
         game = await self._app.finder.latest(chosen)
         for site in chosen if ask.user else ():
-            await self._remember(member, site, chosen[site])
+            # A stray word after "last" must not replace the member's own name.
+            if ask.site or site not in known:
+                await self._remember(member, site, chosen[site])
         return Found(game)
 
     async def _profile(self, ask: ProfileAsk, address: Address) -> Answer:

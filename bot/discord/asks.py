@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal, get_args
 import discord
 from pydantic import BaseModel, Field, TypeAdapter
 
+from bot.discord.replies import DISCONNECTED
 from bot.service.finding import check_size, unpack
 from games.errors import InputError, NothingFoundError, ServiceError
 from games.game import Site, Speed
-from games.links import username
 
 _SITE = r"lichess(?:\.org)?|chess\.?com"
 _OPTION = (
@@ -20,7 +20,7 @@ _OPTION = (
 )
 _LEADING = re.compile(rf"{_OPTION}(?:\s+|$)", re.I)
 _TRAILING = re.compile(rf"\s{_OPTION}$", re.I)
-_LAST = re.compile(rf"last(?:\s+({_SITE}))?(?:\s+(\S+))?", re.I)
+_LAST = re.compile(rf"(?:my\s+)?last(?:\s+({_SITE}))?(?:\s+(?:game|one))?(?:\s+(\S+))?", re.I)
 _LINK_AND_NAME = re.compile(r"(?:(\S*chess\.com/\S+)\s+([@\w-]+)|([@\w-]+)\s+(\S*chess\.com/\S+))")
 _MOST_FILES = 3
 
@@ -70,6 +70,10 @@ def parse_guess_ask(text: str) -> GuessAsk:
             ask.user = option[3] or ask.user
             text = (text[: option.start()] + text[option.end() :]).strip()
     if last := _LAST.fullmatch(text):
+        if _is_speed(last[2] or ""):
+            raise InputError(
+                "“last” takes your latest game of any speed. For another, send its link."
+            )
         ask.last, ask.user = True, last[2] or ask.user
         ask.site = site_named(last[1]) if last[1] else None
     elif re.fullmatch(r"#?[1-9]\d?", text):
@@ -115,12 +119,6 @@ def _is_speed(word: str) -> bool:
     return word.lower() in get_args(Speed)
 
 
-def checked_name(text: str) -> str:
-    if name := username(text):
-        return name
-    raise InputError("That is not a username: those are letters, digits, - and _.")
-
-
 async def read_files(attachments: Sequence[discord.Attachment], *, required: bool) -> list[str]:
     """Their joined text. A picture is passed over, unless nothing else is there to read."""
     texts: list[str] = []
@@ -137,7 +135,7 @@ async def read_files(attachments: Sequence[discord.Attachment], *, required: boo
             texts.append(await asyncio.to_thread(unpack, await attachment.read()))
         except NothingFoundError as error:
             refusal = refusal or error
-        except (discord.HTTPException, OSError) as error:
+        except (discord.HTTPException, *DISCONNECTED) as error:
             raise ServiceError("Discord did not hand over that file. Send it again.") from error
     if refusal and required and not texts:
         raise refusal

@@ -1,10 +1,12 @@
 """Gets one answer to a member, whatever Discord refuses on the way."""
 
+import asyncio
 import logging
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import aiohttp
 import discord
 
 from bot.discord.access import missing_permissions
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 _TOO_LARGE, _BAD_REQUEST = 413, 400
+_RETRY_PAUSES = (0.5, 2, 8, 30)
+DISCONNECTED = (aiohttp.ClientError, OSError)
 
 
 @dataclass
@@ -57,20 +61,32 @@ class Reply:
         self._channel = bot.get_partial_messageable(address.channel, guild_id=address.guild)
 
     async def show_progress(self, text: str) -> None:
-        with suppress(discord.HTTPException, OSError):
+        with suppress(discord.HTTPException, *DISCONNECTED):
             if not await self._edit(Answer(text)) and not (
                 self.address.token or self.address.progress
             ):
                 self.address.progress = (await self._post(Answer(text), "p")).id
 
-    async def deliver(self, answer: Answer) -> None:
+    async def deliver(self, answer: Answer) -> bool:
+        """False if Discord stayed out of reach. The nonce makes trying again safe."""
+        for pause in (0, *_RETRY_PAUSES):
+            await asyncio.sleep(pause)
+            try:
+                await self._deliver(answer)
+            except DISCONNECTED as error:
+                log.warning("The connection to Discord failed: %r", error)
+            else:
+                return True
+        return False
+
+    async def _deliver(self, answer: Answer) -> None:
         if not self.address.token and (lacks := self._lacking("attach_files")):
             answer = answer.without_card(f"I need the {lacks} permission here")
         try:
             await self._place(answer)
         except discord.HTTPException as error:
             if answer.card:
-                await self.deliver(answer.without_card("Discord refused it"))
+                await self._deliver(answer.without_card("Discord refused it"))
             else:
                 await self._last_resort(error)
 

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -14,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from bot.settings import Settings
 from bot.storage.cache import DAY, Cache
-from games.errors import InputError, NothingFoundError
+from games.errors import InputError, NothingFoundError, ServiceError
 from games.game import Game, Site
 from games.links import ChesscomGame, GameLink, LichessGame, LichessStudy, NotAGame, find_links
 from games.pgn.decoding import decode_lines
@@ -40,7 +40,7 @@ class Found:
     game: Game
     number: int = 1
     total: int = 1
-    from_chesscom: bool = False
+    chesscom_name: str | None = None
 
 
 def unpack(data: bytes) -> str:
@@ -56,7 +56,7 @@ def check_size(size: int) -> None:
 
 class Finder:
     def __init__(self, settings: Settings, cache: Cache) -> None:
-        self._settings, self._cache = settings, cache
+        self._settings, self.cache = settings, cache
         self._sites: Sites | None = None
 
     @property
@@ -72,28 +72,36 @@ class Finder:
         if self._sites:
             self._sites.close()
 
-    async def find(self, text: str, number: int = 1, chesscom_name: str | None = None) -> Found:
-        found = await self.candidates(text)
+    async def find(
+        self, sources: Sequence[str], number: int = 1, names: Sequence[str] = ()
+    ) -> Found:
+        """A game from the first source that holds one. `names` may have played it on Chess.com."""
+        found = await self._first_candidates(sources or [""])
         if number > len(found):
             raise InputError(f"There is no game {number}: I found {len(found)}.")
         try:
-            game = await self.resolve(found[number - 1], chesscom_name)
+            game, name = await self.resolve(found[number - 1], names)
         except InputError as error:
             if len(found) == 1:
                 raise
             raise InputError(f"Game {number} of {len(found)}: {error}") from error
-        return Found(game, number, len(found), isinstance(found[number - 1], ChesscomGame))
+        return Found(game, number, len(found), name)
 
     async def latest(self, accounts: Mapping[Site, str]) -> Game:
         """The latest finished game of any of these accounts."""
         games: list[Game] = []
-        if on_lichess := accounts.get("lichess"):
-            games += await self.sites.lichess.ask(lambda site: site.recent_games(on_lichess, 5)[:1])
-        if on_chesscom := accounts.get("chesscom"):
-            games.append(await self.sites.chesscom.ask(lambda site: site.latest_game(on_chesscom)))
+        failures: list[InputError | ServiceError] = []
+        for site, name in accounts.items():
+            try:
+                games.append(await self._latest_on(site, name))
+            except (InputError, ServiceError) as error:
+                failures.append(error)
         if not games:
-            raise InputError(f"{on_lichess} has no recent finished game of chess on Lichess.")
-        return max(games, key=lambda game: game.ended_at or 0)
+            raise failures[0]
+        game = max(games, key=lambda game: game.ended_at or 0)
+        if failures:
+            return replace(game, notes=(*game.notes, "Only one of your accounts gave a game."))
+        return game
 
     async def candidates(self, text: str) -> list[Candidate]:
         own_host = urlsplit(self._settings.lichess_url).hostname
@@ -102,44 +110,77 @@ class Finder:
             found += await self._chapters(each) if isinstance(each, LichessStudy) else [each]
         return found
 
-    async def resolve(self, candidate: Candidate, chesscom_name: str | None = None) -> Game:
+    async def resolve(self, candidate: Candidate, names: Sequence[str]) -> tuple[Game, str | None]:
+        """The game, and for a Chess.com link the name in whose archive it was."""
         match candidate:
             case Game():
-                return candidate
+                return candidate, None
             case InputError():
                 raise candidate
             case Scoresheet():
-                return await asyncio.to_thread(game_from_sheet, candidate)
+                return await asyncio.to_thread(game_from_sheet, candidate), None
             case LichessGame():
-                return await self._lichess_game(candidate.id)
+                return await self._lichess_game(candidate.id), None
             case ChesscomGame():
-                return await self._chesscom_game(candidate, chesscom_name)
+                return await self._chesscom_game(candidate, names)
         raise AssertionError("a study is split into chapters first")
+
+    async def _first_candidates(self, sources: Sequence[str]) -> list[Candidate]:
+        """A move quoted in chat gives way to a real game in a later source."""
+        quoted: list[Candidate] = []
+        refusals: list[NothingFoundError] = []
+        for source in sources:
+            try:
+                found = await self.candidates(source)
+            except NothingFoundError as error:
+                refusals.append(error)
+                continue
+            if not all(isinstance(each, Scoresheet) and each.is_fragment for each in found):
+                return found
+            quoted = quoted or found
+        if quoted or not refusals:
+            return quoted
+        raise refusals[0]
+
+    async def _latest_on(self, site: Site, name: str) -> Game:
+        if site == "chesscom":
+            return await self.sites.chesscom.ask(lambda chesscom: chesscom.latest_game(name))
+        games = await self.sites.lichess.ask(lambda lichess: lichess.recent_games(name, 5))
+        if not games:
+            raise InputError(f"{name} has no recent finished game of chess on Lichess.")
+        return games[0]
 
     async def _chapters(self, link: LichessStudy) -> Sequence[Candidate]:
         return await self.sites.lichess.ask(lambda lichess: lichess.study(link))
 
     async def _lichess_game(self, game_id: str) -> Game:
         key = f"game {self._settings.lichess_url}/{game_id}"
-        if cached := await self._cache.get(key):
+        if cached := await self.cache.get(key):
             with suppress(ValidationError):
                 return _GAME.validate_json(cached)
         game = await self.sites.lichess.ask(lambda lichess: lichess.game(game_id))
         seconds = 7 * DAY if game.evals else _UNANALYSED_SECONDS
-        await self._cache.put(key, _GAME.dump_json(game).decode(), seconds)
+        await self.cache.put(key, _GAME.dump_json(game).decode(), seconds)
         return game
 
-    async def _chesscom_game(self, link: ChesscomGame, name: str | None) -> Game:
+    async def _chesscom_game(self, link: ChesscomGame, names: Sequence[str]) -> tuple[Game, str]:
         from games.chesscom import COPY_THE_PGN
 
         if link.kind == "computer":
             raise InputError(f"Chess.com does not publish games against its bots. {COPY_THE_PGN}")
-        if name is None:
+        if not names:
             raise InputError(
                 f"Chess.com does not hand out a game by its link alone. {COPY_THE_PGN} "
-                "Or give one player's username with the link, as in: user NAME."
+                "Or add a player's username to the link: user NAME (--user NAME in a terminal)."
             )
-        return await self.sites.chesscom.ask(lambda chesscom: chesscom.game(link, name))
+        name = names[0]
+        try:
+            return await self.sites.chesscom.ask(lambda chesscom: chesscom.game(link, name)), name
+        except InputError:
+            if others := [each for each in names if each.lower() != name.lower()]:
+                with suppress(InputError):
+                    return await self._chesscom_game(link, others)
+            raise
 
 
 def _candidates(text: str, own_host: str | None) -> Sequence[Scoresheet | GameLink]:

@@ -21,6 +21,8 @@ _NOT_TEXT = (
     (rb"PK\x03\x04|\xd0\xcf\x11\xe0", "a zip archive or an office document"),
     (rb"\x1f\x8b|BZh\d|7z\xbc\xaf|Rar!|\xfd7zXZ", "a compressed archive"),
 )
+# Three letters in a row outside ASCII, or a Russian piece letter before a square.
+_CYRILLIC = re.compile(rb"[\xc0-\xff]{3}|[\xca\xd4\xcb\xd1]\xf0?[a-h]?[x:]?[a-h][1-8]")
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -64,11 +66,12 @@ def _encoding(head: bytes) -> str:
 
 
 def _mend_legacy_bytes(line: str) -> str:
-    """A line that is not UTF-8 comes from Windows, nearly always in code page 1252."""
+    """A line that is not UTF-8 comes from Windows: in code page 1252, or 1251 if Cyrillic."""
     try:
         line.encode()
     except UnicodeEncodeError:
-        return line.encode(errors="surrogateescape").decode("cp1252", "replace")
+        raw = line.encode(errors="surrogateescape")
+        return raw.decode("cp1251" if _CYRILLIC.search(raw) else "cp1252", "replace")
     return line
 
 

@@ -16,6 +16,14 @@ MOVE = (
 )
 _MOVE = re.compile(MOVE)
 _MOVES_GO_ON = re.compile(rf"(?<!\w)(?:\d\s?\.[.\s]*{MOVE}|{MOVE}\s+{MOVE}|1-0|0-1|1/2)")
+_AFTER_A_FALSE_END = re.compile(
+    rf"\s*+(?:{MOVE}\s+)?(\d{{1,4}})\.\s*{MOVE}\s+(?:{MOVE}|1-0|0-1|1/2|\{{)"
+)
+_ONLY_MOVES = re.compile(rf"(?:[\s;]*+{MOVE})++[\s;]*+(?:1-0|0-1|1/2-1/2|\*)?\s*")
+_HALF_A_MOVE = re.compile(r"[KQRBN]x\w?|[KQN][a-h]|R[a-dfgh]|[a-h]x[a-h]|(?i:castles?)")
+_MORE_TEXT = re.compile(r"\s*+\S")
+_ASIDE = re.compile(r"\{[^{}]*\}|\([^()]*\)")
+_WHITES_NUMBER = re.compile(r"(?<![\w.:/-])(\d{1,4})(?:\s?\\?[.)](?!\s?\.)|\s)")
 _TOKEN = re.compile(
     rf"""(?:[\s,`|"“”«»_\\]|\*{{2,}}|;(?=\s*\d+\.)|~~)*+(?:
       \{{(?P<comment>[^}}]*)\}}
@@ -35,10 +43,13 @@ _PLAIN_MOVE = re.compile(r"(?:[KQRBN]?[a-h]?x?[a-h][1-8]|O-O)[+#]?")
 _SUFFIX = re.compile(r"(?:\.?e\.p\.?|[!?.±∓⩲⩱∞□†‡+#=]|(?<=[+=])-|/)++$")
 _SIGNS = str.maketrans(
     dict.fromkeys(_DASHES, "-")
-    | dict(zip("♔♕♖♗♘♚♛♜♝♞×:", "KQRBNKQRBNxx", strict=True))
+    | dict(zip("♔♕♖♗♘♚♛♜♝♞×", "KQRBNKQRBNx", strict=True))
     | dict.fromkeys("♙♟", "")
 )
-_CLOSING_WORDS = {"resigns", "resigned", "resign", "mate", "checkmate", "stalemate", "draw"}
+_CLOSING_WORDS = {
+    *("resigns", "resigned", "resign", "mate", "checkmate", "stalemate", "draw", "result"),
+    *("white", "black", "i", "wins", "won", "lost", "gg", "thanks"),
+}
 CUT_OFF = "The game is cut off {}. If it was too long to paste, attach it as a file."
 
 
@@ -52,12 +63,17 @@ class Scoresheet:
     comments: list[str] = field(default_factory=lambda: [""])
     result: Result | None = None
     fault: str | None = None
+    has_moves_in_chat: bool = False
 
     @property
     def is_fragment(self) -> bool:
-        if self.tags or self.result:
+        if self.tags:
             return False
-        return sum(1 for move in self.moves[:50] if _MOVE.fullmatch(move)) < 6
+        moves = sum(1 for move in self.moves[:50] if _MOVE.fullmatch(move))
+        if not self.result:
+            return moves < 6
+        # As in "I played 1. e4 and won 1-0".
+        return moves < 3 and (moves < len(self.moves) or self.numbers.get(0, 1) != 1)
 
 
 def read_movetext(
@@ -65,6 +81,7 @@ def read_movetext(
 ) -> int:
     """Fills the sheet and returns where its game ends. Any unknown word is kept as a move."""
     depth = 0
+    semicolon: str | None = None
     for token in _TOKEN.finditer(text, start, end):
         kind = token.lastgroup
         if kind is None or kind == "ignored":
@@ -87,23 +104,34 @@ def read_movetext(
             sheet.comments[-1] += value
         elif kind == "number":
             if value == "1" and len(sheet.moves) > 1 and "..." not in token[0]:
-                return token.start(kind)  # The next game, with nothing to end this one.
+                if _counts_on_to_two(text[token.end() : min(end, token.end() + 2000)]):
+                    return token.start(kind)  # The next game, with nothing to end this one.
+                sheet.fault = f"The move numbers go back to 1 {_where(sheet)}."
+                return end
             sheet.numbers[len(sheet.moves)] = int(value)
+            if semicolon and sheet.fault == semicolon:
+                sheet.fault = None  # The number will show whether moves were lost.
         elif kind == "result":
             sheet.result = parse_result(value)
+            after = _AFTER_A_FALSE_END.match(text, token.end(), end)
+            if after and int(after[1]) - _next_number(sheet) in (0, 1):
+                sheet.fault = f"{value} ends the game {_where(sheet)}, but more moves follow it."
+                return end
             return token.end()
         elif kind == "remark":
-            if _MOVES_GO_ON.search(value) and not text[token.end() : end].strip():
-                sheet.fault = (
-                    f"A semicolon {_where(sheet)} makes the rest of the game a comment. Remove it."
-                )
+            is_last = not _MORE_TEXT.match(text, token.end(), end)
+            if _ONLY_MOVES.fullmatch(value) or (is_last and _MOVES_GO_ON.search(value)):
+                semicolon = f"A semicolon {_where(sheet)} makes a comment of the moves after it."
+                sheet.fault = semicolon
             sheet.comments[-1] += value
         elif _PLAIN_MOVE.fullmatch(value):
             sheet.moves.append(value.rstrip("+#"))
             sheet.comments.append("")
         elif _is_chat(sheet, token, kind, end):
+            chat = text[token.start(kind) : min(end, token.end() + 200)]
+            sheet.has_moves_in_chat = any(map(_MOVE.fullmatch, chat.split()))
             return token.end()
-        elif value.lower().strip(".!") not in _CLOSING_WORDS:
+        elif value.lower().strip(".!:") not in _CLOSING_WORDS:
             sheet.moves.append(_tidy(value))
             sheet.comments.append("")
         if len(sheet.moves) > MAX_PLIES:
@@ -117,7 +145,7 @@ def read_movetext(
 
 
 def parse_result(text: str) -> Result:
-    plain = "".join(text.translate(_SIGNS).split()).replace("x", "-")
+    plain = "".join(text.translate(_SIGNS).split()).replace(":", "-")
     if plain == "1-0":
         return "1-0"
     if plain == "0-1":
@@ -127,6 +155,7 @@ def parse_result(text: str) -> Result:
 
 def _tidy(word: str) -> str:
     move = unicodedata.normalize("NFKC", word[:40]).translate(_SIGNS)
+    move = re.sub(r":(?=[^\W\d][1-8])", "x", move)
     return _SUFFIX.sub("", move) or move
 
 
@@ -135,13 +164,23 @@ def _is_chat(sheet: Scoresheet, token: re.Match[str], kind: str, end: int) -> bo
     word = token[kind]
     if not sheet.moves or len(sheet.moves) in sheet.numbers:
         return False
-    if re.search(r"\d|--|^[Oo]\W?[Oo]", _tidy(word)):
+    if re.search(r"\d|--|^[Oo]\W?[Oo]", _tidy(word)) or _HALF_A_MOVE.fullmatch(word):
         return False
     rest = token.string[token.end() : min(end, token.end() + 2000)]
     if _MOVES_GO_ON.search(rest):
         return False
     set_apart = re.search(r"[\n`|\"”»]", token.string[token.start() : token.start(kind)])
     return bool(set_apart or re.fullmatch(r"(?:\W+[^\W\d]+)+\W*", rest) or not word[0].isalnum())
+
+
+def _counts_on_to_two(rest: str) -> bool:
+    number = _WHITES_NUMBER.search(_ASIDE.sub(" ", rest))
+    return number is not None and number[1] == "2"
+
+
+def _next_number(sheet: Scoresheet) -> int:
+    ply, number = next(reversed(sheet.numbers.items()), (0, 1))
+    return number + (len(sheet.moves) - ply + 1) // 2
 
 
 def _where(sheet: Scoresheet) -> str:

@@ -54,7 +54,8 @@ def unplayed_game(sheet: Scoresheet) -> Game:
         raise InputError(f"The Result tag says {tagged}, but the moves end with {written}.")
     if not sheet.moves:
         raise InputError(NO_MOVES)
-    control = tags.time_control(sheet.tags)
+    first_clocks = clocks_from(sheet.comments[:2], None)
+    control = tags.time_control(sheet.tags, first_clocks[0] if first_clocks else None)
     opening = [tags.known(sheet.tags, name) for name in ("opening", "variation")]
     return Game(
         moves=tuple(sheet.moves),
@@ -109,7 +110,9 @@ def _checked_result(sheet: Scoresheet, stated: Result, final: chess.Board) -> Re
 
 def _notes(sheet: Scoresheet, final: chess.Board) -> tuple[str, ...]:
     has_result_tag = parse_result(sheet.tags.get("result", "*")) != "*"
+    last = (len(sheet.moves) + 1) // 2
+    if sheet.has_moves_in_chat:
+        return (f"I read up to move {last}, and took the words after it for chat.",)
     if has_result_tag and sheet.result is None and not final.is_game_over():
-        last = (len(sheet.moves) + 1) // 2
         return (f"The moves stop at move {last} with no result after them; is the paste whole?",)
     return ()

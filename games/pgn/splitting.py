@@ -26,13 +26,16 @@ _INVISIBLE = dict.fromkeys(
         "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069",
     )
 )
-_GAP = r"[\s,;*_`|!?]+"
+_GAP = r"(?:[\s,;*_`|!?]++|\{[^{}]{0,300}+\}|\([^()]{0,300}+\)|\$\d{1,3}){1,12}+"
 _UNTAGGED_START = re.compile(
     rf"(?:\{{\s*\[%[^{{}}]{{0,9000}}\}}\s*)?"
     rf"(?<![^\W_])(?<![./-])(?:{NUMBER}[\s*_]*{MOVE}|{MOVE}(?={_GAP}{MOVE}{_GAP}{MOVE}))"
     rf"|\A\s*{MOVE}(?=(?:{_GAP}{MOVE})?\s*\Z)"
 )
-_DAMAGED_MOVES = re.compile(r"(?:\S{0,4}[a-h]\d\S{0,2}\s+|\b1\.\s*(?:\S+\s+){1,2})+$")
+_DAMAGED_MOVES = re.compile(
+    r"(?:\S{0,4}[a-h]\d\S{0,2}\s+|\bN[a-h1-8]\s+|\b1\.\s*(?:\S+\s+){1,2})+$"
+)
+_LATER_MOVE = re.compile(r"(?!1\.)\d{1,3}\.")
 _FEN = re.compile(r"(?:[pnbrqkPNBRQK1-8]{1,8}/){7}[pnbrqkPNBRQK1-8]{1,8}")
 
 
@@ -68,11 +71,14 @@ def passages(lines: Iterable[str]) -> Iterator[str]:
     """Cuts at sure ends of games, so that a damaged game cannot swallow the next."""
     held: list[str] = []
     size = 0
-    has_moves = False
+    has_moves = has_ended = False
     for raw in lines:
         line = _clean(raw)
         is_tag = bool(_TAG.match(line))
-        if is_tag and has_moves and (line.startswith("[Event ") or not _in_comment(held)):
+        # A "result" with the game's next move after it may be castling, mistyped.
+        if (has_ended and not _LATER_MOVE.match(line)) or (
+            is_tag and has_moves and (line.startswith("[Event ") or not _in_comment(held))
+        ):
             yield "\n".join(held)
             held, size, has_moves = [], 0, False
         held.append(line)
@@ -80,9 +86,7 @@ def passages(lines: Iterable[str]) -> Iterator[str]:
         if size > MAX_GAME_CHARACTERS:
             raise InputError(f"A game may take up {MAX_GAME_CHARACTERS:,} characters at most.")
         has_moves = has_moves or (not is_tag and line.startswith("1."))
-        if _ENDS_GAME.search(line[-9:]) and not _in_comment(held):
-            yield "\n".join(held)
-            held, size, has_moves = [], 0, False
+        has_ended = bool(_ENDS_GAME.search(line[-9:])) and not _in_comment(held)
     yield "\n".join(held)
 
 

@@ -66,7 +66,7 @@ def lichess_id(tags: Tags) -> str | None:
     return found[1] if found else None
 
 
-def time_control(tags: Tags) -> TimeControl | None:
+def time_control(tags: Tags, first_clock: float | None = None) -> TimeControl | None:
     text = tags.get("timecontrol", "")
     if text == "-" and site(tags) == "lichess":
         return TimeControl(0, daily=True)
@@ -81,10 +81,13 @@ def time_control(tags: Tags) -> TimeControl | None:
     if period[1] == "1" and initial >= 3600:
         return TimeControl(initial, daily=True)
     # People type "3+2" and "90+30" for minutes; the sites always write seconds.
-    if (
-        not site(tags) and (initial < 30 or (initial <= 120 and increment >= 10))
-    ) or 0 < initial < _SHORTEST_BASE_SECONDS:
-        initial *= 60
+    if first_clock and initial:
+        in_minutes = first_clock > 8 * initial + increment
+    elif site(tags):
+        in_minutes = initial < _SHORTEST_BASE_SECONDS
+    else:
+        in_minutes = initial < 30 or (initial <= 120 and increment >= 10)
+    initial *= 60 if in_minutes else 1
     return TimeControl(initial, increment) if initial or increment else None
 
 

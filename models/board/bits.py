@@ -41,8 +41,7 @@ def kernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
 
 def inlined(function: Callable[_P, _R]) -> Callable[_P, _R]:
     """Like `kernel`, for the smallest functions, where passing a position costs the most."""
-    jit = numba.njit(**_NO_COUNTING | {"forceinline": True})
-    return cast("Callable[_P, _R]", jit(function))
+    return cast("Callable[_P, _R]", numba.njit(forceinline=True, **_NO_COUNTING)(function))
 
 
 def _instruction(emit: Callable[[Any, Any, Any], Any]) -> Callable[[int], int]:

@@ -37,7 +37,7 @@ def fit_scales(
     for index in range(games.shards)[-_MOST_SHARDS:]:
         chosen: dict[int, Band] = {}
         for row, each in enumerate(games.shard(index)):
-            band = (each.game.site, speed_of(each.game), sum(each.ratings) // 2 // _BAND)
+            band: Band = (each.game.site, speed_of(each.game), sum(each.ratings) // 2 // _BAND)
             is_current = each.game.site == "chesscom" or (each.game.year or 0) == year
             if is_current and taken[band] < _MOST_A_BAND:
                 taken[band] += 1

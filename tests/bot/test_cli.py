@@ -103,8 +103,10 @@ def test_a_second_game_is_announced_and_the_engine_is_quit(processes):
         (["profile", "nobody"], {}, 2, "no user called nobody"),
         (["bot"], {}, 2, "DISCORD_TOKEN is not set"),
         (["worker"], {"REDIS_URL": "localhost"}, 2, "REDIS_URL is wrong"),
+        (["worker"], {"REDIS_URL": "redis://127.0.0.1:9/0?foo=1"}, 2, "REDIS_URL is wrong"),
+        (["guess", "example", "--user", "bob smith"], {}, 2, "not a username"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_failures_are_a_sentence_and_a_status(processes, arguments, env, status, cause):
     done = processes.run(*arguments, **env)

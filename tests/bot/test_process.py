@@ -95,6 +95,10 @@ async def test_one_answer_whatever_lichess_or_discord_does(processes, gateway, s
         )
         assert len(gateway.answers_to(asked)) == 1
 
+    hang_ups = ["hang up"]
+    gateway.before = lambda _, path: path.endswith("messages") and hang_ups and hang_ups.pop()
+    assert (await card_for(gateway, await gateway.say(f"!guess {link}")))["files"] and not hang_ups
+
     gateway.refuses_files = True
     assert (
         "Discord refused it"

@@ -149,6 +149,15 @@ def test_an_unknown_token_is_never_skipped(seed, at, token):
         "1. е4 е5 2. Кf3 Кс6 3. Сс4 Сс5 4. d3 Кf6",
         "my game: e4 e5 Nf3 Nc6 Bc4 Bc5 d3 Nf6",
         " ".join(ITALIAN_UCI),
+        "e4 {book} e5 $1 Nf3 (f4) Nc6 Bc4 Bc5 d3 Nf6",
+        "e4 {[%clk 0:03:00]} e5 {[%clk 0:03:00]} Nf3 {[%clk 0:02:59]} Nc6 Bc4 Bc5 d3 Nf6",
+        "1. e4 ; d4\ne5 2. Nf3 Nc6 3. Bc4 Bc5 4. d3 Nf6",
+        f"{ITALIAN} gg",
+        f"{ITALIAN} Black resigns 1-0",
+        f"{ITALIAN}\nResult: 1-0",
+        f'I played 1. e4 and won 1-0:\n[White "Ann"]\n{ITALIAN}',
+        f'*was 12. Nf3 bad?*\n[White "Ann"]\n{ITALIAN}',
+        "1. e4 e5 2. Кf3 Кc6 3. Сc4 Сc5 4. d3 Кf6".encode("cp1251"),
     ],
 )
 def test_forms_of_one_game(text):
@@ -170,6 +179,18 @@ def test_forms_of_one_game(text):
         (f'[Result "1-0"] {ITALIAN} 0-1', "Result tag"),
         ("1. f3 e5 2. g4 Qh4# 1-0", "mates"),
         ("1. e4 e5 ; sharp 2. Nf3 Nc6 1-0", "semicolon"),
+        (f"{ITALIAN} 5. c3; d6", "semicolon after move 5"),
+        (f"{ITALIAN}; c3 d6\n1-0", "semicolon after move 4"),
+        ("e4;e5;Nf3;Nc6", "semicolon after move 1"),
+        (f"{ITALIAN} 5. c3 0-1 6. h3 d6", "0-1 ends the game after move 5, but more moves"),
+        (f"{ITALIAN} 5. 0-1 d6 6. h3 h6", "more moves follow"),
+        (f"{ITALIAN} 5. c3 0-1\n6. h3 d6", "more moves follow"),
+        (f"{ITALIAN}* 5. c3 d6", "more moves follow"),
+        (f"{ITALIAN} 1. c3 d6 6. h3 h6", "go back to 1 after move 4"),
+        ("1. e4 e5\n1. Nf3 Nc6\n1. Bc4 Bc5", "go back to 1 after move 1"),
+        (f"{ITALIAN} 5. c3 castles short", "5... castles"),
+        (f"{ITALIAN} 5. c3\nNxe", "5... Nxe"),
+        ("Nf Nf c4 c5 Nc3 Nc6 g3 g6", "1. Nf is not"),
         ("1. e4 d5 2. b3 nf6 3. c4 a6 4. h3 dxc4 5. bxc4", "two ways"),
         (f'[Variant "Three-check"] {ITALIAN}', "variant"),
         ('[FEN "8/8/8/8/8/8/8/K7 w - - 0 1"] 1. Kb1', "not a legal"),
@@ -200,6 +221,25 @@ def test_a_damaged_game_does_not_take_the_next_with_it():
 
 def test_a_paste_that_may_be_short_says_so():
     assert "is the paste whole" in read_game(f'[Result "1-0"] {ITALIAN}').notes[0]
+
+
+def test_chat_that_may_hold_more_moves_is_pointed_out():
+    assert "up to move 4" in read_game(f"{ITALIAN}\nthen\nh3").notes[0]
+    assert read_game(f"{ITALIAN}\nwhat do you think").notes == ()
+
+
+def test_names_in_windows_code_pages():
+    for name, page in (("Иванов", "cp1251"), ("Müßig, José", "cp1252")):
+        assert read_game(f'[White "{name}"]\n{ITALIAN}'.encode(page)).white.name == name
+
+
+@pytest.mark.parametrize(
+    ("text", "clock", "seconds"),
+    [("60+0", "1:00:00", 3600), ("120+12", "0:02:00", 120), ("15+0", "0:00:15", 15)],
+)
+def test_the_first_clock_tells_minutes_from_seconds(text, clock, seconds):
+    game = read_game(f'[TimeControl "{text}"] 1. e4 {{[%clk {clock}]}} e5')
+    assert game.time_control.initial == seconds
 
 
 def test_unpacking_stops_at_its_limit():

@@ -201,7 +201,10 @@ class FakeDiscord:
             }
         elif request.can_read_body:
             payload = await request.json()
-        if self.before(request.method, path) == "drop":
+        fault = self.before(request.method, path)
+        if fault == "hang up":
+            request.transport.close()
+        if fault:
             return _json({"message": "Lost"}, 400)
         is_webhook = path.startswith(("webhooks", "interactions"))
         if is_webhook and self.tokens_expired:

@@ -22,7 +22,7 @@ from bot.discord.asks import (
 )
 from bot.discord.client import GuesseloBot
 from bot.discord.errors import RefusedError
-from bot.discord.replies import Address
+from bot.discord.replies import DISCONNECTED, Address
 from bot.storage import requests
 from games.errors import InputError, ServiceError
 from games.game import Site, Speed
@@ -49,6 +49,9 @@ class Guessing(commands.Cog):
             app_commands.ContextMenu(name="Guess the Elo", callback=self.menu)
         )
 
+    async def cog_unload(self) -> None:
+        await self.answering.forget_answered()
+
     @commands.Cog.listener()
     async def on_connect(self) -> None:
         # Before any new command is stored, and once only, though the gateway may reconnect.
@@ -67,13 +70,18 @@ class Guessing(commands.Cog):
         """A mention, a direct message, or a paste so long that Discord made a file of it."""
         message = ctx.message
         text, mentions = re.subn(rf"<@!?{ctx.me.id}>", " ", message.content)
-        if not (mentions or ctx.guild is None):
+        # With a fence or a tag right against it, discord.py does not see the command.
+        if (command := self._command_in(message).match(text)) and text.startswith(
+            ("`", "[", "<", "|"), command.end()
+        ):
+            await self._answer_unprefixed(ctx, text[command.end() :], accuracy=bool(command[1]))
+        elif not (mentions or ctx.guild is None):
             if not message.content and await self._is_long_paste(message):
                 await self._answer_unprefixed(ctx, "")
         elif text.strip() or message.attachments or message.reference:
             await self._answer_unprefixed(ctx, text)
-        elif command := self.bot.get_command("help"):
-            await command(ctx)
+        elif help_command := self.bot.get_command("help"):
+            await help_command(ctx)
 
     @app_commands.command(name="guess", description="Guess the players' ratings from one game.")
     @app_commands.describe(**_GAME_HELP, scale=_SCALE_HELP)
@@ -175,13 +183,15 @@ class Guessing(commands.Cog):
             await interaction.response.defer(thinking=True)
         await self.answering.answer(Address.of(interaction), read)
 
-    async def _answer_unprefixed(self, ctx: Context, text: str) -> None:
+    async def _answer_unprefixed(self, ctx: Context, text: str, *, accuracy: bool = False) -> None:
         try:
             self.bot.check_place("guess", ctx.guild, ctx.channel)
         except RefusedError as error:
             await self.bot.on_command_error(ctx, error)
         else:
-            await self._answer_message(ctx.message, lambda: self._read(ctx.message, text))
+            await self._answer_message(
+                ctx.message, lambda: self._read(ctx.message, text, accuracy=accuracy)
+            )
 
     async def _is_long_paste(self, message: discord.Message) -> bool:
         if [each.filename for each in message.attachments] != [_LONG_PASTE]:
@@ -225,7 +235,7 @@ async def _slash_ask(game: str, file: discord.Attachment | None, **options: obje
 
 
 async def _show_typing(channel: discord.abc.Messageable) -> None:
-    with suppress(discord.HTTPException, OSError):
+    with suppress(discord.HTTPException, *DISCONNECTED):
         await channel.typing()
 
 

@@ -38,7 +38,9 @@ async def test_every_way_of_asking(club, sites):
     assert_card(
         await club.ask(club.ann, "!guess please", attachments=[("a.pgn", PGN.encode("utf-16"))])
     )
-    assert_card(await club.ask(club.ann, "!guess this one", reply_to=pasted))
+    for words in ("this one", "was 12. Nf3 a blunder?", "I always play 1. e4"):
+        assert_card(await club.ask(club.ann, f"!guess {words}", reply_to=pasted))
+    assert_card(await club.ask(club.ann, f"!guess```\n{PGN}```"))
     assert_card(
         await club.ask(
             club.ann, "", attachments=[("message.txt", f"!guess {EXAMPLE_PGN}".encode())]
@@ -130,6 +132,15 @@ async def test_a_chesscom_name_is_given_once_and_last_takes_the_newer_site(club,
     assert "AmberHeron1" in (await club.ask(club.ann, "!guess last lichess AmberHeron1")).content
     assert "AmberHeron5" in (await club.ask(club.ann, "!guess last")).content
     assert "AmberHeron1" in (await club.ask(club.ann, "!guess last lichess")).content
+    assert_card(await club.ask(club.ann, f"!guess {link} thanks"))
+    assert "AmberHeron5" in (await club.ask(club.ann, "!guess last game")).content
+    assert "any speed" in (await club.ask(club.ann, "!guess last blitz")).content
+    sites.users["amberheron2"] = {"username": "AmberHeron2"}
+    sites.add(rated_game(2))
+    assert "AmberHeron2" in (await club.ask(club.ann, "!guess last AmberHeron2")).content
+    del sites.archives["otter"]
+    reply = (await club.ask(club.ann, "!guess last")).content
+    assert "AmberHeron1" in reply and "Only one of your accounts" in reply
 
 
 async def test_profile(club, sites):
