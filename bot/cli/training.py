@@ -29,6 +29,9 @@ def train(
         list[Path] | None,
         typer.Option(help="Games from `guesselo annotate`, to show more often; repeatable."),
     ] = None,
+    start_from: Annotated[
+        str | None, typer.Option(help="Go on training this model: a file, or 'default'.")
+    ] = None,
     design: Literal["evidence", "bennett", "ratingnet"] = "evidence",
     work: Annotated[Path, typer.Option(help="For encoded games and checkpoints.")] = Path("runs"),
     epochs: Annotated[float, typer.Option(min=0.01)] = 6,
@@ -47,9 +50,14 @@ def train(
     import torch
 
     from bot.settings import load_settings
+    from models.shipped import model_path
+    from models.training.earlier_model import read_earlier_model
     from models.training.pipeline import prepare, train_model, with_analysed
-    from models.training.recipe import RECIPES
+    from models.training.recipe import RECIPES, continuing
 
+    if start_from and search:
+        raise InputError("--search tries other shapes, so it cannot go with --start-from.")
+    earlier = read_earlier_model(model_path(start_from), design) if start_from else None
     jobs = jobs or load_settings().guesselo_cores
     torch.set_num_threads(jobs)
     output.parent.mkdir(parents=True, exist_ok=True)
@@ -60,8 +68,9 @@ def train(
         seed=seed,
         tail_weight=oversample_tails,
     )
+    recipe = continuing(recipe, earlier.about["recipe"]["shape"]) if earlier else recipe
     with _progress_bars() as progress:
-        data = prepare(recipe, files, valid or [], work, jobs, progress)
+        data = prepare(recipe, files, valid or [], work, jobs, progress, earlier)
         data = with_analysed(data, analysed, jobs, progress) if analysed else data
         error = train_model(recipe, data, search, output, progress)
     print(f"Wrote {output}. Validation MAE per player: {error:.1f}")

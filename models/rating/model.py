@@ -14,7 +14,7 @@ from games.errors import InputError
 from games.game import Site
 from models.rating.blind import BlindGame
 from models.rating.encoders import ENCODERS, Design
-from models.rating.encoding import Encoded, Floats
+from models.rating.encoding import Encoded, Floats, Tables
 from models.rating.profile import ProfileFit
 from models.rating.ratings import Line, trained_speed
 
@@ -56,6 +56,11 @@ def range_group(game: BlindGame) -> str:
     return f"{game.site} {speed_of(game)} {'clocks' if game.has_clocks else 'untimed'}"
 
 
+def unpack_tables(packed: str) -> Tables:
+    with np.load(io.BytesIO(base64.b64decode(packed))) as tables:
+        return dict(tables)
+
+
 class RatingModel:
     def __init__(self, path: Path) -> None:
         options = onnxruntime.SessionOptions()
@@ -81,8 +86,7 @@ class RatingModel:
                 f"{path} was trained with encoder version {self.about['encoder_version']}, but "
                 f"this guesselo has version {encoder.version}. Train it again."
             )
-        with np.load(io.BytesIO(base64.b64decode(metadata[TABLES_KEY]))) as tables:
-            self.encoder = encoder(tables)
+        self.encoder = encoder(unpack_tables(metadata[TABLES_KEY]))
         self.calibration = Calibration(**self.about.get("calibration", {}))
         self._inputs = [each.name for each in self._session.get_inputs()]
 

@@ -44,6 +44,8 @@ def export(
             dynamic_axes={name: {0: "ply"} for name in per_ply},
             opset_version=18,
             dynamo=False,
+            # Folding would rename the weights, and `--start-from` finds them by name.
+            do_constant_folding=False,
         )
     model = onnx.load_from_string(graph.getvalue())
     packed = io.BytesIO()

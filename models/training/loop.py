@@ -13,6 +13,7 @@ import torch
 
 from models.rating.encoders import ENCODERS, Design
 from models.training.batches import Window, hide_at_random
+from models.training.earlier_model import EarlierModel
 from models.training.networks.base import CENTRE, UNIT, Network
 from models.training.networks.bennett import BennettNetwork
 from models.training.networks.evidence import EvidenceNetwork
@@ -48,11 +49,14 @@ def train_network(
     valid: Sequence[Path],
     checkpoint: Path,
     progress: Progress,
+    earlier: EarlierModel | None = None,
 ) -> tuple[Network, Place]:
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     torch.set_flush_denormal(True)
     torch.manual_seed(recipe.seed)
     network = NETWORKS[recipe.design](Window(train[:1]).plies.float(), **recipe.shape).to(device)
+    if earlier:
+        earlier.load_into(network)
     steppers = optimisers(
         network, recipe.learning_rate, recipe.weight_decay, muon=recipe.design == "evidence"
     )

@@ -14,6 +14,7 @@ from models.rating.encoders import ENCODERS
 from models.rating.model import FORMAT
 from models.training.calibration import calibrate
 from models.training.corpus import Corpus, build_corpus
+from models.training.earlier_model import EarlierModel
 from models.training.export import export
 from models.training.loop import Place, mean_error, train_network
 from models.training.networks.base import Network
@@ -36,6 +37,7 @@ class Data:
     train_shards: list[Path]
     valid: Corpus
     valid_shards: list[Path]
+    earlier: EarlierModel | None
 
 
 def prepare(
@@ -45,8 +47,13 @@ def prepare(
     work: Path,
     jobs: int,
     progress: Progress,
+    earlier: EarlierModel | None = None,
 ) -> Data:
-    folder = work / f"data-{_digest([_stamps([*train, *valid]), len(train), recipe.seed])}"
+    sources = [_stamps([*train, *valid]), len(train), recipe.seed]
+    folder = work / f"data-{_digest(sources)}"
+    habits = earlier.habits if earlier else None
+    if earlier and habits and not Encoding(recipe.design, folder).has_habits(habits):
+        folder = work / f"data-{_digest([sources, _stamps([earlier.path])])}"
     games = build_corpus(train, folder / "train", jobs, progress)
     held_out = build_corpus(valid, folder / "valid", jobs, progress) if valid else None
     if held_out is None:
@@ -57,13 +64,14 @@ def prepare(
     skipped = ", ".join(f"{count:,} {reason}" for reason, count in games.skipped.items())
     log.info("Training on %s games; skipped %s.", f"{games.games:,}", skipped or "none")
     encoding = Encoding(recipe.design, folder)
-    encoding.fit(games, recipe.seed, progress)
+    encoding.fit(games, recipe.seed, progress, habits)
     return Data(
         encoding,
         games,
         encoding.encode(games, jobs, progress, trains=True),
         held_out,
         encoding.encode(held_out, jobs, progress, trains=False),
+        earlier,
     )
 
 
@@ -79,11 +87,12 @@ def train_model(recipe: Recipe, data: Data, trials: int, output: Path, progress:
     """Tries the recipe and `trials` random variants, writes the best, and returns its error."""
     random = Random(recipe.seed)
     best: tuple[float, Recipe, Network, Place] | None = None
+    shards, earlier = data.train_shards, data.earlier
+    sources = [[str(shard.resolve()) for shard in shards], earlier and _stamps([earlier.path])]
     for each in [recipe, *(random_variant(recipe, random) for _ in range(trials))]:
-        run = _digest([asdict(each), [str(shard.resolve()) for shard in data.train_shards]])
-        checkpoint = data.encoding.folder / f"{each.design}-{run}.pt"
+        checkpoint = data.encoding.folder / f"{each.design}-{_digest([asdict(each), sources])}.pt"
         network, place = train_network(
-            each, data.train_shards, data.train.games, data.valid_shards, checkpoint, progress
+            each, shards, data.train.games, data.valid_shards, checkpoint, progress, earlier
         )
         error = mean_error(network, data.valid_shards)
         log.info(
@@ -98,7 +107,8 @@ def train_model(recipe: Recipe, data: Data, trials: int, output: Path, progress:
 
 def write_model(recipe: Recipe, network: Network, place: Place, data: Data, output: Path) -> None:
     encoder, tables = ENCODERS[recipe.design], data.encoding.tables()
-    days = data.train.days
+    days = {day for day, games in data.train.days.items() if games >= _GAMES_OF_A_TRAINING_DAY}
+    before = data.earlier.about if data.earlier else {}
     calibration = calibrate(network, recipe.design, data.valid, data.valid_shards)
     scales = fit_scales(network, recipe.design, data.train, data.train_shards)
     about = {
@@ -107,9 +117,9 @@ def write_model(recipe: Recipe, network: Network, place: Place, data: Data, outp
         "encoder_version": encoder.version,
         "recipe": asdict(recipe),
         "games": data.train.games,
-        "games_seen": round(place.games),
-        "cpu_minutes": round(place.cpu_seconds / 60, 1),
-        "lichess_days": sorted(day for day in days if days[day] >= _GAMES_OF_A_TRAINING_DAY),
+        "games_seen": round(place.games) + before.get("games_seen", 0),
+        "cpu_minutes": round(place.cpu_seconds / 60 + before.get("cpu_minutes", 0), 1),
+        "lichess_days": sorted(days.union(before.get("lichess_days", ()))),
         "calibration": asdict(replace(calibration, scales=scales)),
     }
     sample = encoder(tables).encode(data.valid.shard(0)[0].game)

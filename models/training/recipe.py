@@ -34,6 +34,11 @@ RECIPES: dict[Design, Recipe] = {
 }
 
 
+def continuing(recipe: Recipe, earlier_shape: dict[str, Any]) -> Recipe:
+    """For going on from trained weights: gently, so that what they hold is kept."""
+    return replace(recipe, learning_rate=recipe.learning_rate / 4, shape=earlier_shape)
+
+
 def random_variant(recipe: Recipe, random: Random) -> Recipe:
     """For Bennett's design, the search space of his section 4.4."""
     shape: dict[str, Any]

@@ -22,10 +22,17 @@ class Encoding:
     design: Design
     folder: Path
 
-    def fit(self, corpus: Corpus, seed: int, progress: Progress) -> None:
+    def fit(self, corpus: Corpus, seed: int, progress: Progress, habits: Tables | None) -> None:
+        """Given `habits`, it keeps those and fits only the book."""
         if self.design == "evidence":
-            self._keep("habits", lambda: tables.habit_tables(corpus, seed, progress))
+            self._keep("habits", lambda: habits or tables.habit_tables(corpus, seed, progress))
             self._keep("book", lambda: tables.book_tables(corpus, self.folder, progress))
+
+    def has_habits(self, habits: Tables) -> bool:
+        if not (self.folder / "habits.npz").exists():
+            return False
+        own = self._load("habits")
+        return all(np.array_equal(own[name].astype(np.float16), habits[name]) for name in habits)
 
     def tables(self, fold: int | None = None) -> Tables:
         if self.design != "evidence":

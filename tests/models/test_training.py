@@ -6,13 +6,16 @@ import pytest
 import torch
 import zstandard
 
+from games.errors import InputError
 from games.game import Player
 from games.pgn.writing import write_pgn
 from models.rating.model import RatingModel
+from models.shipped import DEFAULT_MODEL
 from models.training import corpus, loop
 from models.training.batches import Window
+from models.training.earlier_model import read_earlier_model
 from models.training.networks.evidence import _with_neighbours, _WithNeighbours
-from models.training.pipeline import prepare, write_model
+from models.training.pipeline import prepare, train_model, write_model
 from models.training.recipe import RECIPES, random_variant
 from tests.support.samples import rated_game
 
@@ -106,6 +109,21 @@ def test_an_interrupted_run_resumes_to_the_same_weights(files, tmp_path):
     straight = trained(recipe, data, tmp_path / "b.pt")[0]
     assert min(shares) > 0.3
     torch.testing.assert_close(resumed.state_dict(), straight.state_dict(), rtol=0, atol=0)
+
+
+def test_training_goes_on_from_the_shipped_model_and_its_move_choice_tables(files, tmp_path):
+    earlier = read_earlier_model(DEFAULT_MODEL, "evidence")
+    recipe, own = prepared(files, "evidence")
+    data = prepare(
+        recipe, [files / "train.pgn.zst"], [files / "valid.pgn.zst"], files, 1, quiet, earlier
+    )
+    assert data.encoding.has_habits(earlier.habits) and not own.encoding.has_habits(earlier.habits)
+    train_model(replace(recipe, epochs=1, learning_rate=0), data, 0, tmp_path / "on.onnx", quiet)
+    later = read_earlier_model(tmp_path / "on.onnx", "evidence")
+    torch.testing.assert_close(later.weights, earlier.weights)
+    assert later.about["lichess_days"] == earlier.about["lichess_days"] != []
+    with pytest.raises(InputError, match="Add --design evidence"):
+        read_earlier_model(DEFAULT_MODEL, "bennett")
 
 
 def test_the_handwritten_gradient_equals_autograd():
