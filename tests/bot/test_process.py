@@ -3,13 +3,18 @@
 import asyncio
 import io
 import json
+import time
+from dataclasses import replace
+from datetime import UTC, datetime
 
 import aiohttp
 import pytest
 from PIL import Image
 
-from bot.rounds import standings
-from tests.support.gateway import GUILD, TOKEN
+from bot.rounds import daily, rules, standings
+from bot.rounds.options import Options
+from bot.storage import guilds
+from tests.support.gateway import CHANNEL, GUILD, TOKEN
 from tests.support.pool import stock
 from tests.support.processes import GUESSELO, free_port, until
 from tests.support.samples import rated_game
@@ -142,25 +147,32 @@ async def test_a_job_under_way_is_answered_once_after_a_stop(
     assert (await card_for(gateway, asked))["files"]
 
 
-async def test_sigkill_at_each_stage_of_a_round(processes, gateway, database, scorer):
-    stock(database, scorer, rated_game())
-    bot = await processes.bot(gateway)
+@pytest.fixture
+def scalar(database):
+    return lambda query: database.run_now(lambda db: db.execute(query).fetchone()[0])
 
-    def kill_on_post(method, path):
+
+def killing_on_post(gateway, bot):
+    def hook(method, path):
         if (method, path.rpartition("/")[2]) == ("POST", "messages"):
             gateway.before = gateway.after = lambda *_: None
             bot.kill()
             return "drop"
         return None
 
+    return hook
+
+
+async def test_sigkill_at_each_stage_of_a_round(processes, gateway, database, scorer, scalar):
+    stock(database, scorer, rated_game())
+    bot = await processes.bot(gateway)
+
     async def restart():
         await bot.ended()
         return await processes.bot(gateway)
 
-    def scalar(query):
-        return database.run_now(lambda db: db.execute(query).fetchone()[0])
-
-    gateway.after = kill_on_post  # Posted, but the bot never learns the message's id.
+    # Posted, but the bot never learns the message's id.
+    gateway.after = killing_on_post(gateway, bot)
     await gateway.say("!round 30m")
     bot = await restart()
     deadline = scalar("SELECT deadline FROM rounds")
@@ -175,8 +187,8 @@ async def test_sigkill_at_each_stage_of_a_round(processes, gateway, database, sc
     bot.kill()  # The deadline passes while the bot is down.
     database.run_now(lambda db: db.execute("UPDATE rounds SET deadline = deadline - 1800"))
     for hook in ("before", "after"):  # Scored but not posted; then posted but not noted.
-        setattr(gateway, hook, kill_on_post)
         bot = processes.start(GUESSELO, "bot", **gateway.env)
+        setattr(gateway, hook, killing_on_post(gateway, bot))
         await bot.ended()
     await processes.bot(gateway)
     await until(lambda: scalar("SELECT shown FROM rounds") == "revealed")
@@ -185,3 +197,34 @@ async def test_sigkill_at_each_stage_of_a_round(processes, gateway, database, sc
     )
     rows = database.run_now(standings.board, GUILD, "all", 1, deadline).rows
     assert [(row.rounds, row.points) for row in rows if row.member == 1] == [(1, 967)]
+
+
+@pytest.mark.parametrize("title", ["game 2 of 2", "Daily game of"])
+async def test_sigkill_as_a_scheduled_round_opens(
+    processes, gateway, database, scorer, scalar, title
+):
+    stock(database, scorer, count=3)
+    hour_ago = time.time() - 3600
+    if title == "Daily game of":
+        database.run_now(guilds.enrol, GUILD)
+        due = datetime.fromtimestamp(hour_ago, UTC).time()
+        settings = replace(guilds.GuildSettings(), daily_time=due, daily_channel=CHANNEL)
+        database.run_now(daily.configure, GUILD, settings, hour_ago - 60)
+    else:
+        first = database.run_now(
+            rules.start, "round", GUILD, CHANNEL, 1, Options(rounds=2), hour_ago
+        )
+        database.run_now(rules.reveal, first.id, hour_ago)
+        database.run_now(lambda db: db.execute("UPDATE rounds SET shown = state"))
+    for hook in ("before", "after"):
+        bot = processes.start(GUESSELO, "bot", **gateway.env)
+        setattr(gateway, hook, killing_on_post(gateway, bot))
+        await bot.ended()
+    deadline = scalar("SELECT deadline FROM rounds WHERE state = 'open'")
+    await processes.bot(gateway)
+    await until(lambda: scalar("SELECT message FROM rounds WHERE state = 'open'"))
+    round_id = scalar("SELECT max(id) FROM rounds")
+    saved = await gateway.submit(f"guessed:{round_id}", "1600")
+    assert "is saved" in (await until(lambda: gateway.callbacks.get(saved)))["data"]["content"]
+    assert scalar(f"SELECT deadline FROM rounds WHERE id = {round_id}") == deadline
+    assert len(gateway.posted(title)) == len(gateway.posted("mean rating?")) == 1

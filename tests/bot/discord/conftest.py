@@ -16,7 +16,7 @@ class Club:
     """A server with a channel, a manager and two members."""
 
     def __init__(self, settings, database):
-        self.skipped = 0
+        self.skipped, self.database = 0, database
         self.app = App(settings, database, lambda round_: announce(self.bot, round_), self.now)
         self.bot = GuesseloBot(self.app, read_messages=True)
 
@@ -37,6 +37,11 @@ class Club:
     def skip(self, seconds):
         self.skipped += seconds
         self.app.dispatcher.wake()
+
+    def skip_to_daily(self):
+        query = "SELECT max(next_daily) FROM guilds"
+        due = self.database.run_now(lambda db: db.execute(query).fetchone()[0])
+        self.skip(due - self.now() + 1)
 
     def said(self, text=""):
         return [each for each in self.channel.history() if each.author.bot and text in each.content]

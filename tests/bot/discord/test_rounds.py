@@ -1,11 +1,11 @@
 import csv
 import io
-import json
 from dataclasses import replace
 
 from PIL import Image
 
 from games.pgn.writing import write_pgn
+from tests.support.messages import readable_text
 from tests.support.pool import stock
 from tests.support.processes import until
 from tests.support.samples import lichess_json, rated_game, sans
@@ -66,22 +66,32 @@ async def test_nothing_sent_before_the_reveal_gives_the_answer_away(club, sites)
     for command in ("stats", "leaderboard", "daily", "export"):
         sent.append((await club.manager.slash(club.channel, command)).response)
     for each in (*sent, *club.said()):
-        components = [
-            part if isinstance(part, dict) else part.to_dict() for part in each.components
-        ]
-        texts = [each.content, json.dumps(components)]
-        for file in each.attachments:
-            data = await file.read()
-            is_table = file.filename.endswith(".csv")
-            texts += [file.filename, file.description or ""]
-            texts.append(data.decode() if is_table else str(Image.open(io.BytesIO(data)).info))
-        words = " ".join(texts).split("<t:")
-        text = " ".join([words[0], *(part.partition(">")[2] for part in words[1:])])
+        text = await readable_text(each)
         assert not [secret for secret in SECRETS if secret in text], text
         assert "1234" not in text or each.ephemeral
     await club.ann.send(club.channel, "!reveal")
     await club.hears("2737")
     assert "Guessed rating" in (await club.ask(club.ann, f"!guess {link}")).content
+
+
+async def test_an_open_daily_game_gives_nothing_away(club, database, scorer, sites):
+    stock(database, scorer, GAME)
+    await club.ask(club.manager, "!settings daily 6pm")
+    await club.ann.send(club.channel, "!daily ping on")
+    club.skip_to_daily()
+    await club.hears("The daily game is up")
+    message = await club.hears("Daily game of")
+    sent = [await club.guess(club.ann, message, 1234)]
+    for command in ("!daily", "!stats", "!leaderboard", f"!guess {sites.add(GAME)}"):
+        await club.ask(club.ann, command)
+    sent.append((await club.manager.slash(club.channel, "export")).response)
+    for each in (*sent, *club.said()):
+        text = await readable_text(each)
+        assert not [secret for secret in SECRETS if secret in text], text
+        assert "1234" not in text or each.ephemeral
+    club.skip(86400)
+    revealed = await readable_text(await club.hears("the mean rating was"))
+    assert all(secret in revealed for secret in SECRETS)
 
 
 async def test_the_first_round_of_a_new_bot_fills_the_pool_itself(club, sites):
@@ -170,10 +180,7 @@ async def test_the_daily_game_pings_only_those_who_asked_and_gives_a_share_line(
     await club.manager.slash(club.channel, "settings time-zone", zone="tokyo")
     assert "18:00" in (await club.ask(club.manager, "!settings daily 6pm")).content
     await club.ann.send(club.channel, "!daily ping on")
-    due = database.run_now(
-        lambda db: db.execute("SELECT max(next_daily) FROM guilds").fetchone()[0]
-    )
-    club.skip(due - club.now() + 1)
+    club.skip_to_daily()
     ping = await club.hears("The daily game is up")
     assert [each.id for each in ping.mentions] == [club.ann.id]
     await club.guess(club.ann, await club.hears("Daily game of"), 1300)

@@ -4,6 +4,7 @@ import aiohttp
 import pytest
 
 from games.pgn.writing import write_pgn
+from tests.support.messages import readable_text
 from tests.support.pool import stock
 from tests.support.processes import free_port, until
 from tests.support.samples import rated_game
@@ -15,7 +16,8 @@ def settings(settings, twitch):
 
 
 async def test_a_show_in_a_server(club, database, scorer, twitch):
-    stock(database, scorer, rated_game(7, rating=1737))
+    (game,) = stock(database, scorer, rated_game(7, rating=1737))
+    secrets = ("1737", "1713", "1761", game.white.name, game.black.name, game.lichess_id)
     await club.manager.slash(club.channel, "submit", game=write_pgn(rated_game(8, rating=999)))
     assert "Only hosts" in (await club.ask(club.ann, "!show start")).content
     started = (
@@ -35,7 +37,9 @@ async def test_a_show_in_a_server(club, database, scorer, twitch):
         assert "Lock the round" in (await club.ask(club.manager, "!reveal")).content
         club.skip(21)
         await club.hears("Guesses are locked")
-        assert not club.said("1737")
+        for each in club.said():
+            text = await readable_text(each)
+            assert not [secret for secret in secrets if secret in text], text
         await http.post(f"{host}/reveal", json={"round": 1})
         # The host's own submission was passed over, so the host played blind.
         reveal = await club.hears("the mean rating was 1737")
