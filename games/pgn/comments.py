@@ -12,7 +12,7 @@ _ELAPSED = re.compile(r"\[\s*%\s*emt" + _TIME)
 _EVAL = re.compile(
     r"\[\s*%\s*eval\s*+([+-]?)\s*+([#M]?)([+-]?)(\d{1,6}(?:\.\d{1,9})?)\s*+(,\s*\d+)?\s*\]"
 )
-_PROFILE = re.compile(r"\[%evp\s+(\d{1,4}),\s*\d+,((?:\s*+-?\d{1,6}+\s*+,?)++)\]")
+_PROFILE = re.compile(r"\[%evp\s+(\d{1,4}),\s*\d+,((?>(?:\s*+-?\d{1,6}+\s*+,?)+))\]")
 _MINUS = str.maketrans("−–—‑", "----")
 _CHESSBASE_MATE = 29000  # It writes mates as 30000 or 32767, less the distance.
 _CHESSBASE_UNKNOWN = 32767

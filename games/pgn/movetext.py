@@ -19,13 +19,13 @@ _MOVES_GO_ON = re.compile(rf"(?<!\w)(?:\d\s?\.[.\s]*{MOVE}|{MOVE}\s+{MOVE}|1-0|0
 _AFTER_A_FALSE_END = re.compile(
     rf"\s*+(?:{MOVE}\s+)?(\d{{1,4}})\.\s*{MOVE}\s+(?:{MOVE}|1-0|0-1|1/2|\{{)"
 )
-_ONLY_MOVES = re.compile(rf"(?:[\s;]*+{MOVE})++[\s;]*+(?:1-0|0-1|1/2-1/2|\*)?\s*")
+_ONLY_MOVES = re.compile(rf"(?>(?:[\s;]*+{MOVE})+)[\s;]*+(?:1-0|0-1|1/2-1/2|\*)?\s*")
 _HALF_A_MOVE = re.compile(r"[KQRBN]x\w?|[KQN][a-h]|R[a-dfgh]|[a-h]x[a-h]|(?i:castles?)")
 _MORE_TEXT = re.compile(r"\s*+\S")
 _ASIDE = re.compile(r"\{[^{}]*\}|\([^()]*\)")
 _WHITES_NUMBER = re.compile(r"(?<![\w.:/-])(\d{1,4})(?:\s?\\?[.)](?!\s?\.)|\s)")
 _TOKEN = re.compile(
-    rf"""(?:[\s,`|"“”«»_\\]|\*{{2,}}|;(?=\s*\d+\.)|~~)*+(?:
+    rf"""(?>(?:[\s,`|"“”«»_\\]|\*{{2,}}|;(?=\s*\d+\.)|~~)*)(?:
       \{{(?P<comment>[^}}]*)\}}
     | (?P<number>\d{{1,4}})(?:\s?\\?[.…][.…\s]*|\)|(?=\s+[^\W\d])|(?=\s*[♔-♟]))
     | (?P<result>1\s?[-:{_DASHES}]\s?0|0\s?[-:{_DASHES}]\s?1|\*
@@ -40,7 +40,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _PLAIN_MOVE = re.compile(r"(?:[KQRBN]?[a-h]?x?[a-h][1-8]|O-O)[+#]?")
-_SUFFIX = re.compile(r"(?:\.?e\.p\.?|[!?.±∓⩲⩱∞□†‡+#=]|(?<=[+=])-|/)++$")
+_SUFFIX = re.compile(r"(?>(?:\.?e\.p\.?|[!?.±∓⩲⩱∞□†‡+#=]|(?<=[+=])-|/)+)$")
 _SIGNS = str.maketrans(
     dict.fromkeys(_DASHES, "-")
     | dict(zip("♔♕♖♗♘♚♛♜♝♞×", "KQRBNKQRBNx", strict=True))

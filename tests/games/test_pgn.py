@@ -14,7 +14,7 @@ from games.game import MAX_PLIES, Eval, Game, TimeControl
 from games.pgn import read_game, read_games
 from games.pgn.decoding import decode_lines
 from games.pgn.writing import write_pgn
-from tests.support.samples import EXAMPLE_PGN, SHARED, needs_shared, random_moves, rated_game
+from tests.support.samples import EXAMPLE_PGN, ROOT, SHARED, needs_shared, random_moves, rated_game
 
 ITALIAN = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. d3 Nf6"
 ITALIAN_UCI = ("e2e4", "e7e5", "g1f3", "b8c6", "f1c4", "f8c5", "d2d3", "g8f6")
@@ -291,3 +291,11 @@ def test_time_controls(site, text, control):
     assert (
         read_game(f'[Site "{site}"]\n[TimeControl "{text}"]\n{ITALIAN} 1-0').time_control == control
     )
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Python before 3.11.5, as in Debian 12, matches `(…)*+` wrongly. `(?>(…)*)` is safe."""
+    packages = ("bot", "games", "models", "workers")
+    sources = [path for package in packages for path in (ROOT / package).rglob("*.py")]
+    possessive_group = re.compile(r"\)(?:[*+?]|\{+[\d,]+\}+)\+")
+    assert sources and not [path for path in sources if possessive_group.search(path.read_text())]
