@@ -154,7 +154,7 @@ def test_the_weights_are_under_ten_megabytes():
 @needs_shared
 @pytest.mark.parametrize(
     ("path", "games", "most"),
-    [(DEFAULT_MODEL, "lichess-2026", 175), (REFERENCE_MODEL, "lichess-rapid", 255)],
+    [(DEFAULT_MODEL, "lichess-2026", 175), (REFERENCE_MODEL, "lichess-rapid", 225)],
 )
 def test_the_shipped_weights_still_fit_their_encoders(path, games, most):
     model = RatingModel(path)
