@@ -16,7 +16,7 @@ class Club:
     """A server with a channel, a manager and two members."""
 
     def __init__(self, settings, database):
-        self.skipped, self.database = 0, database
+        self.skipped = 0
         self.app = App(settings, database, lambda round_: announce(self.bot, round_), self.now)
         self.bot = GuesseloBot(self.app, read_messages=True)
 
@@ -40,7 +40,7 @@ class Club:
 
     def skip_to_daily(self):
         query = "SELECT max(next_daily) FROM guilds"
-        due = self.database.run_now(lambda db: db.execute(query).fetchone()[0])
+        due = self.app.database.run_now(lambda db: db.execute(query).fetchone()[0])
         self.skip(due - self.now() + 1)
 
     def said(self, text=""):
