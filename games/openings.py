@@ -1,7 +1,7 @@
 """Names openings from the Open Chess Naming catalogue (Club d'Escacs Figueres, CC BY 4.0)."""
 
 import csv
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import chess
@@ -15,11 +15,23 @@ def opening_name(game: Game) -> str | None:
     """The game's own name for it, else that of the last named position it reached."""
     if game.opening or not game.is_standard:
         return game.opening
-    board, name = chess.Board(), None
-    for uci in game.moves[:_LONGEST_LINE]:
+    return _last_named(game.moves[:_LONGEST_LINE])[1]
+
+
+def book_plies(game: Game) -> int:
+    """How many plies led to the last named position that the game reached."""
+    return _last_named(game.moves[:_LONGEST_LINE])[0] if game.is_standard else 0
+
+
+@lru_cache(maxsize=16)
+def _last_named(moves: tuple[str, ...]) -> tuple[int, str | None]:
+    board = chess.Board()
+    last: tuple[int, str | None] = (0, None)
+    for plies, uci in enumerate(moves, 1):
         board.push(chess.Move.from_uci(uci))
-        name = _names().get(f"{board.board_fen()} {'w' if board.turn else 'b'}", name)
-    return name
+        if name := _names().get(f"{board.board_fen()} {'w' if board.turn else 'b'}"):
+            last = (plies, name)
+    return last
 
 
 @cache

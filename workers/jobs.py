@@ -24,6 +24,10 @@ class ScoreJob(_Message):
     better_moves: bool = False
     # A power for the master percentile, beside the usual three.
     power: float = 1
+    # Whether to explain every move, and not only the card's. It takes more of the engine.
+    review: bool = False
+    # Whether the card shows the board from Black's side.
+    flipped: bool = False
 
 
 class ProfileJob(_Message):

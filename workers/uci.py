@@ -25,6 +25,8 @@ _NAME = re.compile(r"^id name (.+?)\s*$", re.MULTILINE)
 class Verdict:
     eval: Eval
     best: str | None
+    # The play that the engine expects, starting with `best`.
+    line: tuple[str, ...] = ()
 
 
 class UciEngine:
@@ -71,9 +73,11 @@ class UciEngine:
         if not score or not best:
             raise ChildProcessError("the engine gave no score")
         value = int(score[2]) * (1 if game.mover(plies) else -1)
+        line = reply[score.end() :].partition("\n")[0].partition(" pv ")[2].split()
         return Verdict(
             Eval(cp=value) if score[1] == "cp" else Eval(mate=value),
             None if best[0] in ("(none)", "0000") else best[0],
+            tuple(line) if line[:1] == best[:1] else (),
         )
 
     def close(self) -> None:
