@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from games.errors import InputError
 from games.game import Game
-from games.pgn.decoding import decode_lines
+from games.pgn.decoding import decode_lines, text_lines
 from games.pgn.reader import game_from_sheet
 from games.pgn.splitting import scoresheets
 
@@ -30,5 +30,5 @@ def read_game(source: str | bytes | BinaryIO) -> Game:
 
 def lines_of(source: str | bytes | BinaryIO) -> Iterator[str]:
     if isinstance(source, str):
-        source = source.encode(errors="replace")
+        return text_lines(io.StringIO(source.encode(errors="replace").decode(), newline=None))
     return decode_lines(io.BytesIO(source) if isinstance(source, bytes) else source)

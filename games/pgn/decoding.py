@@ -1,89 +1,56 @@
 """Bytes to lines of text, whatever the compression, encoding or line ending."""
 
-import codecs
 import io
 import re
 from collections.abc import Iterator
-from typing import BinaryIO
+from itertools import chain
+from typing import BinaryIO, TextIO
 
+import chardet
 import zstandard
-from striprtf.striprtf import rtf_to_text
 
 from games.errors import InputError, NothingFoundError
+from games.pgn.rich_text import MAX_RICH_TEXT, plain_text
 
 MAX_GAME_CHARACTERS = 1_000_000
 _ZSTD_MAGIC = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")
 _ZSTD_MAX_WINDOW = 2**27
 _ZSTD_BITE = 512  # Inflates to 16 MB at the very most.
-_NOT_TEXT = (
-    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyp", "an image"),
-    (rb"%PDF", "a PDF"),
-    (rb"PK\x03\x04|\xd0\xcf\x11\xe0", "a zip archive or an office document"),
-    (rb"\x1f\x8b|BZh\d|7z\xbc\xaf|Rar!|\xfd7zXZ", "a compressed archive"),
+# What chess programs and editors save. Moves are no language, so a wider choice goes astray.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("utf-32", "utf-32-le", "utf-32-be", "cp1250", "cp1251", "cp1252", "cp1254", "gb18030"),
 )
-# Three letters in a row outside ASCII, or a Russian piece letter before a square.
-_CYRILLIC = re.compile(rb"[\xc0-\xff]{3}|[\xca\xd4\xcb\xd1]\xf0?[a-h]?[x:]?[a-h][1-8]")
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_SAMPLE_BYTES = 2**21
+_PIPE_SAMPLE_BYTES = 2**16  # A slow pipe's first game should not wait for megabytes.
+_FILE_KINDS = {"image": "an image", "video": "a video", "pdf": "a PDF", "zip": "an archive"}
 
 
 def decode_lines(stream: BinaryIO, max_bytes: int | None = None) -> Iterator[str]:
     """Streams lines in flat memory. `max_bytes` bounds the size after decompression."""
-    chunks = iter(lambda: stream.read(65536), b"")
-    data = _buffered(chunks)
+    data = _buffered(iter(lambda: stream.read(65536), b""))
     if _ZSTD_MAGIC.match(data.peek(4)):
         data = _buffered(_inflate(data, max_bytes))
-    head = data.peek(1024)[:1024]
-    if head.startswith(b"{\\rtf"):
-        yield from _rich_text(data).splitlines(keepends=True)
-        return
-    encoding = _encoding(head)
-    errors = "surrogateescape" if encoding == "utf-8-sig" else "replace"
-    text = io.TextIOWrapper(data, encoding, errors)
-    while line := text.readline(MAX_GAME_CHARACTERS + 1):
-        yield line if line.isascii() else _mend_legacy_bytes(line)
+    sample = data.read(_SAMPLE_BYTES if stream.seekable() else _PIPE_SAMPLE_BYTES)
+    found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS)
+    if not found["encoding"]:
+        mime = found["mime_type"] or ""
+        kind = next((name for key, name in _FILE_KINDS.items() if key in mime), "binary")
+        raise NothingFoundError(f"That file is {kind}, not text. Send the game as PGN text.")
+    whole = _buffered(chain([sample], iter(lambda: data.read1(65536), b"")))
+    # ASCII is the start of UTF-8, and only the sample has been seen.
+    text = io.TextIOWrapper(whole, found["encoding"].replace("ascii", "utf-8"), "replace")
+    yield from text_lines(text)
 
 
-def _encoding(head: bytes) -> str:
-    for pattern, kind in _NOT_TEXT:
-        if re.match(pattern, head, re.DOTALL):
-            raise NothingFoundError(
-                f"That file is {kind}, not text. Send the game as PGN text instead."
-            )
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if head.startswith(mark):
-            return encoding
-    if b"\0" not in head.rstrip(b"\0"):
-        return "utf-8-sig"
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) // 3 and min(even, odd) <= len(head) // 50:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    raise InputError("That file is binary, not text. Export the game as PGN and send that.")
-
-
-def _mend_legacy_bytes(line: str) -> str:
-    """A line that is not UTF-8 comes from Windows: in code page 1252, or 1251 if Cyrillic."""
-    try:
-        line.encode()
-    except UnicodeEncodeError:
-        raw = line.encode(errors="surrogateescape")
-        return raw.decode("cp1251" if _CYRILLIC.search(raw) else "cp1252", "replace")
-    return line
-
-
-def _rich_text(data: io.BufferedReader) -> str:
-    raw = data.read(MAX_GAME_CHARACTERS + 1)
-    if len(raw) > MAX_GAME_CHARACTERS:
-        raise InputError("That rich text file is over 1 MB. Save it as plain text.")
-    try:
-        text: str = rtf_to_text(raw.decode("cp1252", "replace"), errors="replace")  # type: ignore[no-untyped-call]
-    except (ValueError, LookupError, OverflowError, TypeError) as error:
-        raise InputError("That rich text file is damaged. Save it as plain text.") from error
-    return text.encode(errors="replace").decode()
+def text_lines(text: TextIO) -> Iterator[str]:
+    lines = iter(lambda: text.readline(MAX_GAME_CHARACTERS + 1), "")
+    first = next(lines, "")
+    if first.startswith("{\\rtf"):
+        yield from plain_text(first + text.read(MAX_RICH_TEXT)).splitlines(keepends=True)
+    elif first:
+        yield first
+        yield from lines
 
 
 def _inflate(data: io.BufferedReader, max_bytes: int | None) -> Iterator[bytes]:

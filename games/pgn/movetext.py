@@ -9,7 +9,7 @@ from games.game import MAX_PLIES, Result
 MAX_NESTING = 100
 _DASHES = "‐‑‒–—―−﹣－"
 _DASH = f"[-{_DASHES}]"
-NUMBER = r"\d{1,4}(?:\s?\\?[.…)][.…\s]{0,8}|\s+)"
+NUMBER = r"\d{1,4}(?:\s?\\?[.…)][.…\s]{0,8}|\s++)"
 MOVE = (
     rf"(?:(?:[^\W\d_]{{0,2}}|[♔-♟])[1-8]?[-x×:{_DASHES}]?[a-hA-H][1-8](?:=?[A-Zqrbn])?"
     rf"|[Oo0]{_DASH}[Oo0](?:{_DASH}[Oo0])?)[+#]?(?![^\W_])"
@@ -80,6 +80,20 @@ def read_movetext(
     sheet: Scoresheet, text: str, start: int, end: int, stop_at: re.Pattern[str] | None = None
 ) -> int:
     """Fills the sheet and returns where its game ends. Any unknown word is kept as a move."""
+    remarks: dict[int, list[str]] = {}
+    position = _read_tokens(sheet, remarks, text, start, end, stop_at)
+    sheet.comments = ["".join(remarks.get(ply, ())) for ply in range(len(sheet.moves) + 1)]
+    return position
+
+
+def _read_tokens(
+    sheet: Scoresheet,
+    remarks: dict[int, list[str]],
+    text: str,
+    start: int,
+    end: int,
+    stop_at: re.Pattern[str] | None,
+) -> int:
     depth = 0
     semicolon: str | None = None
     for token in _TOKEN.finditer(text, start, end):
@@ -101,7 +115,7 @@ def read_movetext(
         elif depth:
             depth -= kind == "close"
         elif kind in ("comment", "command"):
-            sheet.comments[-1] += value
+            remarks.setdefault(len(sheet.moves), []).append(value)
         elif kind == "number":
             if value == "1" and len(sheet.moves) > 1 and "..." not in token[0]:
                 if _counts_on_to_two(text[token.end() : min(end, token.end() + 2000)]):
@@ -123,17 +137,15 @@ def read_movetext(
             if _ONLY_MOVES.fullmatch(value) or (is_last and _MOVES_GO_ON.search(value)):
                 semicolon = f"A semicolon {_where(sheet)} makes a comment of the moves after it."
                 sheet.fault = semicolon
-            sheet.comments[-1] += value
+            remarks.setdefault(len(sheet.moves), []).append(value)
         elif _PLAIN_MOVE.fullmatch(value):
             sheet.moves.append(value.rstrip("+#"))
-            sheet.comments.append("")
         elif _is_chat(sheet, token, kind, end):
             chat = text[token.start(kind) : min(end, token.end() + 200)]
             sheet.has_moves_in_chat = any(map(_MOVE.fullmatch, chat.split()))
             return token.end()
         elif value.lower().strip(".!:") not in _CLOSING_WORDS:
             sheet.moves.append(_tidy(value))
-            sheet.comments.append("")
         if len(sheet.moves) > MAX_PLIES:
             sheet.fault = f"That game is over the limit of {MAX_PLIES // 2} moves."
             return end

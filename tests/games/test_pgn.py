@@ -299,3 +299,15 @@ def test_no_pattern_repeats_a_group_possessively():
     sources = [path for package in packages for path in (ROOT / package).rglob("*.py")]
     possessive_group = re.compile(r"\)(?:[*+?]|\{+[\d,]+\}+)\+")
     assert sources and not [path for path in sources if possessive_group.search(path.read_text())]
+
+
+@pytest.mark.parametrize("piece", ["\\f0\\fcharset0 ", '{\\field{\\*\\fldinst{HYPERLINK "x'])
+def test_damaged_rich_text_is_refused_without_backtracking(piece):
+    with pytest.raises(InputError):
+        read_game(("{\\rtf1 {\\fonttbl" + piece * 4000).encode())
+
+
+def test_rich_text_keeps_the_code_page_of_each_font():
+    fonts = "{\\fonttbl{\\f0\\fnil\\fcharset0 Arial;}{\\f1\\fnil\\fcharset204 Arial;}}"
+    text = f"{{\\rtf1\\ansi{fonts}\\f0 [White \"\\f1\\'df\\'ed\\f0 \"]\\par {ITALIAN}}}"
+    assert read_game(text.encode()).white.name == "Ян"
