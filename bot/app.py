@@ -9,7 +9,7 @@ from bot.rounds.dispatcher import Announce, Dispatcher
 from bot.rounds.filler import Filler
 from bot.service.fair_queue import Admission
 from bot.service.finding import Finder
-from bot.service.scoring import Scoring, workers_for
+from bot.service.job_queue import JobQueue, workers_for
 from bot.settings import Settings
 from bot.show.director import Director
 from bot.show.server import serve_shows
@@ -30,11 +30,9 @@ class App:
         self.cache = Cache(database)
         self.finder = Finder(settings, self.cache)
         self.admission = Admission()
-        self.scoring = Scoring(settings, workers_for(settings), self.cache)
+        self.jobs = JobQueue(settings, workers_for(settings), self.cache)
         lichess = self.finder.sites.lichess
-        self.filler = Filler(
-            database, self.scoring, lichess if settings.guesselo_fill_pool else None
-        )
+        self.filler = Filler(database, self.jobs, lichess if settings.guesselo_fill_pool else None)
         self.dispatcher = Dispatcher(database, announce, clock)
         self.director = Director(database, self.dispatcher, self.filler, settings.twitch_url, clock)
 
@@ -42,8 +40,8 @@ class App:
     async def running(self) -> AsyncIterator[None]:
         loops: list[asyncio.Task[None]] = []
         try:
-            if isinstance(self.scoring.workers, EmbeddedWorkers):
-                await self.scoring.workers.warm_up()
+            if isinstance(self.jobs.workers, EmbeddedWorkers):
+                await self.jobs.workers.warm_up()
             async with serve_shows(self.settings, self.director):
                 parts = (self.dispatcher, self.filler, self.director)
                 loops = [asyncio.create_task(part.run()) for part in parts]
@@ -53,4 +51,4 @@ class App:
                 loop.cancel()
             await asyncio.gather(*loops, return_exceptions=True)
             self.finder.close()
-            await self.scoring.close()
+            await self.jobs.close()

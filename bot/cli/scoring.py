@@ -15,7 +15,7 @@ from bot.cli.json_output import report_json
 from bot.cli.sources import games_in, open_source
 from bot.service import profiles
 from bot.service.finding import Candidate, Finder
-from bot.service.scoring import workers_for
+from bot.service.job_queue import workers_for
 from bot.settings import load_settings
 from bot.storage.cache import DAY, Cache
 from bot.storage.database import Database

@@ -1,4 +1,4 @@
-"""Works a member's ask through to its answer. Asks are stored, so a restart still answers them."""
+"""Works a member's request through to its answer. It is stored, so a restart still answers it."""
 
 import asyncio
 import logging
@@ -13,9 +13,9 @@ from pydantic import TypeAdapter
 
 from bot import wording
 from bot.accuracy_wording import Style, accuracy_review
-from bot.discord.asks import ASKS, Ask, GuessAsk, ProfileAsk
 from bot.discord.errors import sentence_for
 from bot.discord.replies import Address, Answer, Reply
+from bot.discord.requests import REQUESTS, GuessRequest, ProfileRequest, Request
 from bot.discord.text import escape
 from bot.rounds import rules
 from bot.service import profiles
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from bot.discord.client import GuesseloBot
 
 log = logging.getLogger(__name__)
-ReadAsk = Callable[[], Awaitable[Ask]]
+ReadRequest = Callable[[], Awaitable[Request]]
 _ADDRESS = TypeAdapter(Address)
 _PROGRESS_SECONDS = 4
 _MOST_RESUMES = 3
@@ -47,12 +47,12 @@ class Answering:
         self._bot, self._app = bot, bot.app
         self._answered: set[int] = set()
 
-    async def answer(self, address: Address, read_ask: ReadAsk) -> None:
+    async def answer(self, address: Address, read_request: ReadRequest) -> None:
         self._bot.hold_shutdown()
         reply, began = Reply(self._bot, address), time.monotonic()
         try:
             with self._app.admission.admit(address.member, address.guild):
-                answer, outcome = await self._work(reply, await read_ask()), "done"
+                answer, outcome = await self._work(reply, await read_request()), "done"
         except Exception as error:
             answer = Answer(sentence_for(error))
             expected = {InputError: "refused", ServiceError: "unavailable"}
@@ -73,30 +73,30 @@ class Answering:
     async def forget_answered(self) -> None:
         """One that cannot be deleted now is tried again, or the next start would answer it."""
         with suppress(StorageError):
-            for request in list(self._answered):
-                await self._app.database.run(requests.finish, request)
-                self._answered.discard(request)
+            for request_id in list(self._answered):
+                await self._app.database.run(requests.finish, request_id)
+                self._answered.discard(request_id)
 
     async def resume(self, unanswered: list[tuple[str, str, int]]) -> None:
-        async def one(address: str, ask: str, resumes: int) -> None:
-            async def read_ask() -> Ask:
+        async def one(address: str, request: str, resumes: int) -> None:
+            async def read_request() -> Request:
                 if resumes > _MOST_RESUMES:
                     raise ServiceError(
                         "I was restarted several times over that request, so I gave up."
                     )
-                return ASKS.validate_json(ask)
+                return REQUESTS.validate_json(request)
 
-            await self.answer(_ADDRESS.validate_json(address), read_ask)
+            await self.answer(_ADDRESS.validate_json(address), read_request)
 
         await asyncio.gather(*(one(*each) for each in unanswered), return_exceptions=True)
 
-    async def _work(self, reply: Reply, ask: Ask) -> Answer:
+    async def _work(self, reply: Reply, request: Request) -> Answer:
         address = reply.address
-        await self._store(address, ask)
-        work, shown = asyncio.create_task(self._answer_to(ask, address)), None
+        await self._store(address, request)
+        work, shown = asyncio.create_task(self._answer_to(request, address)), None
         try:
             while not (await asyncio.wait([work], timeout=_PROGRESS_SECONDS))[0]:
-                place = self._app.scoring.queue.place(address.member)
+                place = self._app.jobs.queue.place(address.member)
                 status = (
                     f"Waiting for a worker: number {place} in the queue…"
                     if place
@@ -105,83 +105,89 @@ class Answering:
                 if status != shown:
                     shown = status
                     await reply.show_progress(status)
-                    await self._store(address, ask)
+                    await self._store(address, request)
             return work.result()
         finally:
             work.cancel()
 
-    async def _store(self, address: Address, ask: Ask) -> None:
+    async def _store(self, address: Address, request: Request) -> None:
         # With a full disk the answer can still be given; it just would not outlive a restart.
         with suppress(StorageError):
-            saved = _ADDRESS.dump_json(address).decode(), ask.model_dump_json()
+            saved = _ADDRESS.dump_json(address).decode(), request.model_dump_json()
             await self._app.database.run(requests.save, address.id, address.member, *saved)
 
-    async def _answer_to(self, ask: Ask, address: Address) -> Answer:
-        if isinstance(ask, GuessAsk):
-            return await self._guess(ask, address)
-        if isinstance(ask, ProfileAsk):
-            return await self._profile(ask, address)
-        forecast = await predict(self._app.finder.sites.lichess, ask.white, ask.black, ask.speed)
+    async def _answer_to(self, request: Request, address: Address) -> Answer:
+        if isinstance(request, GuessRequest):
+            return await self._guess(request, address)
+        if isinstance(request, ProfileRequest):
+            return await self._profile(request, address)
+        forecast = await predict(
+            self._app.finder.sites.lichess, request.white, request.black, request.speed
+        )
         first, *rest = wording.forecast(forecast, escape)
         picture = await asyncio.to_thread(draw_odds, forecast)
         return Answer("\n".join([f"**{first}**", *rest]), picture, f"{first}.")
 
-    async def _guess(self, ask: GuessAsk, address: Address) -> Answer:
-        found = await self.find(ask, address.member)
+    async def _guess(self, request: GuessRequest, address: Address) -> Answer:
+        found = await self.find(request, address.member)
         await self._app.database.run(rules.check_not_in_play, found.game)
         job = ScoreJob(
             game=found.game,
-            scale=ask.scale or self._scale(address),
-            card=not ask.accuracy,
-            better_moves=ask.accuracy,
+            scale=request.scale or self._scale(address),
+            card=not request.accuracy,
+            better_moves=request.accuracy,
         )
-        scored = await self._app.scoring.score(job, address.member)
+        scored = await self._app.jobs.score(job, address.member)
         # A round on this game may have begun meanwhile.
         await self._app.database.run(rules.check_not_in_play, found.game)
-        answer = _accuracy_answer(scored.report) if ask.accuracy else card_answer(scored)
+        answer = _accuracy_answer(scored.report) if request.accuracy else card_answer(scored)
         if found.total == 1:
             return answer
         other = found.number % found.total + 1
         note = f"This is game {found.number} of {found.total}. For another, add `game {other}`."
         return replace(answer, text=f"{answer.text}\n{note}")
 
-    async def find(self, ask: GuessAsk, member: int) -> Found:
-        if ask.last:
-            return await self._latest(ask, member)
+    async def find(self, request: GuessRequest, member: int) -> Found:
+        if request.last:
+            return await self._latest(request, member)
         known = await self._app.database.run(accounts.accounts_of, member)
         # The word beside a link may be only "thanks", so the remembered name is tried too.
-        names = [checked_name(ask.user) if ask.user else None, known.get("chesscom")]
-        found = await self._app.finder.find(ask.sources, ask.number, list(filter(None, names)))
+        names = [checked_name(request.user) if request.user else None, known.get("chesscom")]
+        found = await self._app.finder.find(
+            request.sources, request.number, list(filter(None, names))
+        )
         if found.chesscom_name and found.chesscom_name != known.get("chesscom"):
             await self._remember(member, "chesscom", found.chesscom_name)
         return found
 
-    async def _latest(self, ask: GuessAsk, member: int) -> Found:
+    async def _latest(self, request: GuessRequest, member: int) -> Found:
         known = await self._app.database.run(accounts.accounts_of, member)
-        chosen = {site: name for site, name in known.items() if ask.site in (None, site)}
-        if ask.user:
-            site: Site = ask.site or ("chesscom" if "chess.com" in ask.user.lower() else "lichess")
-            chosen = {site: checked_name(ask.user)}
+        chosen = {site: name for site, name in known.items() if request.site in (None, site)}
+        if request.user:
+            site: Site = request.site or (
+                "chesscom" if "chess.com" in request.user.lower() else "lichess"
+            )
+            chosen = {site: checked_name(request.user)}
         if not chosen:
             raise InputError(
                 "Tell me your username once: guess last lichess NAME, or guess last chesscom NAME."
             )
         game = await self._app.finder.latest(chosen)
-        for site in chosen if ask.user else ():
+        for site in chosen if request.user else ():
             # A stray word after "last" must not replace the member's own name.
-            if ask.site or site not in known:
+            if request.site or site not in known:
                 await self._remember(member, site, chosen[site])
         return Found(game)
 
-    async def _profile(self, ask: ProfileAsk, address: Address) -> Answer:
+    async def _profile(self, request: ProfileRequest, address: Address) -> Answer:
         known = await self._app.database.run(accounts.accounts_of, address.member)
-        user = ask.user or known.get("lichess")
+        user = request.user or known.get("lichess")
         if not user:
             raise InputError("Name a Lichess user, as in: profile NAME blitz.")
         lichess = self._app.finder.sites.lichess
-        sample = await lichess.ask(lambda site: profiles.from_lichess(site, user, ask.speed))
-        job = ProfileJob(games=sample.games, scale=ask.scale or self._scale(address))
-        result = await self._app.scoring.profile(job, address.member)
+        sample = await lichess.ask(lambda site: profiles.from_lichess(site, user, request.speed))
+        job = ProfileJob(games=sample.games, scale=request.scale or self._scale(address))
+        result = await self._app.jobs.profile(job, address.member)
         return Answer("\n".join(wording.profile(sample, result, escape)))
 
     async def _remember(self, member: int, site: Site, name: str) -> None:

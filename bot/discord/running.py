@@ -145,7 +145,7 @@ class _Process:
             await asyncio.sleep(0.05)
             longest = max(longest, time.monotonic() - self._last_beat - 0.05)
             _LAG.set(longest)
-            _QUEUED.set(len(self._app.scoring.queue))
+            _QUEUED.set(len(self._app.jobs.queue))
 
     def _health(self) -> dict[str, bool]:
         is_turning = time.monotonic() - self._last_beat < _STUCK_SECONDS

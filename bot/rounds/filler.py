@@ -11,8 +11,8 @@ from typing import TypeVar
 
 from bot.rounds import pool
 from bot.service.fair_queue import BACKGROUND
-from bot.service.scoring import Scoring
-from bot.service.sites import Gate
+from bot.service.job_queue import JobQueue
+from bot.service.sites import SiteQueue
 from bot.storage.database import Connection, Database
 from games.errors import InputError, ServiceError
 from games.game import Game
@@ -34,8 +34,10 @@ _MOST_FAILURES = 20
 class Filler:
     """With no `lichess`, it only scores the games that were imported."""
 
-    def __init__(self, database: Database, scoring: Scoring, lichess: Gate[Lichess] | None) -> None:
-        self._database, self._scoring, self._lichess = database, scoring, lichess
+    def __init__(
+        self, database: Database, jobs: JobQueue, lichess: SiteQueue[Lichess] | None
+    ) -> None:
+        self._database, self._jobs, self._lichess = database, jobs, lichess
         self._visited: dict[str, float] = {}
         self._arenas: list[Arena] = []
         self._failures: Counter[int] = Counter()
@@ -97,7 +99,7 @@ class Filler:
 
     async def _score(self, entry: int, game: Game) -> None:
         try:
-            scored = await self._scoring.score(ScoreJob(game=game, card=False), BACKGROUND)
+            scored = await self._jobs.score(ScoreJob(game=game, card=False), BACKGROUND)
         except Exception:
             # One game that cannot be scored must not hold up the rest for ever.
             self._failures[entry] += 1
@@ -106,7 +108,9 @@ class Filler:
             raise
         await self._database.run(pool.make_ready, entry, scored.report)
 
-    async def _choose(self, lichess: Gate[Lichess], lacking: set[tuple[str, int]]) -> Arena | None:
+    async def _choose(
+        self, lichess: SiteQueue[Lichess], lacking: set[tuple[str, int]]
+    ) -> Arena | None:
         now = time.monotonic()
         self._visited = {key: at for key, at in self._visited.items() if now - at < _ARENA_REST}
         if "list" not in self._visited:

@@ -4,7 +4,7 @@ import re
 from functools import partial
 from typing import get_args
 
-from bot.service.sites import Gate
+from bot.service.sites import SiteQueue
 from games.errors import InputError
 from games.game import Speed
 from games.lichess import Account, Lichess
@@ -16,7 +16,9 @@ _RECENT_GAMES = 30
 _RATING = re.compile(r"[+-]?(?:\d[,.]\d{3}|\d{1,5})")
 
 
-async def predict(lichess: Gate[Lichess], white: str, black: str, speed: Speed | None) -> Forecast:
+async def predict(
+    lichess: SiteQueue[Lichess], white: str, black: str, speed: Speed | None
+) -> Forecast:
     sides = [_rating_or_name(each) for each in (white, black)]
     if isinstance(sides[0], str) and sides[0].lower() == str(sides[1]).lower():
         raise InputError("Name two different players.")

@@ -15,7 +15,7 @@ _Client = TypeVar("_Client")
 _R = TypeVar("_R")
 
 
-class Gate(Generic[_Client]):
+class SiteQueue(Generic[_Client]):
     def __init__(self, name: str, client: _Client, longest_wait: float) -> None:
         self._name, self._client, self._longest_wait = name, client, longest_wait
         self._thread = ThreadPoolExecutor(1, name)
@@ -52,8 +52,8 @@ class Sites:
         token = settings.lichess_token.get_secret_value() if settings.lichess_token else None
         lichess = Lichess(SiteSession("Lichess", contact, timeout), settings.lichess_url, token)
         chesscom = Chesscom(SiteSession("Chess.com", contact, timeout), settings.chesscom_url)
-        self.lichess = Gate("Lichess", lichess, 6 * timeout)
-        self.chesscom = Gate("Chess.com", chesscom, 6 * timeout)
+        self.lichess = SiteQueue("Lichess", lichess, 6 * timeout)
+        self.chesscom = SiteQueue("Chess.com", chesscom, 6 * timeout)
 
     def close(self) -> None:
         self.lichess.close()

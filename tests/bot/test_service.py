@@ -6,7 +6,7 @@ import pytest
 from bot.service import fair_queue
 from bot.service.fair_queue import BACKGROUND, Admission, FairQueue
 from bot.service.finding import Finder
-from bot.service.scoring import Scoring, workers_for
+from bot.service.job_queue import JobQueue, workers_for
 from bot.storage.cache import Cache
 from games.errors import InputError
 from tests.support.samples import rated_game, sans
@@ -50,10 +50,10 @@ async def test_the_same_game_is_scored_once(settings, database, monkeypatch):
     workers, runs = workers_for(settings), []
     run = workers.run
     monkeypatch.setattr(workers, "run", lambda job: runs.append(job) or run(job))
-    scoring, job = Scoring(settings, workers, Cache(database)), ScoreJob(game=GAME)
-    together = await asyncio.gather(scoring.score(job, 1), scoring.score(job, 2))
-    assert together == [await scoring.score(job, 3)] * 2 and len(runs) == 1
-    await scoring.close()
+    jobs, job = JobQueue(settings, workers, Cache(database)), ScoreJob(game=GAME)
+    together = await asyncio.gather(jobs.score(job, 1), jobs.score(job, 2))
+    assert together == [await jobs.score(job, 3)] * 2 and len(runs) == 1
+    await jobs.close()
 
 
 async def test_a_game_in_progress_is_not_cached(settings, database, sites):

@@ -9,20 +9,20 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.discord.access import Context
-from bot.discord.answering import Answering, ReadAsk
-from bot.discord.asks import (
-    Ask,
-    GuessAsk,
-    PredictAsk,
-    ProfileAsk,
-    parse_guess_ask,
-    parse_predict_ask,
-    parse_profile_ask,
-    read_files,
-)
+from bot.discord.answering import Answering, ReadRequest
 from bot.discord.client import GuesseloBot
 from bot.discord.errors import RefusedError
 from bot.discord.replies import DISCONNECTED, Address
+from bot.discord.requests import (
+    GuessRequest,
+    PredictRequest,
+    ProfileRequest,
+    Request,
+    parse_guess_request,
+    parse_predict_request,
+    parse_profile_request,
+    read_files,
+)
 from bot.storage import requests
 from games.errors import InputError, ServiceError
 from games.game import Site, Speed
@@ -95,7 +95,7 @@ class Guessing(commands.Cog):
         user: str | None = None,
     ) -> None:
         await self._answer_interaction(
-            interaction, lambda: _slash_ask(game, file, scale=scale, number=number, user=user)
+            interaction, lambda: _slash_request(game, file, scale=scale, number=number, user=user)
         )
 
     @commands.command(name="accuracy")
@@ -115,19 +115,19 @@ class Guessing(commands.Cog):
         user: str | None = None,
     ) -> None:
         await self._answer_interaction(
-            interaction, lambda: _slash_ask(game, file, number=number, user=user, accuracy=True)
+            interaction, lambda: _slash_request(game, file, number=number, user=user, accuracy=True)
         )
 
     async def menu(self, interaction: discord.Interaction, message: discord.Message) -> None:
-        async def read() -> Ask:
-            return GuessAsk(sources=await _sources_in(message, required=True))
+        async def read() -> Request:
+            return GuessRequest(sources=await _sources_in(message, required=True))
 
         await self._answer_interaction(interaction, read)
 
     @commands.command(name="profile")
     async def profile(self, ctx: Context, *, text: str = "") -> None:
-        async def read() -> Ask:
-            return parse_profile_ask(text)
+        async def read() -> Request:
+            return parse_profile_request(text)
 
         await self._answer_message(ctx.message, read)
 
@@ -144,15 +144,15 @@ class Guessing(commands.Cog):
         speed: Speed | None = None,
         scale: Site | None = None,
     ) -> None:
-        async def read() -> Ask:
-            return ProfileAsk(user=user, speed=speed, scale=scale)
+        async def read() -> Request:
+            return ProfileRequest(user=user, speed=speed, scale=scale)
 
         await self._answer_interaction(interaction, read)
 
     @commands.command(name="predict")
     async def predict(self, ctx: Context, *, text: str = "") -> None:
-        async def read() -> Ask:
-            return parse_predict_ask(text)
+        async def read() -> Request:
+            return parse_predict_request(text)
 
         await self._answer_message(ctx.message, read)
 
@@ -163,13 +163,13 @@ class Guessing(commands.Cog):
     async def slash_predict(
         self, interaction: discord.Interaction, white: str, black: str, speed: Speed | None = None
     ) -> None:
-        async def read() -> Ask:
-            return PredictAsk(white=white, black=black, speed=speed)
+        async def read() -> Request:
+            return PredictRequest(white=white, black=black, speed=speed)
 
         await self._answer_interaction(interaction, read)
 
-    async def _answer_message(self, message: discord.Message, read: ReadAsk) -> None:
-        async def acknowledge_and_read() -> Ask:
+    async def _answer_message(self, message: discord.Message, read: ReadRequest) -> None:
+        async def acknowledge_and_read() -> Request:
             # Only a request that was let in shows typing, and it does not wait for that.
             typing.append(asyncio.create_task(_show_typing(message.channel)))
             return await read()
@@ -178,7 +178,9 @@ class Guessing(commands.Cog):
         await self.answering.answer(Address.of(message), acknowledge_and_read)
         await asyncio.gather(*typing)
 
-    async def _answer_interaction(self, interaction: discord.Interaction, read: ReadAsk) -> None:
+    async def _answer_interaction(
+        self, interaction: discord.Interaction, read: ReadRequest
+    ) -> None:
         with suppress(discord.NotFound):  # Expired already: the answer goes to the channel.
             await interaction.response.defer(thinking=True)
         await self.answering.answer(Address.of(interaction), read)
@@ -205,33 +207,35 @@ class Guessing(commands.Cog):
         prefix = re.escape(self.bot.settings_for(message.guild).prefix)
         return re.compile(rf"\s*{prefix}\s*(?:guess|(accuracy))(?![^\W\d])", re.I)
 
-    async def _read(self, message: discord.Message, text: str, *, accuracy: bool = False) -> Ask:
-        ask = parse_guess_ask(text)
-        ask.accuracy = accuracy
+    async def _read(
+        self, message: discord.Message, text: str, *, accuracy: bool = False
+    ) -> Request:
+        request = parse_guess_request(text)
+        request.accuracy = accuracy
         replied = await _replied_to(message)
-        files = await read_files(message.attachments, required=not (ask.sources or replied))
+        files = await read_files(message.attachments, required=not (request.sources or replied))
         if files and not text.strip() and (command := self._command_in(message).match(files[0])):
-            ask = parse_guess_ask(files[0][command.end() :])
-            ask.accuracy = accuracy or bool(command[1])
-            return ask
-        ask.sources[:0] = files
+            request = parse_guess_request(files[0][command.end() :])
+            request.accuracy = accuracy or bool(command[1])
+            return request
+        request.sources[:0] = files
         if replied:
-            ask.sources += await _sources_in(replied, required=not ask.sources)
-        if replied and not ask.sources and not self.bot.intents.message_content:
+            request.sources += await _sources_in(replied, required=not request.sources)
+        if replied and not request.sources and not self.bot.intents.message_content:
             raise InputError(
                 "I cannot read that message. Open its menu and choose Apps, Guess the Elo."
             )
-        if not ask.sources and not ask.last:
+        if not request.sources and not request.last:
             raise InputError(
                 "Send a Lichess link or PGN, attach a file, or reply to a message with one."
             )
-        return ask
+        return request
 
 
-async def _slash_ask(game: str, file: discord.Attachment | None, **options: object) -> Ask:
-    ask = parse_guess_ask(game)
-    ask.sources[:0] = await read_files([file] if file else [], required=not ask.sources)
-    return ask.model_copy(update={name: value for name, value in options.items() if value})
+async def _slash_request(game: str, file: discord.Attachment | None, **options: object) -> Request:
+    request = parse_guess_request(game)
+    request.sources[:0] = await read_files([file] if file else [], required=not request.sources)
+    return request.model_copy(update={name: value for name, value in options.items() if value})
 
 
 async def _show_typing(channel: discord.abc.Messageable) -> None:

@@ -7,8 +7,8 @@ from discord.ext import commands
 from bot.discord import access, components
 from bot.discord.access import Context
 from bot.discord.answering import Answering
-from bot.discord.asks import GuessAsk, parse_guess_ask, read_files
 from bot.discord.client import GuesseloBot
+from bot.discord.requests import GuessRequest, parse_guess_request, read_files
 from bot.rounds import submissions
 from games.errors import InputError
 from workers.jobs import ScoreJob
@@ -40,10 +40,10 @@ class Submitting(commands.Cog):
             await self._ask_for_game(interaction)
             return
         await interaction.response.defer(ephemeral=True, thinking=True)
-        ask = parse_guess_ask(game)
-        ask.sources[:0] = await read_files([file] if file else [], required=not ask.sources)
-        ask.user = user or ask.user
-        await self._submit(interaction, ask)
+        request = parse_guess_request(game)
+        request.sources[:0] = await read_files([file] if file else [], required=not request.sources)
+        request.user = user or request.user
+        await self._submit(interaction, request)
 
     @commands.command(name="submit")
     @commands.guild_only()
@@ -89,14 +89,14 @@ class Submitting(commands.Cog):
 
     async def _take_typed_game(self, interaction: discord.Interaction) -> None:
         await interaction.response.defer(ephemeral=True, thinking=True)
-        await self._submit(interaction, parse_guess_ask(components.typed_text(interaction)))
+        await self._submit(interaction, parse_guess_request(components.typed_text(interaction)))
 
-    async def _submit(self, interaction: discord.Interaction, ask: GuessAsk) -> None:
+    async def _submit(self, interaction: discord.Interaction, request: GuessRequest) -> None:
         guild, member = interaction.guild_id or 0, interaction.user.id
         with self.app.admission.admit(member, guild):
-            found = await self._answering.find(ask, member)
+            found = await self._answering.find(request, member)
             await self.database.run(submissions.check, guild, member, found.game)
-            scored = await self.app.scoring.score(ScoreJob(game=found.game, card=False), member)
+            scored = await self.app.jobs.score(ScoreJob(game=found.game, card=False), member)
         place = await self.database.run(
             submissions.submit, guild, member, found.game, scored.report
         )

@@ -23,7 +23,7 @@ def workers_for(settings: Settings) -> Workers:
     return EmbeddedWorkers(settings.scorer(engines=cores), slots=max(2, cores))
 
 
-class Scoring:
+class JobQueue:
     def __init__(self, settings: Settings, workers: Workers, cache: Cache) -> None:
         self.workers = workers
         self.queue = FairQueue(lambda: workers.slots)

@@ -25,7 +25,7 @@ _LINK_AND_NAME = re.compile(r"(?:(\S*chess\.com/\S+)\s+([@\w-]+)|([@\w-]+)\s+(\S
 _MOST_FILES = 3
 
 
-class GuessAsk(BaseModel):
+class GuessRequest(BaseModel):
     """The game is in the first of `sources` that holds one, unless `last` asks for the latest."""
 
     kind: Literal["guess"] = "guess"
@@ -38,58 +38,58 @@ class GuessAsk(BaseModel):
     accuracy: bool = False
 
 
-class ProfileAsk(BaseModel):
+class ProfileRequest(BaseModel):
     kind: Literal["profile"] = "profile"
     user: str | None = None
     speed: Speed | None = None
     scale: Site | None = None
 
 
-class PredictAsk(BaseModel):
+class PredictRequest(BaseModel):
     kind: Literal["predict"] = "predict"
     white: str
     black: str
     speed: Speed | None = None
 
 
-Ask = GuessAsk | ProfileAsk | PredictAsk
-ASKS: TypeAdapter[Ask] = TypeAdapter(Annotated[Ask, Field(discriminator="kind")])
+Request = GuessRequest | ProfileRequest | PredictRequest
+REQUESTS: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="kind")])
 
 
 def site_named(word: str) -> Site:
     return "lichess" if word.lower().startswith("l") else "chesscom"
 
 
-def parse_guess_ask(text: str) -> GuessAsk:
+def parse_guess_request(text: str) -> GuessRequest:
     """Options may stand before or after the game: `scale chesscom`, `game 2`, `user NAME`."""
-    ask, text = GuessAsk(), text.strip()
+    request, text = GuessRequest(), text.strip()
     for _ in range(3):
         if option := _LEADING.match(text) or _TRAILING.search(text, max(0, len(text) - 120)):
-            ask.scale = site_named(option[1]) if option[1] else ask.scale
-            ask.number = int(option[2] or ask.number)
-            ask.user = option[3] or ask.user
+            request.scale = site_named(option[1]) if option[1] else request.scale
+            request.number = int(option[2] or request.number)
+            request.user = option[3] or request.user
             text = (text[: option.start()] + text[option.end() :]).strip()
     if last := _LAST.fullmatch(text):
         if _is_speed(last[2] or ""):
             raise InputError(
                 "“last” takes your latest game of any speed. For another, send its link."
             )
-        ask.last, ask.user = True, last[2] or ask.user
-        ask.site = site_named(last[1]) if last[1] else None
+        request.last, request.user = True, last[2] or request.user
+        request.site = site_named(last[1]) if last[1] else None
     elif re.fullmatch(r"#?[1-9]\d?", text):
-        ask.number = int(text.lstrip("#"))
+        request.number = int(text.lstrip("#"))
     elif re.fullmatch(r"\d{3,4}", text):
         raise InputError(
             "To guess in a round, press its Guess button: that keeps your guess private."
         )
     elif len(text) < 400 and (pair := _LINK_AND_NAME.fullmatch(text)):
-        ask.sources, ask.user = [pair[1] or pair[4]], ask.user or pair[2] or pair[3]
+        request.sources, request.user = [pair[1] or pair[4]], request.user or pair[2] or pair[3]
     elif text:
-        ask.sources = [text]
-    return ask
+        request.sources = [text]
+    return request
 
 
-def parse_profile_ask(text: str) -> ProfileAsk:
+def parse_profile_request(text: str) -> ProfileRequest:
     chosen: dict[str, Any] = {}
     for word in re.sub(r"(?i)(?<!\S)(?:--)?(?:scale|speed)[:= ]", " ", text).split():
         if _is_speed(word):
@@ -100,10 +100,10 @@ def parse_profile_ask(text: str) -> ProfileAsk:
             chosen["scale"] = site_named(word)
         else:
             raise InputError("Give one Lichess username, then a speed or a scale if you like.")
-    return ProfileAsk(**chosen)
+    return ProfileRequest(**chosen)
 
 
-def parse_predict_ask(text: str) -> PredictAsk:
+def parse_predict_request(text: str) -> PredictRequest:
     words = re.sub(r",(?!\d{3}\b)", " ", text).split()
     speed: Any = words.pop().lower() if len(words) > 2 and _is_speed(words[-1]) else None
     if len(words) == 3 and words[1].lower() in ("v", "vs", "vs.", "versus", "against", "-"):
@@ -112,7 +112,7 @@ def parse_predict_ask(text: str) -> PredictAsk:
         raise InputError(
             "Name White, then Black, each a Lichess user or a rating: predict 1500 1650"
         )
-    return PredictAsk(white=words[0], black=words[1], speed=speed)
+    return PredictRequest(white=words[0], black=words[1], speed=speed)
 
 
 def _is_speed(word: str) -> bool:
