@@ -7,15 +7,16 @@ from contextlib import asynccontextmanager
 
 from bot.rounds.dispatcher import Announce, Dispatcher
 from bot.rounds.filler import Filler
+from bot.service import reading
 from bot.service.fair_queue import Admission
 from bot.service.finding import Finder
 from bot.service.job_queue import JobQueue, workers_for
+from bot.service.readers import ReaderPool
 from bot.settings import Settings
 from bot.show.director import Director
 from bot.show.server import serve_shows
 from bot.storage.cache import Cache
 from bot.storage.database import Database
-from workers.embedded import EmbeddedWorkers
 
 
 class App:
@@ -30,6 +31,7 @@ class App:
         self.cache = Cache(database)
         self.finder = Finder(settings, self.cache)
         self.admission = Admission()
+        self.readers = ReaderPool(self.admission)
         self.jobs = JobQueue(settings, workers_for(settings), self.cache)
         lichess = self.finder.sites.lichess
         self.filler = Filler(database, self.jobs, lichess if settings.guesselo_fill_pool else None)
@@ -40,8 +42,7 @@ class App:
     async def running(self) -> AsyncIterator[None]:
         loops: list[asyncio.Task[None]] = []
         try:
-            if isinstance(self.jobs.workers, EmbeddedWorkers):
-                await self.jobs.workers.warm_up()
+            await asyncio.gather(self.readers.warm_up(reading.warm_up), self.jobs.workers.warm_up())
             async with serve_shows(self.settings, self.director):
                 parts = (self.dispatcher, self.filler, self.director)
                 loops = [asyncio.create_task(part.run()) for part in parts]
@@ -51,4 +52,5 @@ class App:
                 loop.cancel()
             await asyncio.gather(*loops, return_exceptions=True)
             self.finder.close()
+            self.readers.close()
             await self.jobs.close()

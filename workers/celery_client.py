@@ -15,7 +15,7 @@ from redis.backoff import NoBackoff
 
 from games.errors import ServiceError
 from workers import broker
-from workers.jobs import REPLIES, Failed, Job, Outcome
+from workers.jobs import Failed, Job, OutcomeT
 
 log = logging.getLogger(__name__)
 _MAX_STARTS = 3
@@ -59,18 +59,22 @@ class CeleryWorkers:
         self._live_slots = sum(int(each.split(b":")[0]) for each in cast("list[bytes]", members))
         return self._live_slots
 
-    async def run(self, job: Job) -> Outcome:
+    async def warm_up(self) -> None:
+        """Workers warm themselves up before they take a job."""
+
+    async def run(self, job: Job[OutcomeT]) -> OutcomeT:
         delivery = _Delivery(broker.JobKeys(uuid.uuid4().hex), job.model_dump_json())
         try:
             async with asyncio.timeout(broker.JOB_LASTS_SECONDS):
-                reply = REPLIES.validate_json(await self._await_reply(delivery))
+                message = await self._await_reply(delivery)
         except TimeoutError:
             raise ServiceError("The scoring workers are too busy. Try again later.") from None
         finally:
             with suppress(*_REDIS_ERRORS):
                 await self._store.delete(delivery.keys.starts)
-        if not isinstance(reply, Failed):
-            return reply
+        with suppress(ValueError):
+            return job.outcome_from(message)
+        reply = Failed.model_validate_json(message)
         if reply.reason:
             raise ServiceError(reply.reason)
         raise RuntimeError("A job failed on a worker; see that worker's log.")

@@ -3,10 +3,10 @@
 import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from workers.config import ScorerConfig
-from workers.jobs import Job, Outcome
+from workers.jobs import AnyJob, Job, OutcomeT
 
 if TYPE_CHECKING:
     from workers.scoring import Scorer
@@ -24,9 +24,11 @@ class EmbeddedWorkers:
         loop = asyncio.get_running_loop()
         await loop.run_in_executor(self._threads, lambda: self._loaded().warm_up())
 
-    async def run(self, job: Job) -> Outcome:
+    async def run(self, job: Job[OutcomeT]) -> OutcomeT:
         loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._threads, lambda: self._loaded().run(job))
+        known = cast(AnyJob, job)
+        outcome = await loop.run_in_executor(self._threads, lambda: self._loaded().run(known))
+        return cast(OutcomeT, outcome)
 
     async def close(self) -> None:
         await asyncio.to_thread(self._close)

@@ -1,6 +1,9 @@
-"""The messages between a front end and a worker, as versioned JSON."""
+"""The messages between a front end and a worker, as versioned JSON.
 
-from typing import Annotated, Literal, Protocol
+A new kind of job is an `Outcome`, a `Job` of that outcome in `AnyJob`, and a case in `Scorer.run`.
+"""
+
+from typing import Annotated, Generic, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
@@ -14,7 +17,34 @@ class _Message(BaseModel):
     version: Literal[1] = 1
 
 
-class ScoreJob(_Message):
+class Outcome(_Message):
+    """What a job gives back."""
+
+
+OutcomeT = TypeVar("OutcomeT", bound=Outcome)
+
+
+class Job(_Message, Generic[OutcomeT]):
+    def outcome_from(self, message: str | bytes) -> OutcomeT:
+        base: type[BaseModel] = type(self).__bases__[0]
+        outcome: type[OutcomeT] = base.__pydantic_generic_metadata__["args"][0]
+        return outcome.model_validate_json(message)
+
+
+class Scored(Outcome):
+    kind: Literal["scored"] = "scored"
+    report: Report
+    card: bytes | None = None
+
+
+class Profiled(Outcome):
+    kind: Literal["profiled"] = "profiled"
+    scale: Site
+    rating: Estimate
+    actual: int | None
+
+
+class ScoreJob(Job[Scored]):
     kind: Literal["score"] = "score"
     game: Game
     scale: Site | None = None
@@ -30,7 +60,7 @@ class ScoreJob(_Message):
     flipped: bool = False
 
 
-class ProfileJob(_Message):
+class ProfileJob(Job[Profiled]):
     """Games of one site and speed, each with whether the player had White."""
 
     kind: Literal["profile"] = "profile"
@@ -38,17 +68,8 @@ class ProfileJob(_Message):
     scale: Site | None = None
 
 
-class Scored(_Message):
-    kind: Literal["scored"] = "scored"
-    report: Report
-    card: bytes | None = None
-
-
-class Profiled(_Message):
-    kind: Literal["profiled"] = "profiled"
-    scale: Site
-    rating: Estimate
-    actual: int | None
+AnyJob = ScoreJob | ProfileJob
+JOBS: TypeAdapter[AnyJob] = TypeAdapter(Annotated[AnyJob, Field(discriminator="kind")])
 
 
 class Failed(_Message):
@@ -58,14 +79,6 @@ class Failed(_Message):
     reason: str | None
 
 
-Job = ScoreJob | ProfileJob
-Outcome = Scored | Profiled
-JOBS: TypeAdapter[Job] = TypeAdapter(Annotated[Job, Field(discriminator="kind")])
-REPLIES: TypeAdapter[Outcome | Failed] = TypeAdapter(
-    Annotated[Outcome | Failed, Field(discriminator="kind")]
-)
-
-
 class Workers(Protocol):
     """What a front end sees of the embedded pool or of Celery."""
 
@@ -73,6 +86,8 @@ class Workers(Protocol):
     def slots(self) -> int:
         """How many jobs can run at once."""
 
-    async def run(self, job: Job) -> Outcome: ...
+    async def warm_up(self) -> None: ...
+
+    async def run(self, job: Job[OutcomeT]) -> OutcomeT: ...
 
     async def close(self) -> None: ...

@@ -19,7 +19,7 @@ from workers.config import ScorerConfig
 from workers.drawing.card import draw_card
 from workers.engine import Engines, find_stockfish
 from workers.engine_pass import Analysis, analyse, missing_evals, with_best_moves
-from workers.jobs import Job, Outcome, Profiled, ProfileJob, Scored, ScoreJob
+from workers.jobs import AnyJob, Outcome, Profiled, ProfileJob, Scored, ScoreJob
 from workers.report import Report
 
 Evals = tuple[Eval | None, ...]
@@ -43,7 +43,7 @@ class Scorer:
         if self._engines:
             self._engines.close()
 
-    def run(self, job: Job) -> Outcome:
+    def run(self, job: AnyJob) -> Outcome:
         if isinstance(job, ProfileJob):
             return self._profile(job)
         report = self.score(job)

@@ -21,6 +21,7 @@ from bot.rounds import rules
 from bot.service import profiles
 from bot.service.finding import Found
 from bot.service.predicting import predict
+from bot.service.readers import Reader
 from bot.storage import accounts, requests
 from bot.storage.database import StorageError
 from games.errors import InputError, ServiceError
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
     from bot.discord.client import GuesseloBot
 
 log = logging.getLogger(__name__)
-ReadRequest = Callable[[], Awaitable[Request]]
+ReadRequest = Callable[[Reader], Awaitable[Request]]
 _ADDRESS = TypeAdapter(Address)
 _PROGRESS_SECONDS = 4
 _MOST_RESUMES = 3
@@ -52,7 +53,8 @@ class Answering:
         reply, began = Reply(self._bot, address), time.monotonic()
         try:
             with self._app.admission.admit(address.member, address.guild):
-                answer, outcome = await self._work(reply, await read_request()), "done"
+                request = await read_request(self._app.readers.reader_for(address.member))
+                answer, outcome = await self._work(reply, request), "done"
         except Exception as error:
             answer = Answer(sentence_for(error))
             expected = {InputError: "refused", ServiceError: "unavailable"}
@@ -79,7 +81,7 @@ class Answering:
 
     async def resume(self, unanswered: list[tuple[str, str, int]]) -> None:
         async def one(address: str, request: str, resumes: int) -> None:
-            async def read_request() -> Request:
+            async def read_request(_: Reader) -> Request:
                 if resumes > _MOST_RESUMES:
                     raise ServiceError(
                         "I was restarted several times over that request, so I gave up."
@@ -148,13 +150,15 @@ class Answering:
         return replace(answer, text=f"{answer.text}\n{note}")
 
     async def find(self, request: GuessRequest, member: int) -> Found:
+        """Only for a member whose request has been admitted."""
         if request.last:
             return await self._latest(request, member)
         known = await self._app.database.run(accounts.accounts_of, member)
         # The word beside a link may be only "thanks", so the remembered name is tried too.
         names = [checked_name(request.user) if request.user else None, known.get("chesscom")]
+        reader = self._app.readers.reader_for(member)
         found = await self._app.finder.find(
-            request.sources, request.number, list(filter(None, names))
+            reader, request.sources, request.number, list(filter(None, names))
         )
         if found.chesscom_name and found.chesscom_name != known.get("chesscom"):
             await self._remember(member, "chesscom", found.chesscom_name)
@@ -187,7 +191,7 @@ class Answering:
         lichess = self._app.finder.sites.lichess
         sample = await lichess.ask(lambda site: profiles.from_lichess(site, user, request.speed))
         job = ProfileJob(games=sample.games, scale=request.scale or self._scale(address))
-        result = await self._app.jobs.profile(job, address.member)
+        result = await self._app.jobs.run(job, address.member)
         return Answer("\n".join(wording.profile(sample, result, escape)))
 
     async def _remember(self, member: int, site: Site, name: str) -> None:

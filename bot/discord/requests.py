@@ -1,6 +1,5 @@
 """What a member asked for, read from a command's words and files."""
 
-import asyncio
 import re
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, get_args
@@ -9,7 +8,8 @@ import discord
 from pydantic import BaseModel, Field, TypeAdapter
 
 from bot.discord.replies import DISCONNECTED
-from bot.service.finding import check_size, unpack
+from bot.service.readers import Reader
+from bot.service.reading import check_size, unpack
 from games.errors import InputError, NothingFoundError, ServiceError
 from games.game import Site, Speed
 
@@ -69,7 +69,7 @@ def parse_guess_request(text: str) -> GuessRequest:
             request.number = int(option[2] or request.number)
             request.user = option[3] or request.user
             text = (text[: option.start()] + text[option.end() :]).strip()
-    if last := _LAST.fullmatch(text):
+    if len(text) < 400 and (last := _LAST.fullmatch(text)):
         if _is_speed(last[2] or ""):
             raise InputError(
                 "“last” takes your latest game of any speed. For another, send its link."
@@ -119,7 +119,9 @@ def _is_speed(word: str) -> bool:
     return word.lower() in get_args(Speed)
 
 
-async def read_files(attachments: Sequence[discord.Attachment], *, required: bool) -> list[str]:
+async def read_files(
+    reader: Reader, attachments: Sequence[discord.Attachment], *, required: bool
+) -> list[str]:
     """Their joined text. A picture is passed over, unless nothing else is there to read."""
     texts: list[str] = []
     refusal = None
@@ -132,7 +134,7 @@ async def read_files(attachments: Sequence[discord.Attachment], *, required: boo
             if len(texts) == _MOST_FILES:
                 raise InputError(f"Send {_MOST_FILES} files at most.")
             check_size(attachment.size)
-            texts.append(await asyncio.to_thread(unpack, await attachment.read()))
+            texts.append(await reader(unpack, await attachment.read()))
         except NothingFoundError as error:
             refusal = refusal or error
         except (discord.HTTPException, *DISCONNECTED) as error:

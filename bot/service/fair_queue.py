@@ -18,6 +18,9 @@ class Admission:
         self._members: Counter[int] = Counter()
         self._guilds: Counter[int | None] = Counter()
 
+    def __contains__(self, member: int) -> bool:
+        return member in self._members
+
     @contextmanager
     def admit(self, member: int, guild: int | None) -> Iterator[None]:
         if self._members[member] >= MAX_PER_MEMBER:
@@ -41,8 +44,8 @@ class Admission:
 
 
 class FairQueue:
-    def __init__(self, slots: Callable[[], int]) -> None:
-        self._slots = slots
+    def __init__(self, slots: Callable[[], int], turns_each: int = MAX_IN_ALL) -> None:
+        self._slots, self._turns_each = slots, turns_each
         self._running: Counter[int] = Counter()
         self._lines: dict[int, deque[asyncio.Future[None]]] = {}
 
@@ -76,6 +79,8 @@ class FairQueue:
     def _serve(self) -> None:
         while self._lines and self._running.total() < self._slots():
             member = self._order()[0]
+            if self._running[member] >= self._turns_each:
+                return
             line = self._lines.pop(member)
             ticket = line.popleft()
             if line:

@@ -1,34 +1,26 @@
 """From whatever a person brought to the games in it."""
 
-import asyncio
-import io
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from pydantic import TypeAdapter, ValidationError
 
+from bot.service.readers import Reader, trusting_reader
+from bot.service.reading import candidates_in
 from bot.settings import Settings
 from bot.storage.cache import DAY, Cache
 from games.errors import InputError, NothingFoundError, ServiceError
 from games.game import Game, Site
-from games.links import ChesscomGame, GameLink, LichessGame, LichessStudy, NotAGame, find_links
-from games.pgn.decoding import decode_lines
+from games.links import ChesscomGame, GameLink, LichessGame, LichessStudy
 from games.pgn.movetext import Scoresheet
-from games.pgn.reader import IN_PROGRESS, game_from_sheet
-from games.pgn.splitting import scoresheets
+from games.pgn.reader import game_from_sheet
 
 if TYPE_CHECKING:
     from bot.service.sites import Sites
 
-MAX_FILE_BYTES = 2 * 2**20
-MAX_UNPACKED_BYTES = 8 * 2**20
-MAX_GAMES = 500
-MAX_LINK_TEXT = 8000
 _GAME = TypeAdapter(Game)
 # Someone may ask Lichess to analyse a game and then come back.
 _UNANALYSED_SECONDS = 600
@@ -41,17 +33,6 @@ class Found:
     number: int = 1
     total: int = 1
     chesscom_name: str | None = None
-
-
-def unpack(data: bytes) -> str:
-    """The text of a file that someone sent."""
-    check_size(len(data))
-    return "".join(decode_lines(io.BytesIO(data), MAX_UNPACKED_BYTES))
-
-
-def check_size(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise InputError(f"That file is over the limit of {MAX_FILE_BYTES // 2**20} MB.")
 
 
 class Finder:
@@ -73,14 +54,14 @@ class Finder:
             self._sites.close()
 
     async def find(
-        self, sources: Sequence[str], number: int = 1, names: Sequence[str] = ()
+        self, reader: Reader, sources: Sequence[str], number: int = 1, names: Sequence[str] = ()
     ) -> Found:
         """A game from the first source that holds one. `names` may have played it on Chess.com."""
-        found = await self._first_candidates(sources or [""])
+        found = await self._first_candidates(sources or [""], reader)
         if number > len(found):
             raise InputError(f"There is no game {number}: I found {len(found)}.")
         try:
-            game, name = await self.resolve(found[number - 1], names)
+            game, name = await self.resolve(found[number - 1], names, reader)
         except InputError as error:
             if len(found) == 1:
                 raise
@@ -103,14 +84,16 @@ class Finder:
             return replace(game, notes=(*game.notes, "Only one of your accounts gave a game."))
         return game
 
-    async def candidates(self, text: str) -> list[Candidate]:
+    async def candidates(self, text: str, reader: Reader = trusting_reader) -> list[Candidate]:
         own_host = urlsplit(self._settings.lichess_url).hostname
         found: list[Candidate] = []
-        for each in await asyncio.to_thread(_candidates, text, own_host):
+        for each in await reader(candidates_in, text, own_host):
             found += await self._chapters(each) if isinstance(each, LichessStudy) else [each]
         return found
 
-    async def resolve(self, candidate: Candidate, names: Sequence[str]) -> tuple[Game, str | None]:
+    async def resolve(
+        self, candidate: Candidate, names: Sequence[str], reader: Reader = trusting_reader
+    ) -> tuple[Game, str | None]:
         """The game, and for a Chess.com link the name in whose archive it was."""
         match candidate:
             case Game():
@@ -118,20 +101,20 @@ class Finder:
             case InputError():
                 raise candidate
             case Scoresheet():
-                return await asyncio.to_thread(game_from_sheet, candidate), None
+                return await reader(game_from_sheet, candidate), None
             case LichessGame():
                 return await self._lichess_game(candidate.id), None
             case ChesscomGame():
                 return await self._chesscom_game(candidate, names)
         raise AssertionError("a study is split into chapters first")
 
-    async def _first_candidates(self, sources: Sequence[str]) -> list[Candidate]:
+    async def _first_candidates(self, sources: Sequence[str], reader: Reader) -> list[Candidate]:
         """A move quoted in chat gives way to a real game in a later source."""
         quoted: list[Candidate] = []
         refusals: list[NothingFoundError] = []
         for source in sources:
             try:
-                found = await self.candidates(source)
+                found = await self.candidates(source, reader)
             except NothingFoundError as error:
                 refusals.append(error)
                 continue
@@ -181,36 +164,3 @@ class Finder:
                 with suppress(InputError):
                     return await self._chesscom_game(link, others)
             raise
-
-
-def _candidates(text: str, own_host: str | None) -> Sequence[Scoresheet | GameLink]:
-    """Tagged PGN wins over the links inside it; a Lichess link wins over moves quoted beside it."""
-    links = (
-        find_links(re.sub(r"\{[^{}]*\}", " ", text), own_host) if len(text) < MAX_LINK_TEXT else []
-    )
-    games = [link for link in links if not isinstance(link, NotAGame)][:10]
-    try:
-        sheets = list(islice(scoresheets(text.splitlines()), MAX_GAMES + 1))
-    except InputError:
-        if not links:
-            raise
-        sheets = []
-    if len(sheets) > MAX_GAMES:
-        raise InputError(
-            f"That holds over {MAX_GAMES} games, the limit. Send only the one you mean."
-        )
-    if any(sheet.tags for sheet in sheets):
-        return sheets
-    has_moves = any(not sheet.is_fragment for sheet in sheets)
-    if games and not (has_moves and isinstance(games[0], ChesscomGame)):
-        return games
-    if games and any(sheet.result in (None, "*") for sheet in sheets):
-        raise InputError(IN_PROGRESS)
-    if sheets and (has_moves or not links):
-        return sheets
-    site = next((link.site for link in links if isinstance(link, NotAGame) and link.site), None)
-    raise NothingFoundError(
-        f"That {site} link is not a game. Send a game's own link, or its PGN."
-        if site
-        else "That link is not a Lichess or Chess.com game. Send one that is, or the game's PGN."
-    )

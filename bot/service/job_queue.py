@@ -11,7 +11,7 @@ from bot.service.fair_queue import FairQueue
 from bot.settings import Settings
 from bot.storage.cache import DAY, Cache
 from workers.embedded import EmbeddedWorkers
-from workers.jobs import Profiled, ProfileJob, Scored, ScoreJob, Workers
+from workers.jobs import Job, OutcomeT, Scored, ScoreJob, Workers
 
 
 def workers_for(settings: Settings) -> Workers:
@@ -40,11 +40,10 @@ class JobQueue:
             task.add_done_callback(lambda _: self._under_way.pop(key))
         return await asyncio.shield(self._under_way[key])
 
-    async def profile(self, job: ProfileJob, member: int) -> Profiled:
+    async def run(self, job: Job[OutcomeT], member: int) -> OutcomeT:
+        """Any job, in the member's turn, with no cache."""
         async with self.queue.turn(member):
-            outcome = await self.workers.run(job)
-        assert isinstance(outcome, Profiled)
-        return outcome
+            return await self.workers.run(job)
 
     async def close(self) -> None:
         tasks = list(self._under_way.values())
@@ -57,9 +56,7 @@ class JobQueue:
         if cached := await self._cache.get(key):
             with suppress(ValidationError):
                 return Scored.model_validate_json(cached)
-        async with self.queue.turn(member):
-            outcome = await self.workers.run(job)
-        assert isinstance(outcome, Scored)
+        outcome = await self.run(job, member)
         # Without accuracy, an engine may be installed before the next try.
         if outcome.report.complete and outcome.report.accuracy:
             await self._cache.put(key, outcome.model_dump_json(), DAY)

@@ -40,7 +40,8 @@ async def test_a_link_becomes_a_card_through_redis_celery_and_stockfish(processe
     assert Image.open(io.BytesIO(answer["files"]["guesselo.png"])).size[0] == 1200
     assert "accuracy" in answer["content"] and answer["payload"]["allowed_mentions"]["parse"] == []
     assert gateway.typing == 1
-    assert any(child.name() == "stockfish" for child in worker.children) and not bot.children
+    assert any(child.name() == "stockfish" for child in worker.children)
+    assert not any(child.name() == "stockfish" for child in bot.children)
     assert "client_id=900" in bot.output and "permissions=274878024704" in bot.output
     await bot.says('"outcome": "done"')
     async with aiohttp.ClientSession(f"http://127.0.0.1:{port}") as http:

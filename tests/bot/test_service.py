@@ -7,6 +7,7 @@ from bot.service import fair_queue
 from bot.service.fair_queue import BACKGROUND, Admission, FairQueue
 from bot.service.finding import Finder
 from bot.service.job_queue import JobQueue, workers_for
+from bot.service.readers import trusting_reader
 from bot.storage.cache import Cache
 from games.errors import InputError
 from tests.support.samples import rated_game, sans
@@ -59,17 +60,21 @@ async def test_the_same_game_is_scored_once(settings, database, monkeypatch):
 async def test_a_game_in_progress_is_not_cached(settings, database, sites):
     finder = Finder(settings, Cache(database))
     with pytest.raises(InputError, match="in progress"):
-        await finder.find([sites.add(GAME, status="started")])
-    assert (await finder.find([sites.add(GAME)])).game.moves == GAME.moves
+        await finder.find(trusting_reader, [sites.add(GAME, status="started")])
+    assert (await finder.find(trusting_reader, [sites.add(GAME)])).game.moves == GAME.moves
 
 
 async def test_which_wins_of_a_link_and_moves(settings, sites):
     finder, link, other = Finder(settings, Cache(None)), sites.add(GAME), rated_game(2)
     moves = " ".join(sans(other))
-    assert (await finder.find([f'[Site "{link}"] {moves} 1-0'])).game.moves == other.moves
-    assert (await finder.find([f"{link} 1. e4 was my mistake"])).game.moves == GAME.moves
+    assert (
+        await finder.find(trusting_reader, [f'[Site "{link}"] {moves} 1-0'])
+    ).game.moves == other.moves
+    assert (
+        await finder.find(trusting_reader, [f"{link} 1. e4 was my mistake"])
+    ).game.moves == GAME.moves
     with pytest.raises(InputError, match="in progress"):
-        await finder.find([f"https://www.chess.com/game/live/1 {moves}"])
+        await finder.find(trusting_reader, [f"https://www.chess.com/game/live/1 {moves}"])
     with pytest.raises(InputError, match=r"not a Lichess or Chess\.com game"):
-        await finder.find(["https://example.com/Qx7m0001"])
+        await finder.find(trusting_reader, ["https://example.com/Qx7m0001"])
     assert len(sites.requests) == 1

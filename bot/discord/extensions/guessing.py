@@ -23,6 +23,7 @@ from bot.discord.requests import (
     parse_profile_request,
     read_files,
 )
+from bot.service.readers import Reader
 from bot.storage import requests
 from games.errors import InputError, ServiceError
 from games.game import Site, Speed
@@ -63,7 +64,9 @@ class Guessing(commands.Cog):
 
     @commands.command(name="guess")
     async def guess(self, ctx: Context, *, text: str = "") -> None:
-        await self._answer_message(ctx.message, lambda: self._read(ctx.message, text))
+        await self._answer_message(
+            ctx.message, lambda reader: self._read(reader, ctx.message, text)
+        )
 
     @commands.Cog.listener()
     async def on_plain_message(self, ctx: Context) -> None:
@@ -95,13 +98,16 @@ class Guessing(commands.Cog):
         user: str | None = None,
     ) -> None:
         await self._answer_interaction(
-            interaction, lambda: _slash_request(game, file, scale=scale, number=number, user=user)
+            interaction,
+            lambda reader: _slash_request(
+                reader, game, file, scale=scale, number=number, user=user
+            ),
         )
 
     @commands.command(name="accuracy")
     async def accuracy(self, ctx: Context, *, text: str = "") -> None:
         await self._answer_message(
-            ctx.message, lambda: self._read(ctx.message, text, accuracy=True)
+            ctx.message, lambda reader: self._read(reader, ctx.message, text, accuracy=True)
         )
 
     @app_commands.command(name="accuracy", description="A game's accuracy, by every method.")
@@ -115,18 +121,21 @@ class Guessing(commands.Cog):
         user: str | None = None,
     ) -> None:
         await self._answer_interaction(
-            interaction, lambda: _slash_request(game, file, number=number, user=user, accuracy=True)
+            interaction,
+            lambda reader: _slash_request(
+                reader, game, file, number=number, user=user, accuracy=True
+            ),
         )
 
     async def menu(self, interaction: discord.Interaction, message: discord.Message) -> None:
-        async def read() -> Request:
-            return GuessRequest(sources=await _sources_in(message, required=True))
+        async def read(reader: Reader) -> Request:
+            return GuessRequest(sources=await _sources_in(reader, message, required=True))
 
         await self._answer_interaction(interaction, read)
 
     @commands.command(name="profile")
     async def profile(self, ctx: Context, *, text: str = "") -> None:
-        async def read() -> Request:
+        async def read(_: Reader) -> Request:
             return parse_profile_request(text)
 
         await self._answer_message(ctx.message, read)
@@ -144,14 +153,14 @@ class Guessing(commands.Cog):
         speed: Speed | None = None,
         scale: Site | None = None,
     ) -> None:
-        async def read() -> Request:
+        async def read(_: Reader) -> Request:
             return ProfileRequest(user=user, speed=speed, scale=scale)
 
         await self._answer_interaction(interaction, read)
 
     @commands.command(name="predict")
     async def predict(self, ctx: Context, *, text: str = "") -> None:
-        async def read() -> Request:
+        async def read(_: Reader) -> Request:
             return parse_predict_request(text)
 
         await self._answer_message(ctx.message, read)
@@ -163,16 +172,16 @@ class Guessing(commands.Cog):
     async def slash_predict(
         self, interaction: discord.Interaction, white: str, black: str, speed: Speed | None = None
     ) -> None:
-        async def read() -> Request:
+        async def read(_: Reader) -> Request:
             return PredictRequest(white=white, black=black, speed=speed)
 
         await self._answer_interaction(interaction, read)
 
     async def _answer_message(self, message: discord.Message, read: ReadRequest) -> None:
-        async def acknowledge_and_read() -> Request:
+        async def acknowledge_and_read(reader: Reader) -> Request:
             # Only a request that was let in shows typing, and it does not wait for that.
             typing.append(asyncio.create_task(_show_typing(message.channel)))
-            return await read()
+            return await read(reader)
 
         typing: list[asyncio.Task[None]] = []
         await self.answering.answer(Address.of(message), acknowledge_and_read)
@@ -192,14 +201,18 @@ class Guessing(commands.Cog):
             await self.bot.on_command_error(ctx, error)
         else:
             await self._answer_message(
-                ctx.message, lambda: self._read(ctx.message, text, accuracy=accuracy)
+                ctx.message, lambda reader: self._read(reader, ctx.message, text, accuracy=accuracy)
             )
 
     async def _is_long_paste(self, message: discord.Message) -> bool:
         if [each.filename for each in message.attachments] != [_LONG_PASTE]:
             return False
-        with suppress(InputError, ServiceError):
-            pasted = await read_files(message.attachments, required=True)
+        app, member = self.bot.app, message.author.id
+        guild = message.guild.id if message.guild else None
+        # A refusal is silent, since the file may not be meant for the bot at all.
+        with suppress(InputError, ServiceError), app.admission.admit(member, guild):
+            reader = app.readers.reader_for(member)
+            pasted = await read_files(reader, message.attachments, required=True)
             return bool(self._command_in(message).match(pasted[0]))
         return False
 
@@ -208,19 +221,21 @@ class Guessing(commands.Cog):
         return re.compile(rf"\s*{prefix}\s*(?:guess|(accuracy))(?![^\W\d])", re.I)
 
     async def _read(
-        self, message: discord.Message, text: str, *, accuracy: bool = False
+        self, reader: Reader, message: discord.Message, text: str, *, accuracy: bool = False
     ) -> Request:
         request = parse_guess_request(text)
         request.accuracy = accuracy
         replied = await _replied_to(message)
-        files = await read_files(message.attachments, required=not (request.sources or replied))
+        files = await read_files(
+            reader, message.attachments, required=not (request.sources or replied)
+        )
         if files and not text.strip() and (command := self._command_in(message).match(files[0])):
             request = parse_guess_request(files[0][command.end() :])
             request.accuracy = accuracy or bool(command[1])
             return request
         request.sources[:0] = files
         if replied:
-            request.sources += await _sources_in(replied, required=not request.sources)
+            request.sources += await _sources_in(reader, replied, required=not request.sources)
         if replied and not request.sources and not self.bot.intents.message_content:
             raise InputError(
                 "I cannot read that message. Open its menu and choose Apps, Guess the Elo."
@@ -232,9 +247,13 @@ class Guessing(commands.Cog):
         return request
 
 
-async def _slash_request(game: str, file: discord.Attachment | None, **options: object) -> Request:
+async def _slash_request(
+    reader: Reader, game: str, file: discord.Attachment | None, **options: object
+) -> Request:
     request = parse_guess_request(game)
-    request.sources[:0] = await read_files([file] if file else [], required=not request.sources)
+    request.sources[:0] = await read_files(
+        reader, [file] if file else [], required=not request.sources
+    )
     return request.model_copy(update={name: value for name, value in options.items() if value})
 
 
@@ -257,11 +276,11 @@ async def _replied_to(message: discord.Message) -> discord.Message | discord.Mes
 
 
 async def _sources_in(
-    message: discord.Message | discord.MessageSnapshot, *, required: bool
+    reader: Reader, message: discord.Message | discord.MessageSnapshot, *, required: bool
 ) -> list[str]:
     if isinstance(message, discord.Message) and message.message_snapshots:
         message = message.message_snapshots[0]
-    files = await read_files(message.attachments, required=required and not message.content)
+    files = await read_files(reader, message.attachments, required=required and not message.content)
     return [*files, *filter(None, [message.content])]
 
 

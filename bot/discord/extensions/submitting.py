@@ -41,9 +41,8 @@ class Submitting(commands.Cog):
             return
         await interaction.response.defer(ephemeral=True, thinking=True)
         request = parse_guess_request(game)
-        request.sources[:0] = await read_files([file] if file else [], required=not request.sources)
         request.user = user or request.user
-        await self._submit(interaction, request)
+        await self._submit(interaction, request, file)
 
     @commands.command(name="submit")
     @commands.guild_only()
@@ -91,9 +90,16 @@ class Submitting(commands.Cog):
         await interaction.response.defer(ephemeral=True, thinking=True)
         await self._submit(interaction, parse_guess_request(components.typed_text(interaction)))
 
-    async def _submit(self, interaction: discord.Interaction, request: GuessRequest) -> None:
+    async def _submit(
+        self,
+        interaction: discord.Interaction,
+        request: GuessRequest,
+        file: discord.Attachment | None = None,
+    ) -> None:
         guild, member = interaction.guild_id or 0, interaction.user.id
         with self.app.admission.admit(member, guild):
+            reader, files = self.app.readers.reader_for(member), [file] if file else []
+            request.sources[:0] = await read_files(reader, files, required=not request.sources)
             found = await self._answering.find(request, member)
             await self.database.run(submissions.check, guild, member, found.game)
             scored = await self.app.jobs.score(ScoreJob(game=found.game, card=False), member)

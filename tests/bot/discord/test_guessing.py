@@ -5,7 +5,7 @@ import discord
 import pytest
 
 from bot.discord.text import escape
-from bot.service.finding import MAX_FILE_BYTES
+from bot.service.reading import MAX_FILE_BYTES
 from games.game import Player
 from games.pgn.writing import write_pgn
 from tests.support.samples import EXAMPLE_PGN, SHARED, needs_shared, rated_game

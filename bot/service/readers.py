@@ -1,0 +1,77 @@
+"""Where input is read. A member's input never runs in the bot's own process."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Protocol, TypeVar, TypeVarTuple
+
+from bot.service.fair_queue import Admission, FairQueue
+from bot.service.reader_process import ReaderProcess
+
+_PROCESSES = 2
+_R = TypeVar("_R")
+_Arguments = TypeVarTuple("_Arguments")
+
+
+class Reader(Protocol):
+    """Calls `read`, a top-level function of a module that is quick to import."""
+
+    async def __call__(self, read: Callable[[*_Arguments], _R], *arguments: *_Arguments) -> _R: ...
+
+
+async def trusting_reader(read: Callable[[*_Arguments], _R], *arguments: *_Arguments) -> _R:
+    """For the operator's own input, in a terminal: no limits."""
+    return await asyncio.to_thread(read, *arguments)
+
+
+class ReaderPool:
+    def __init__(self, admission: Admission) -> None:
+        self._admission = admission
+        # One turn a member, so that nobody's slow files hold every process.
+        self._queue = FairQueue(lambda: _PROCESSES, turns_each=1)
+        self._threads = ThreadPoolExecutor(_PROCESSES, "reader")
+        self._idle: list[ReaderProcess] = []
+        self._busy: set[ReaderProcess] = set()
+
+    def reader_for(self, member: int) -> Reader:
+        """It works only while the member has a request admitted."""
+
+        async def reader(read: Callable[[*_Arguments], _R], *arguments: *_Arguments) -> _R:
+            if member not in self._admission:
+                raise RuntimeError("A member's input was read before it was admitted.")
+            async with self._queue.turn(member):
+                loop = asyncio.get_running_loop()
+                return await loop.run_in_executor(self._threads, self._call, read, arguments)
+
+        return reader
+
+    async def warm_up(self, read: Callable[[], object]) -> None:
+        """Starts one process, and has it import what `read` needs."""
+        await asyncio.get_running_loop().run_in_executor(self._threads, self._call, read, ())
+
+    def close(self) -> None:
+        for process in list(self._busy):
+            process.kill()
+        self._threads.shutdown(cancel_futures=True)
+        while self._idle:
+            self._idle.pop().close()
+
+    def _call(self, read: Callable[..., _R], arguments: tuple[object, ...]) -> _R:
+        process = self._take()
+        self._busy.add(process)
+        try:
+            return process.call(read, *arguments)
+        finally:
+            self._busy.discard(process)
+            if process.is_alive:
+                self._idle.append(process)
+            else:
+                process.close()
+
+    def _take(self) -> ReaderProcess:
+        try:
+            while not (process := self._idle.pop()).is_alive:
+                process.close()
+        except IndexError:
+            return ReaderProcess()
+        return process
