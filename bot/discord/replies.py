@@ -18,8 +18,16 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 _TOO_LARGE, _BAD_REQUEST = 413, 400
-_RETRY_PAUSES = (0.5, 2, 8, 30)
+# About an hour in all. What is still unsent then stays stored for the next start.
+_RETRY_PAUSES = (0.5, 1, 2, 4, 8, 15, 30, *[60] * 60)
 DISCONNECTED = (aiohttp.ClientError, OSError)
+
+
+def is_outage(error: Exception) -> bool:
+    """Whether the same request may well succeed later."""
+    if isinstance(error, discord.HTTPException):
+        return error.status >= 500 or error.status == 429
+    return isinstance(error, DISCONNECTED)
 
 
 @dataclass
@@ -73,8 +81,8 @@ class Reply:
             await asyncio.sleep(pause)
             try:
                 await self._deliver(answer)
-            except DISCONNECTED as error:
-                log.warning("The connection to Discord failed: %r", error)
+            except (discord.HTTPException, *DISCONNECTED) as error:
+                log.warning("Discord is not taking an answer just now: %r", error)
             else:
                 return True
         return False
@@ -85,6 +93,8 @@ class Reply:
         try:
             await self._place(answer)
         except discord.HTTPException as error:
+            if is_outage(error):
+                raise
             if answer.card:
                 await self._deliver(answer.without_card("Discord refused it"))
             else:
@@ -113,7 +123,7 @@ class Reply:
             else:
                 return False
         except discord.HTTPException as error:
-            if answer.card and error.status in (_TOO_LARGE, _BAD_REQUEST):
+            if is_outage(error) or (answer.card and error.status in (_TOO_LARGE, _BAD_REQUEST)):
                 raise
             return False
         return True
