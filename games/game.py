@@ -78,7 +78,10 @@ class Player:
 
 @dataclass(frozen=True, slots=True)
 class Game:
-    """`clocks`, `evals` and `best_moves` hold one entry per ply, or are None altogether."""
+    """`clocks`, `evals`, `best_moves` and `lines` hold one entry per ply, or are None altogether.
+
+    A line is the engine's play in place of that ply's move, in UCI.
+    """
 
     moves: tuple[str, ...]
     clocks: tuple[float | None, ...] | None = None
@@ -99,6 +102,7 @@ class Game:
     lichess_id: str | None = None
     chesscom_path: str | None = None
     notes: tuple[str, ...] = ()
+    lines: tuple[tuple[str, ...] | None, ...] | None = None
 
     @property
     def speed(self) -> Speed | None:

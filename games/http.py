@@ -1,5 +1,6 @@
 """One site's requests: named, bounded in time, one at a time, and paused after a 429."""
 
+import json
 import math
 import threading
 import time
@@ -10,6 +11,7 @@ from typing import Any
 
 import requests
 from berserk.exceptions import BerserkError
+from pydantic import ValidationError
 
 from games.errors import InputError, ServiceError
 
@@ -21,9 +23,32 @@ class NotFoundError(InputError):
     """The site has no such game, study or user."""
 
 
-class _StatusError(Exception):
-    def __init__(self, status: int) -> None:
-        self.status = status
+class ForbiddenError(ServiceError):
+    """The site will not show this to us. The caller may know why."""
+
+
+class StatusError(Exception):
+    """A reply other than 200, on its way to `turn`."""
+
+    def __init__(self, response: requests.Response) -> None:
+        self.status = response.status_code
+        is_json = "json" in response.headers.get("Content-Type", "")
+        self.reason = next(response.iter_content(1024), b"").lower() if is_json else b""
+        # Chess.com sends its own breakdowns as 404.
+        self.is_the_sites_fault = b"internal error" in self.reason
+        wait = response.headers.get("Retry-After", "")
+        self.retry_after = int(wait) if wait.isdecimal() and len(wait) <= 4 else 0
+
+
+class _WebPageError(Exception):
+    """A web page came in place of data."""
+
+
+# Replies are checked for shape as they arrive, so any other error is a bug of ours.
+_UNREADABLE = (
+    *(_WebPageError, ValidationError, json.JSONDecodeError, UnicodeDecodeError),
+    requests.RequestException,
+)
 
 
 class SiteSession(requests.Session):
@@ -49,9 +74,9 @@ class SiteSession(requests.Session):
         response = super().send(request, **options)
         self._open.append(response)
         if response.status_code != 200:
-            raise _StatusError(response.status_code)
+            raise StatusError(response)
         if "html" in response.headers.get("Content-Type", ""):
-            raise ValueError("a web page in place of data")
+            raise _WebPageError
         response.encoding = "utf-8"
         response.iter_content = self._bounded(response.iter_content)  # type: ignore[method-assign]
         return response
@@ -77,11 +102,11 @@ class SiteSession(requests.Session):
                 raise self._slow_down()
             try:
                 yield
-            except _StatusError as error:
-                raise self._refusal(error.status, not_found) from None
+            except StatusError as error:
+                raise self._refusal(error, not_found) from None
             except (BerserkError, requests.ConnectionError, requests.Timeout) as error:
                 raise ServiceError(f"{self._name} is not answering. Try again shortly.") from error
-            except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+            except _UNREADABLE as error:
                 raise ServiceError(
                     f"{self._name} sent a reply that I could not read. Try again shortly."
                 ) from error
@@ -89,15 +114,21 @@ class SiteSession(requests.Session):
                 while self._open:
                     self._open.pop().close()
 
-    def _refusal(self, status: int, not_found: str) -> Exception:
-        if status in (403, 404, 410):
+    def _refusal(self, error: StatusError, not_found: str) -> Exception:
+        status = error.status
+        if status in (404, 410) and not error.is_the_sites_fault:
             return NotFoundError(not_found)
         if status == 429:
-            self._paused_until = self._clock() + PAUSE_SECONDS
+            self._paused_until = self._clock() + max(PAUSE_SECONDS, error.retry_after)
             return self._slow_down()
         if status == 401 and "Authorization" in self.headers:
-            return ServiceError(
-                f"{self._name} rejected this bot's token; its operator must renew it."
+            # A private study answers 401 too, but does not speak of the token.
+            kind = ServiceError if b"token" in error.reason else ForbiddenError
+            return kind(f"{self._name} rejected this bot's token; its operator must renew it.")
+        if status in (401, 403):
+            return ForbiddenError(
+                f"{self._name} is blocking this bot's requests ({status}). "
+                "Try again later, or paste the PGN."
             )
         return ServiceError(f"{self._name} answered with an error ({status}). Try again shortly.")
 

@@ -7,16 +7,15 @@ from itertools import islice
 from typing import Any, cast
 
 import berserk
+from pydantic import Field
 
-from games.errors import InputError
-from games.game import Game, Speed
-from games.http import NotFoundError, SiteSession
-from games.lichess_json import NO_RESULT, Json, game_from_json
+from games.accounts import Account, Standing
+from games.errors import InputError, ServiceError
+from games.game import Game, Site, Speed
+from games.http import ForbiddenError, NotFoundError, SiteSession
+from games.lichess_json import NO_RESULT, Outcome, Reply, game_from_json
 from games.links import LichessStudy
-from games.pgn import tags
-from games.pgn.movetext import Scoresheet
-from games.pgn.reader import IN_PROGRESS, game_from_sheet
-from games.pgn.splitting import scoresheets
+from games.studies import chapters
 
 _PERFS: dict[str, Speed] = {
     "ultraBullet": "ultrabullet",
@@ -27,21 +26,41 @@ _PERFS: dict[str, Speed] = {
     "correspondence": "correspondence",
 }
 _NO_STUDY = "Lichess has no public study or broadcast at that link. Check it, or paste the PGN."
+_PRIVATE_STUDY = (
+    "That study is private, or its owner does not allow exports. "
+    "Make it unlisted or public, or paste the PGN."
+)
+_NEEDS_TOKEN = (
+    "Lichess gives broadcast games only to a bot with a token. Paste the game's PGN, "
+    "or ask this bot's operator to set LICHESS_TOKEN to one with the study:read scope."
+)
 
 
-@dataclass(frozen=True)
-class Standing:
-    """An account's rating at one speed."""
-
-    rating: int
-    games: int
-    provisional: bool
+class _Perf(Reply):
+    rating: int = 0
+    games: int = 0
+    prov: bool = False
 
 
-@dataclass(frozen=True)
-class Account:
-    name: str
-    standings: dict[Speed, Standing]
+class _User(Reply):
+    username: str
+    disabled: bool = False
+    perfs: dict[str, _Perf] = Field(default_factory=dict)
+
+
+class _Tournament(Reply):
+    id: str
+    rated: bool = False
+    perf: Any = None
+    variant: Any = "standard"
+    position: Any = None
+    bots_allowed: bool = False
+    min_rating: dict[str, Any] | int | None = None
+    max_rating: dict[str, Any] | int | None = None
+
+
+class _Tournaments(Reply):
+    finished: list[_Tournament]
 
 
 @dataclass(frozen=True)
@@ -53,6 +72,8 @@ class Arena:
 
 
 class Lichess:
+    site: Site = "lichess"
+
     def __init__(self, session: SiteSession, url: str, token: str | None = None) -> None:
         if token:
             session.headers["Authorization"] = f"Bearer {token}"
@@ -64,40 +85,46 @@ class Lichess:
             data = self._client.games.export(
                 game_id, as_pgn=False, clocks=True, evals=True, opening=True
             )
-            return game_from_json(cast("Json", data))
+            return game_from_json(cast("Any", data))
 
     def study(self, link: LichessStudy) -> list[Game | InputError]:
-        """The chapter that the link names, else all of them."""
-        sheets = []
+        return chapters(self.study_pgn(link), link)
+
+    def study_pgn(self, link: LichessStudy) -> str:
+        """Text that holds the chapter that the link names, else all of them."""
+        lacks_token = False
         if link.is_broadcast:
-            with suppress(NotFoundError), self.session.turn(_NO_STUDY):
-                sheets = _sheets(self._client.broadcasts.get_round_pgns(link.id))
-            if link.chapter:
-                sheets = [each for each in sheets if _is_chapter(each, link.chapter)]
-        if not sheets:
+            try:
+                with self.session.turn(_NO_STUDY):
+                    return "\n\n".join(self._client.broadcasts.get_round_pgns(link.id))
+            except (NotFoundError, ForbiddenError) as error:
+                # A round is a study too, and that route may be open to us.
+                lacks_token = isinstance(error, ForbiddenError)
+        try:
             with self.session.turn(_NO_STUDY):
-                studies = self._client.studies
-                sheets = _sheets(
-                    [studies.export_chapter(link.id, link.chapter)]
-                    if link.chapter
-                    else studies.export(link.id)
-                )
-        return [_chapter(sheet, link) for sheet in sheets]
+                if link.chapter:
+                    return self._client.studies.export_chapter(link.id, link.chapter)
+                return "\n\n".join(self._client.studies.export(link.id))
+        except (NotFoundError, ForbiddenError) as error:
+            if lacks_token:
+                raise ServiceError(_NEEDS_TOKEN) from None
+            if isinstance(error, ForbiddenError):
+                raise InputError(_PRIVATE_STUDY) from None
+            raise
 
     def account(self, name: str) -> Account:
         with self.session.turn(f"Lichess has no user called {name}."):
-            data = self._client.users.get_public_data(name)
-            if data.get("disabled"):
-                raise InputError(f"The Lichess account {name} is closed.")
-            standings = {
-                _PERFS[perf]: Standing(each["rating"], each["games"], bool(each.get("prov")))
-                for perf, each in data.get("perfs", {}).items()
-                if perf in _PERFS and each.get("games")
-            }
-            return Account(data.get("username", name), standings)
+            user = _User.model_validate(self._client.users.get_public_data(name))
+        if user.disabled:
+            raise InputError(f"The Lichess account {name} is closed.")
+        standings = {
+            _PERFS[perf]: Standing(each.rating, each.games, each.prov)
+            for perf, each in user.perfs.items()
+            if perf in _PERFS and each.games
+        }
+        return Account(user.username, standings)
 
     def recent_games(self, name: str, limit: int, speed: Speed | None = None) -> list[Game]:
-        """Finished games, newest first: rated ones of a speed, or any."""
         with self.session.turn(f"Lichess has no user called {name}."):
             stream = self._client.games.export_by_player(
                 name,
@@ -109,10 +136,9 @@ class Lichess:
                 evals=True,
                 opening=True,
             )
-            return _usable(islice(cast("Iterable[Json]", stream), limit))
+            return _usable(islice(stream, limit))
 
     def recent_form(self, name: str, limit: int, speed: Speed, color: str) -> list[str | None]:
-        """The winning colour, or None for a draw, of a user's last rated games with one colour."""
         with self.session.turn(f"Lichess has no user called {name}."):
             stream = self._client.games.export_by_player(
                 name,
@@ -123,30 +149,30 @@ class Lichess:
                 color=cast("Any", color),
                 moves=False,
             )
-            games = islice(cast("Iterable[Json]", stream), limit)
-            return [each.get("winner") for each in games if each["status"] not in NO_RESULT]
+            games = map(Outcome.model_validate, islice(stream, limit))
+            return [each.winner for each in games if each.status not in NO_RESULT]
 
     def finished_arenas(self) -> list[Arena]:
         """Rated arenas of standard chess between people."""
         with self.session.turn("Lichess lists no arenas."):
-            arenas = cast("list[Json]", self._client.tournaments.get()["finished"])
-            return [
-                Arena(each["id"], speed, _bound(each, "minRating"), _bound(each, "maxRating"))
-                for each in arenas
-                if (speed := _PERFS.get(_key(each.get("perf"))))
-                and _key(each.get("variant", "standard")) == "standard"
-                and each.get("rated")
-                and not each.get("position")
-                and not each.get("botsAllowed")
-            ]
+            arenas = _Tournaments.model_validate(self._client.tournaments.get()).finished
+        return [
+            Arena(each.id, speed, _bound(each.min_rating), _bound(each.max_rating))
+            for each in arenas
+            if (speed := _PERFS.get(_key(each.perf)))
+            and _key(each.variant) == "standard"
+            and each.rated
+            and not each.position
+            and not each.bots_allowed
+        ]
 
     def arena_games(self, arena_id: str, limit: int) -> list[Game]:
         with self.session.turn("Lichess no longer has that arena."):
             stream = self._client.tournaments.export_arena_games(
                 arena_id, as_pgn=False, clocks=True, evals=True, opening=True
             )
-            games = islice(cast("Iterable[Json]", stream), limit)
-            return _usable(each for each in games if each["status"] != "cheat")
+            games = islice(stream, limit)
+            return _usable(each for each in games if Outcome.model_validate(each).status != "cheat")
 
 
 def _perf(speed: Speed | None) -> Any:
@@ -157,36 +183,13 @@ def _key(value: Any) -> str:
     return str(value.get("key") if isinstance(value, dict) else value)
 
 
-def _bound(arena: Json, name: str) -> int | None:
-    value = arena.get(name)
-    return cast("int | None", value.get("rating") if isinstance(value, dict) else value)
+def _bound(value: dict[str, Any] | int | None) -> int | None:
+    return value.get("rating") if isinstance(value, dict) else value
 
 
-def _usable(stream: Iterable[Json]) -> list[Game]:
+def _usable(stream: Iterable[Any]) -> list[Game]:
     games = []
     for data in stream:
         with suppress(InputError):
             games.append(game_from_json(data))
     return games
-
-
-def _sheets(pgns: Iterable[str]) -> list[Scoresheet]:
-    return list(scoresheets("\n\n".join(pgns).splitlines()))
-
-
-def _is_chapter(sheet: Scoresheet, chapter: str) -> bool:
-    return any(sheet.tags.get(name, "").endswith(f"/{chapter}") for name in tags.LINK_TAGS)
-
-
-def _chapter(sheet: Scoresheet, link: LichessStudy) -> Game | InputError:
-    # A study's own address does not make a chapter without a result a live game.
-    sheet.tags = {
-        name: value
-        for name, value in sheet.tags.items()
-        if name not in tags.LINK_TAGS or "/study/" not in value
-    }
-    try:
-        game = game_from_sheet(sheet)
-    except InputError as error:
-        return error
-    return InputError(IN_PROGRESS) if link.is_broadcast and game.result == "*" else game

@@ -1,17 +1,22 @@
 """Finds what a pasted link points to. Only ids are kept: a user's address is never contacted."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, parse_qs, urlsplit
 
 from games.errors import InputError
 
+COPY_THE_PGN = "On the game's Chess.com page, press Share, copy the PGN and send me that."
+# An address is ASCII, so an emoji ends it. So does the next address.
+_REST = r"(?:(?!https?://|\.\.\.)[\w#$%&'*+,./:;=?@!~-])*"
 _URL = re.compile(
-    r"(?<![\w./@-])(?:https?://)?(?:[a-z0-9-]{1,63}\.){1,6}[a-z]{2,24}(?::\d{1,5})?(?:[/#?][^\s<>|`\"“”()\[\]]*)"
-    r"|https?://[\d.]{7,15}(?::\d{1,5})?/[^\s<>|`\"“”()\[\]]*|https?://localhost(?::\d{1,5})?/\S*",
-    re.I,
+    r"(?:(?<![/=])https?://|(?<![\w./@-])|(?<=\.\.))"
+    rf"(?:[a-z0-9-]{{1,63}}\.){{1,6}}[a-z]{{2,24}}(?::\d{{1,5}})?[/#?]{_REST}"
+    rf"|https?://(?:[\d.]{{7,15}}|localhost)(?::\d{{1,5}})?/{_REST}",
+    re.I | re.ASCII,
 )
+_LICHESS_HOSTS = re.compile(r"(?:.+\.)?lichess1?\.org")  # The second serves its pictures.
 _ID = r"[A-Za-z0-9]{8}"
 _LICHESS_GAME = re.compile(
     rf"/(?:embed/(?:game/)?|game/export/(?:gif/(?:white/|black/|thumbnail/)?)?)?"
@@ -21,7 +26,19 @@ _STUDY = re.compile(rf"/(?:api/)?study/(?:embed/)?({_ID})(?:/({_ID}))?(?:\.pgn)?
 _BROADCAST = re.compile(rf"/(?:embed/)?broadcast/[^/]+/[^/]+/({_ID})(?:/({_ID}))?")
 _CHESSCOM_GAME = re.compile(
     r"(?:/[a-z]{2}(?:-[A-Za-z]{2})?)?(?:/analysis)?"
-    r"(?:/game(?:/(live|daily|computer))?|/(live|daily)/game)/(\d{1,20})(?:/\w+)?"
+    r"(?:/game(?:/(live|daily|computer|coach|bot))?|/(live|daily)/game)/(\d{1,20})(?:/\w+)?"
+)
+_OLD_CHESSCOM_PAGES = {"/livechess/game": "live", "/echess/game": "daily"}
+_UNPUBLISHED_GAME = re.compile(
+    r"(?:/[a-z]{2}(?:-[A-Za-z]{2})?)?"
+    r"/(?:analysis/(?:game|library|collection)|events/[^/]+/[^/]+|games/view|game|[ac])/.+"
+)
+# As in the app's share text: "Check out this #chess game: Ann vs Bob - <link>".
+_NAME = r"([A-Za-z0-9][A-Za-z0-9_-]{1,29})(?: ?\(\d{3,4}\))?"
+_PAIRING = re.compile(
+    rf"(?<![\w-]){_NAME} (?:vs?\.?|versus|x|contr[aeo]|gegen|tegen|против|kontra) {_NAME}"
+    r"[\s:<–—-]*$",
+    re.I,
 )
 _LICHESS_PAGES = {
     *("training", "analysis", "practice", "streamer", "timeline", "features", "insights"),
@@ -46,13 +63,27 @@ class LichessStudy:
 
 @dataclass(frozen=True)
 class ChesscomGame:
+    """`names` are the players that the link or its share text gives."""
+
     id: str
     kind: str | None
+    names: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
 class NotAGame:
+    """A link that no game can be fetched from, though a page of Chess.com may show one."""
+
     site: Literal["Lichess", "Chess.com"] | None
+    shows_a_game: bool = False
+
+    @property
+    def refusal(self) -> str:
+        if self.shows_a_game:
+            return f"Chess.com does not let bots fetch the game at that link. {COPY_THE_PGN}"
+        if self.site:
+            return f"That {self.site} link is not a game. Send a game's own link, or its PGN."
+        return "That link is not a Lichess or Chess.com game. Send one that is, or the game's PGN."
 
 
 GameLink = LichessGame | LichessStudy | ChesscomGame
@@ -67,10 +98,19 @@ def find_links(text: str, own_lichess_host: str | None = None) -> list[Link]:
         return [LichessGame(bare[:8])]
     links = []
     for found in _URL.finditer(text):
-        url = found[0].rstrip(".,;:!?*_~'…")
+        # A username may end in an underscore; elsewhere one closes italics.
+        url = found[0].rstrip(".,;:!?*~'" if "username=" in found[0] else ".,;:!?*~'_")
         parts = urlsplit(url if re.match("https?://", url, re.I) else f"https://{url}")
-        links.append(_link(parts, own_lichess_host))
-    return sorted(dict.fromkeys(links), key=lambda link: isinstance(link, NotAGame))
+        link = _link(parts, own_lichess_host)
+        before = text[max(0, found.start() - 100) : found.start()]
+        if isinstance(link, ChesscomGame) and (pairing := _PAIRING.search(before)):
+            link = replace(link, names=(*link.names, *pairing.groups()))
+        links.append(link)
+    return sorted(dict.fromkeys(links), key=_rank)
+
+
+def _rank(link: Link) -> tuple[bool, bool]:
+    return (not link.shows_a_game, True) if isinstance(link, NotAGame) else (False, False)
 
 
 def username(text: str) -> str | None:
@@ -95,16 +135,27 @@ def _looks_random(word: str) -> bool:
 
 
 def _link(url: SplitResult, own_lichess_host: str | None) -> Link:
-    host, path = url.hostname or "", url.path.rstrip("/")
-    if host in ("lichess.org", own_lichess_host) or host.endswith(".lichess.org"):
+    # No path of either site has this punctuation, so it starts the sentence that follows.
+    host, path = url.hostname or "", re.split("[,;:!*']", url.path)[0].rstrip("/")
+    if host == own_lichess_host or _LICHESS_HOSTS.fullmatch(host):
         return _lichess_link(path)
     if host == "chess.com" or host.endswith(".chess.com"):
-        if game := _CHESSCOM_GAME.fullmatch(path):
-            return ChesscomGame(game[3], game[1] or game[2])
-        if path == "/live" and (old := re.fullmatch(r"g=(\d{1,20})", url.fragment)):
-            return ChesscomGame(old[1], "live")
-        return NotAGame("Chess.com")
+        return _chesscom_link(url, path)
     return NotAGame(None)
+
+
+def _chesscom_link(url: SplitResult, path: str) -> Link:
+    query = parse_qs(url.query)
+    names = tuple(name for name in query.get("username", [])[:1] if _USERNAME.fullmatch(name))
+    if game := _CHESSCOM_GAME.fullmatch(path):
+        kind = game[1] or game[2]
+        return ChesscomGame(game[3], "computer" if kind in ("coach", "bot") else kind, names)
+    if path == "/live" and (old := re.fullmatch(r"g=(\d{1,20})", url.fragment)):
+        return ChesscomGame(old[1], "live", names)
+    kind = _OLD_CHESSCOM_PAGES.get(path.removesuffix(".html"))
+    if kind and (old := re.fullmatch("[0-9]{1,20}", query.get("id", [""])[0])):
+        return ChesscomGame(old[0], kind, names)
+    return NotAGame("Chess.com", shows_a_game=bool(_UNPUBLISHED_GAME.fullmatch(path)))
 
 
 def _lichess_link(path: str) -> Link:

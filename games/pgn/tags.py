@@ -19,6 +19,7 @@ _IN_MINUTES = re.compile(
 )
 _LICHESS_ID = re.compile(r"lichess\.org/([A-Za-z0-9]{8})(?:[A-Za-z0-9]{4})?(?:/white|/black)?$")
 _CHESSCOM_PATH = re.compile(r"chess\.com/game/((?:live/|daily/)?[0-9]{1,20})")
+_AGAINST_A_COMPUTER = re.compile(r"vs\.? (?:coach|bot|computer)|^computer game|^play bots?$", re.I)
 _SHORTEST_BASE_SECONDS = 10
 
 
@@ -32,9 +33,16 @@ def player(tags: Tags, color: str) -> Player:
     return Player(
         name=known(tags, color),
         rating=int(re.sub(r"\D", "", rating[1])) if rating else None,
-        title=known(tags, f"{color}title"),
+        title="BOT" if _is_a_computer(tags, color) else known(tags, f"{color}title"),
         provisional=bool(rating and rating[2]),
     )
+
+
+def _is_a_computer(tags: Tags, color: str) -> bool:
+    name = tags.get(color, "")
+    if _AGAINST_A_COMPUTER.search(tags.get("event", "")):
+        return bool(re.search(r"^(?:coach|computer|komodo|stockfish|maximum)|bot$", name, re.I))
+    return name.startswith("lichess AI level") or tags.get(f"{color}type", "").lower() == "program"
 
 
 def site(tags: Tags) -> Site | None:

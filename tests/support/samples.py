@@ -11,6 +11,7 @@ import pytest
 
 from games.game import Eval, Game, Player, TimeControl
 from games.pgn import read_game
+from games.pgn.writing import write_pgn
 
 ROOT = Path(__file__).parents[2]
 SHARED = ROOT.parent / "shared"
@@ -87,3 +88,24 @@ def lichess_json(game, **changes):
     if game.evals:
         data["analysis"] = [{"eval": each.cp} for each in game.evals]
     return data | changes
+
+
+def chesscom_json(game, number, **changes):
+    """As an entry of a monthly archive. A change to None leaves that key out."""
+    url = f"https://www.chess.com/game/live/{number}"
+    results = {"1-0": ("win", "resigned"), "0-1": ("resigned", "win")}.get(
+        game.result, ("agreed", "agreed")
+    )
+    data = {
+        "url": url,
+        "pgn": f'[Link "{url}"]\n' + write_pgn(replace(game, site="chesscom")),
+        "end_time": 1793700600,
+        "rated": True,
+        "time_class": game.speed,
+        "rules": "chess",
+    }
+    for side, player, result in zip(
+        ("white", "black"), (game.white, game.black), results, strict=True
+    ):
+        data[side] = {"username": player.name, "rating": player.rating, "result": result}
+    return {key: value for key, value in (data | changes).items() if value is not None}

@@ -3,17 +3,31 @@
 import json
 import re
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
-from tests.support.samples import lichess_json
+from tests.support.samples import chesscom_json, lichess_json
+
+INTERNAL_ERROR = {"code": 0, "message": "An internal error has occurred. Please contact us."}
+
+
+class Reply(NamedTuple):
+    """A status other than 200. Without a JSON body it comes as a web page."""
+
+    status: int
+    body: dict | None = None
 
 
 class FakeSites:
     def __init__(self):
         self.games, self.users, self.pgns, self.arenas, self.archives = {}, {}, {}, {}, {}
         self.requests = []
-        # What goes wrong with the next requests: a status, "html", "half", "silence" or "drop".
+        self.private_studies, self.closed_members = set(), set()
+        self.tokens = {}  # Those that Lichess knows, each with its scopes. Empty: it takes any.
+        # What goes wrong with the next requests: a status, a `Reply`, "html", "half", "silence",
+        # "drop", or a dict that is sent in place of the answer.
         self.faults = []
         self.stopped = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -25,12 +39,19 @@ class FakeSites:
         self.games[game.lichess_id] = lichess_json(game, **changes)
         return f"https://lichess.org/{game.lichess_id}"
 
+    def add_chesscom(self, game, number, **changes):
+        """Puts a game in both players' archives, which their ratings are then read from."""
+        entry = chesscom_json(game, number, **changes)
+        for player in (game.white, game.black):
+            self.archives.setdefault(player.name.lower(), []).append(entry)
+        return entry["url"]
+
     def close(self):
         self.stopped.set()
         self._server.shutdown()
         self._server.server_close()
 
-    def answer(self, path, query):
+    def answer(self, path, query, token=None):
         """A dict is JSON, a list is NDJSON, a string is PGN, and None is a 404."""
 
         def trimmed(game):
@@ -41,6 +62,17 @@ class FakeSites:
             ]
             return {key: value for key, value in game.items() if key not in off}
 
+        if found := re.fullmatch(r"/pub/player/([^/A-Z]+)(.*)", path):
+            return self._chesscom(*found.groups())
+        if token and self.tokens and token not in self.tokens:
+            return Reply(401, {"error": "No such token"})
+        if path.startswith("/api/broadcast/round/"):
+            if not token:
+                return Reply(401, {"error": "Login required"})
+            if self.tokens and "study:read" not in self.tokens[token]:
+                return Reply(403, {"error": "Missing scope: study:read"})
+        if (found := re.match(r"/api/study/(\w{8})", path)) and found[1] in self.private_studies:
+            return Reply(401)
         if found := re.fullmatch(r"/game/export/(\w{8})", path):
             return self.games.get(found[1])
         if found := re.fullmatch(r"/api/user/(.+)", path):
@@ -69,13 +101,36 @@ class FakeSites:
             return {"created": [], "started": [], "finished": finished}
         if found := re.fullmatch(r"/api/tournament/(\w+)/games", path):
             return [trimmed(game) for game in self.arenas[found[1]]]
-        if found := re.fullmatch(r"/pub/player/([^/A-Z]+)/games/(archives|2026/11)", path):
-            if found[1] not in self.archives:
-                return None
-            if found[2] == "archives":
-                return {"archives": [f"https://api.chess.com/pub/player/{found[1]}/games/2026/11"]}
-            return {"games": self.archives[found[1]]}
         return self.pgns.get(path)
+
+    def _chesscom(self, name, rest):
+        if name not in self.archives:
+            return Reply(404, {"code": 0, "message": f'User "{name}" not found.'})
+        months, stats, spelt = {}, {}, name
+        for entry in self.archives[name]:
+            month = time.strftime("%Y/%m", time.gmtime(entry.get("end_time", 1793700600)))
+            months.setdefault(f"/games/{month}", []).append(entry)
+            for side in (entry.get("white"), entry.get("black")):
+                if side and side["username"].lower() == name and entry["rated"]:
+                    spelt = side["username"]
+                    pool = stats.setdefault(
+                        f"chess_{entry['time_class']}", {"record": {"win": 0, "loss": 0, "draw": 0}}
+                    )
+                    pool["last"] = {"rating": side["rating"], "date": entry["end_time"], "rd": 60}
+                    outcome = {"win": "win", "agreed": "draw"}.get(side["result"], "loss")
+                    pool["record"][outcome] += 1
+        status = "closed:fair_play_violations" if name in self.closed_members else "basic"
+        base = f"https://api.chess.com/pub/player/{name}"
+        return {
+            "": {
+                "username": name,
+                "url": f"https://www.chess.com/member/{spelt}",
+                "status": status,
+            },
+            "/stats": stats | {"fide": 0, "tactics": {"highest": {"rating": 1015}}},
+            "/games/archives": {"archives": [base + month for month in sorted(months)]},
+            **{month: {"games": games} for month, games in months.items()},
+        }.get(rest)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -87,10 +142,16 @@ class _Handler(BaseHTTPRequestHandler):
             sites.stopped.wait(20)
         if fault in ("silence", "drop"):
             return
-        content = sites.answer(url.path, dict(parse_qsl(url.query)))
+        token = self.headers.get("Authorization", "").removeprefix("Bearer ")
+        content = sites.answer(url.path, dict(parse_qsl(url.query)), token)
         if content is None or "guesselo/" not in self.headers.get("User-Agent", ""):
-            fault = fault or 404
-        if fault and fault != "half":
+            content = Reply(404)
+        if fault not in (None, "half"):
+            content = (
+                Reply(200) if fault == "html" else Reply(fault) if type(fault) is int else fault
+            )
+        status, content = content if isinstance(content, Reply) else (200, content)
+        if content is None:
             kind, body = "text/html", "<!doctype html><h1>Oops</h1>"
         elif isinstance(content, str):
             kind, body = "application/x-chess-pgn", content
@@ -102,7 +163,7 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             kind, body = "application/json", json.dumps(content)
         data = body.encode()
-        self.send_response(fault if isinstance(fault, int) else 200)
+        self.send_response(status)
         self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(len(data)))
         if fault == 302:

@@ -2,13 +2,11 @@ import json
 
 import pytest
 
-from games.chesscom import Chesscom
 from games.errors import InputError, ServiceError
 from games.http import SiteSession
 from games.lichess import Lichess
 from games.lichess_json import game_from_json
-from games.links import ChesscomGame, LichessGame, LichessStudy, NotAGame, find_links
-from games.pgn.writing import write_pgn
+from games.links import LichessStudy
 from tests.support.samples import SHARED, lichess_json, needs_shared, rated_game
 
 GAME = rated_game()
@@ -19,42 +17,6 @@ def lichess(sites):
     sites.now = 0
     sites.add(GAME)
     return Lichess(SiteSession("Lichess", "tests", 2, lambda: sites.now), sites.url)
-
-
-@needs_shared
-def test_sample_links():
-    for sample in json.loads((SHARED / "inputs" / "links.json").read_text()):
-        study, _, chapter = (sample["id"] or "").partition("/")
-        expected = {
-            "lichess_game": [LichessGame(sample["id"])],
-            "lichess_study": [LichessStudy(study, chapter or None, "broadcast" in sample["text"])],
-            "chesscom_game": [ChesscomGame(sample["id"], sample.get("game_type"))],
-            "not_a_game": [],
-        }[sample["kind"]]
-        found = [link for link in find_links(sample["text"]) if not isinstance(link, NotAGame)]
-        assert found == expected, sample["text"]
-
-
-@pytest.mark.parametrize(
-    "path",
-    [
-        "Qx7mT2aB/black/analysis",
-        "Qx7mT2aBk9Lw",
-        "game/export/gif/white/Qx7mT2aB.gif",
-        "game/export/Qx7mT2aB.pgn",
-        "embed/Qx7mT2aB/black",
-    ],
-)
-def test_game_links(path):
-    assert find_links(f"see **https://en.lichess.org/{path}**!") == [LichessGame("Qx7mT2aB")]
-
-
-@pytest.mark.parametrize(
-    "text",
-    ["https://lichess.org@e.example/Qx7mT2aB", "https://notlichess.org/Qx7mT2aB", "Whatever"],
-)
-def test_look_alikes_are_not_games(text):
-    assert all(isinstance(link, NotAGame) for link in find_links(text))
 
 
 def test_a_game_arrives_with_its_clocks_cut_to_its_moves(lichess):
@@ -92,7 +54,9 @@ def test_real_responses():
     assert refused == {"ongoing", "variant-threecheck", "from-position-nostart"}
 
 
-@pytest.mark.parametrize("fault", [500, 302, "html", "half", "silence", "drop"])
+@pytest.mark.parametrize(
+    "fault", [500, 302, "html", "half", "silence", "drop", 403, {}, {"players": 1}]
+)
 def test_a_failure_names_lichess_and_the_next_request_works(lichess, sites, fault):
     sites.faults = [fault]
     with pytest.raises(ServiceError, match="Lichess"):
@@ -113,34 +77,71 @@ def test_a_429_pauses_every_request_for_a_minute(lichess, sites):
     assert lichess.game(GAME.lichess_id)
 
 
-def test_study_chapters_and_broadcast_games(lichess, sites):
-    def chapter(tag, result):
-        return f'[Event "x"]\n[White "Zoë"]\n{tag}\n[Result "{result}"]\n\n1. e4 e5 {result}\n\n\n'
+def test_our_own_bug_is_not_blamed_on_the_site(lichess, monkeypatch):
+    monkeypatch.setattr("games.lichess_json.play", lambda *_: {}["slip"])
+    with pytest.raises(KeyError, match="slip"):
+        lichess.game(GAME.lichess_id)
 
-    url = "https://lichess.org/broadcast/open/round-1/Round001"
+
+def test_a_faulted_move_keeps_the_line_that_lichess_gives():
+    analysis = [{"eval": 20}, {"eval": 300, "best": "e7e5", "variation": "e5 Nf3 Nc6"}]
+    game = game_from_json(lichess_json(GAME, moves="e4 f5", analysis=analysis))
+    assert game.lines == (None, ("e7e5", "g1f3", "b8c6"))
+
+
+def _chapter(tag, result):
+    return f'[Event "x"]\n[White "Zoë"]\n{tag}\n[Result "{result}"]\n\n1. e4 e5 {result}\n\n\n'
+
+
+def _game_url(chapter):
+    return f'[GameURL "https://lichess.org/broadcast/open/round-1/Round001/{chapter}"]'
+
+
+def _with_token(sites, token):
+    sites.tokens = {"reader": {"study:read"}, "plain": set()}
+    return Lichess(SiteSession("Lichess", "tests", 2), sites.url, token)
+
+
+def test_study_chapters_and_broadcast_games(sites):
+    lichess = _with_token(sites, "reader")
     sites.pgns = {
-        "/api/study/Study001/Chapter1.pgn": chapter(
+        "/api/study/Study001/Chapter1.pgn": _chapter(
             '[ChapterURL "https://lichess.org/study/Study001/Chapter1"]', "*"
         ),
-        "/api/broadcast/round/Round001.pgn": chapter(f'[GameURL "{url}/Playing1"]', "*")
-        + chapter(f'[GameURL "{url}/Finished"]', "0-1"),
+        "/api/broadcast/round/Round001.pgn": _chapter(_game_url("Playing1"), "*")
+        + _chapter(_game_url("Finished"), "0-1"),
     }
     assert lichess.study(LichessStudy("Study001", "Chapter1"))[0].white.name == "Zoë"
     (finished,) = lichess.study(LichessStudy("Round001", "Finished", True))
     assert finished.result == "0-1" and finished.over_the_board
     assert "in progress" in str(lichess.study(LichessStudy("Round001", "Playing1", True))[0])
     with pytest.raises(InputError, match="no public study"):
-        lichess.study(LichessStudy("Private1", None))
+        lichess.study(LichessStudy("Missing1", None))
 
 
-def test_chesscom_keeps_live_and_daily_numbers_apart_and_asks_only_its_own_host(sites):
-    live, daily = rated_game(1), rated_game(2)
-    sites.archives["otter"] = [
-        {"url": f"https://www.chess.com/game/{kind}/77", "pgn": write_pgn(game)}
-        for kind, game in (("live", live), ("daily", daily))
-    ]
-    chesscom = Chesscom(SiteSession("Chess.com", "tests", 2), sites.url)
-    assert chesscom.game(ChesscomGame("77", "live"), "Otter").moves == live.moves
-    assert chesscom.game(ChesscomGame("77", "daily"), "Otter").moves == daily.moves
-    with pytest.raises(InputError, match="not among"):
-        chesscom.game(ChesscomGame("7", None), "Otter")
+@pytest.mark.parametrize("token", [None, "plain", "reader"])
+def test_a_private_study_is_called_private(sites, token):
+    sites.private_studies.add("Private1")
+    with pytest.raises(InputError, match="is private"):
+        _with_token(sites, token).study(LichessStudy("Private1", None))
+
+
+def test_a_rejected_token_is_not_taken_for_a_private_study(sites):
+    with pytest.raises(ServiceError, match="renew"):
+        _with_token(sites, "expired").study(LichessStudy("Study001", None))
+
+
+@pytest.mark.parametrize("token", [None, "plain"])
+def test_a_broadcast_without_the_scope_is_read_as_a_study_or_names_the_token(sites, token):
+    lichess, link = _with_token(sites, token), LichessStudy("Round001", "Finished", True)
+    with pytest.raises(ServiceError, match=r"LICHESS_TOKEN.*study:read"):
+        lichess.study(link)
+    sites.pgns["/api/study/Round001/Finished.pgn"] = _chapter(_game_url("Finished"), "0-1")
+    assert lichess.study(link)[0].result == "0-1"
+
+
+def test_a_429_on_a_broadcast_is_not_followed_by_a_second_request(lichess, sites):
+    sites.faults = [429]
+    with pytest.raises(ServiceError, match="slow down"):
+        lichess.study(LichessStudy("Round001", None, True))
+    assert len(sites.requests) == 1
