@@ -106,11 +106,7 @@ def find_links(text: str, own_lichess_host: str | None = None) -> list[Link]:
         if isinstance(link, ChesscomGame) and (pairing := _PAIRING.search(before)):
             link = replace(link, names=(*link.names, *pairing.groups()))
         links.append(link)
-    return sorted(dict.fromkeys(links), key=_rank)
-
-
-def _rank(link: Link) -> tuple[bool, bool]:
-    return (not link.shows_a_game, True) if isinstance(link, NotAGame) else (False, False)
+    return sorted(dict.fromkeys(links), key=lambda link: isinstance(link, NotAGame))
 
 
 def username(text: str) -> str | None:

@@ -1,14 +1,21 @@
-"""Names openings from the Open Chess Naming catalogue (Club d'Escacs Figueres, CC BY 4.0)."""
+"""Names openings as Lichess does, from its chess-openings table (CC0).
+
+To renew `openings.tsv` from a copy of that table: `python -m games.openings [a-e].tsv`.
+"""
 
 import csv
+import sys
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.resources import files
+from pathlib import Path
 
 import chess
 
 from games.game import Game
 
-_LONGEST_LINE = 30
+_LONGEST_LINE = 40
+_TABLE = "openings.tsv"
 
 
 def opening_name(game: Game) -> str | None:
@@ -29,16 +36,36 @@ def _last_named(moves: tuple[str, ...]) -> tuple[int, str | None]:
     last: tuple[int, str | None] = (0, None)
     for plies, uci in enumerate(moves, 1):
         board.push(chess.Move.from_uci(uci))
-        if name := _names().get(f"{board.board_fen()} {'w' if board.turn else 'b'}"):
+        if name := _names().get(_key(board)):
             last = (plies, name)
     return last
 
 
+def _key(board: chess.Board) -> str:
+    return f"{board.board_fen()} {'w' if board.turn else 'b'}"
+
+
 @cache
 def _names() -> dict[str, str]:
-    # The package's own loader reads three tables, which takes several times as long.
+    rows = (files("games") / _TABLE).read_text(encoding="utf-8").splitlines()
+    return dict(row.split("\t") for row in rows)
+
+
+def _renew(sources: Iterable[Path]) -> None:
+    """The table is kept by position, because playing its lines takes a second."""
     names: dict[str, str] = {}
-    with (files("ocn") / "data" / "ocn-1.positions.tsv").open(encoding="utf-8") as table:
-        for row in csv.DictReader(table, delimiter="\t"):
-            names.setdefault(" ".join(row["epd"].split()[:2]), row["canonical_name"])
-    return names
+    for source in sources:
+        for row in csv.DictReader(source.read_text(encoding="utf-8").splitlines(), delimiter="\t"):
+            board = chess.Board()
+            for word in row["pgn"].split():
+                if not word.endswith("."):
+                    board.push_san(word)
+            names.setdefault(_key(board), row["name"])
+    if not names:
+        sys.exit(__doc__)
+    rows = "".join(f"{position}\t{name}\n" for position, name in names.items())
+    Path(__file__).with_name(_TABLE).write_text(rows, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    _renew(map(Path, sys.argv[1:]))

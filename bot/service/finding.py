@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from operator import methodcaller
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
@@ -14,9 +15,10 @@ from bot.settings import Settings
 from bot.storage.cache import DAY, Cache
 from games.errors import InputError, NothingFoundError, ServiceError
 from games.game import Game, Site
-from games.links import ChesscomGame, GameLink, LichessGame, LichessStudy
+from games.links import COPY_THE_PGN, ChesscomGame, GameLink, LichessGame, LichessStudy
 from games.pgn.movetext import Scoresheet
 from games.pgn.reader import game_from_sheet
+from games.studies import chapters
 
 if TYPE_CHECKING:
     from bot.service.sites import Sites
@@ -88,13 +90,15 @@ class Finder:
         own_host = urlsplit(self._settings.lichess_url).hostname
         found: list[Candidate] = []
         for each in await reader(candidates_in, text, own_host):
-            found += await self._chapters(each) if isinstance(each, LichessStudy) else [each]
+            found += (
+                await self._chapters(each, reader) if isinstance(each, LichessStudy) else [each]
+            )
         return found
 
     async def resolve(
         self, candidate: Candidate, names: Sequence[str], reader: Reader = trusting_reader
     ) -> tuple[Game, str | None]:
-        """The game, and for a Chess.com link the name in whose archive it was."""
+        """The game, and for a Chess.com link the one of `names` who played it."""
         match candidate:
             case Game():
                 return candidate, None
@@ -133,8 +137,9 @@ class Finder:
             raise InputError(f"{name} has no recent finished game of chess on Lichess.")
         return games[0]
 
-    async def _chapters(self, link: LichessStudy) -> Sequence[Candidate]:
-        return await self.sites.lichess.ask(lambda lichess: lichess.study(link))
+    async def _chapters(self, link: LichessStudy, reader: Reader) -> Sequence[Candidate]:
+        pgn = await self.sites.lichess.ask(lambda lichess: lichess.study_pgn(link))
+        return await reader(chapters, pgn, link)
 
     async def _lichess_game(self, game_id: str) -> Game:
         key = f"game {self._settings.lichess_url}/{game_id}"
@@ -146,21 +151,24 @@ class Finder:
         await self.cache.put(key, _GAME.dump_json(game).decode(), seconds)
         return game
 
-    async def _chesscom_game(self, link: ChesscomGame, names: Sequence[str]) -> tuple[Game, str]:
-        from games.chesscom import COPY_THE_PGN
-
+    async def _chesscom_game(
+        self, link: ChesscomGame, names: Sequence[str]
+    ) -> tuple[Game, str | None]:
         if link.kind == "computer":
             raise InputError(f"Chess.com does not publish games against its bots. {COPY_THE_PGN}")
-        if not names:
-            raise InputError(
-                f"Chess.com does not hand out a game by its link alone. {COPY_THE_PGN} "
-                "Or add a player's username to the link: user NAME (--user NAME in a terminal)."
-            )
-        name = names[0]
-        try:
-            return await self.sites.chesscom.ask(lambda chesscom: chesscom.game(link, name)), name
-        except InputError:
-            if others := [each for each in names if each.lower() != name.lower()]:
-                with suppress(InputError):
-                    return await self._chesscom_game(link, others)
-            raise
+        refusals = []
+        for name in {each.lower(): each for each in (*link.names, *names)}.values():
+            try:
+                game: Game = await self.sites.chesscom.ask(methodcaller("game", link, name))
+            except InputError as error:
+                refusals.append(error)
+                continue
+            # A name from the link may be anyone's, so it is never taken for the member's own.
+            players = {(each or "").lower() for each in (name, game.white.name, game.black.name)}
+            return game, next((each for each in names if each.lower() in players), None)
+        if refusals:
+            raise refusals[0]
+        raise InputError(
+            f"Chess.com does not hand out a game by its link alone. {COPY_THE_PGN} "
+            "Or add a player's username to the link: user NAME (--user NAME in a terminal)."
+        )

@@ -5,9 +5,10 @@ from functools import partial
 from typing import get_args
 
 from bot.service.sites import SiteQueue
+from games.accounts import Account
 from games.errors import InputError
 from games.game import Speed
-from games.lichess import Account, Lichess
+from games.lichess import Lichess
 from games.links import username
 from models.odds import Contender, Forecast, Form, shipped_odds
 from models.rating.ratings import HIGHEST_RATING, LOWEST_RATING, trained_speed

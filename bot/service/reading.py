@@ -8,7 +8,7 @@ from itertools import islice
 
 from games.errors import InputError, NothingFoundError
 from games.links import ChesscomGame, GameLink, NotAGame, find_links
-from games.pgn import read_game
+from games.pgn import lines_of, read_game
 from games.pgn.decoding import decode_lines
 from games.pgn.movetext import Scoresheet
 from games.pgn.reader import IN_PROGRESS
@@ -38,7 +38,7 @@ def candidates_in(text: str, own_host: str | None) -> Sequence[Scoresheet | Game
     )
     games = [link for link in links if not isinstance(link, NotAGame)][:10]
     try:
-        sheets = list(islice(scoresheets(text.splitlines()), MAX_GAMES + 1))
+        sheets = list(islice(scoresheets(lines_of(text)), MAX_GAMES + 1))
     except InputError:
         if not links:
             raise
@@ -56,11 +56,9 @@ def candidates_in(text: str, own_host: str | None) -> Sequence[Scoresheet | Game
         raise InputError(IN_PROGRESS)
     if sheets and (has_moves or not links):
         return sheets
-    site = next((link.site for link in links if isinstance(link, NotAGame) and link.site), None)
+    others = [link for link in links if isinstance(link, NotAGame)]
     raise NothingFoundError(
-        f"That {site} link is not a game. Send a game's own link, or its PGN."
-        if site
-        else "That link is not a Lichess or Chess.com game. Send one that is, or the game's PGN."
+        max(others, key=lambda link: (link.shows_a_game, bool(link.site))).refusal
     )
 
 
