@@ -2,19 +2,47 @@
 
 import io
 import os
+import re
+import string
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Literal
-from urllib.parse import urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 import platformdirs
 from dotenv import dotenv_values
-from pydantic import AfterValidator, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from games.errors import InputError
 from games.pgn.decoding import decode_lines
 from models.shipped import model_path
 from workers.config import Budget, ScorerConfig
+
+_QUOTES = "\"'“”„‘’«»"
+_STRAIGHT_QUOTES = str.maketrans("“”„", '"""')
+_QUOTED = re.compile(r"""=[ \t]*(["']).*\1""")
+# Two stand for one, and one before a quote that is not the last escapes it, as dotenv has it.
+_BACKSLASH = re.compile(r"""\\\\|\\(?!["'].)""")
+
+
+def _visible(text: str) -> str:
+    """Without the zero-width characters that come along when copying from a page or a chat."""
+    return "".join(each for each in text if unicodedata.category(each) != "Cf")
+
+
+def _bare_token(token: object) -> object:
+    if not isinstance(token, str):
+        return token
+    token = _visible(token).strip().strip(_QUOTES).strip()
+    if not (token.isascii() and token.isprintable()):
+        raise ValueError("it holds a character that no token has; copy it again")
+    return token
+
+
+def _for_a_header(contact: str) -> str:
+    """Only ASCII is safe there, so the rest is written as in a URL."""
+    return quote(_visible(contact), safe=string.punctuation + " ")
 
 
 def _url(*schemes: str, is_base: bool = True) -> AfterValidator:
@@ -47,6 +75,7 @@ def _cores() -> int:
 _Http = Annotated[str, _url("https", "http")]
 _Socket = Annotated[str, _url("wss", "ws", is_base=False)]
 _Redis = Annotated[str, _url("redis", "rediss"), AfterValidator(_known_to_redis)]
+_Token = Annotated[SecretStr, BeforeValidator(_bare_token)]
 _Port = Annotated[int, Field(ge=1, le=65535)]
 
 
@@ -55,20 +84,22 @@ class Settings(BaseSettings):
         env_ignore_empty=True, extra="ignore", str_strip_whitespace=True, frozen=True
     )
 
-    discord_token: SecretStr | None = None
+    discord_token: _Token | None = None
     discord_api_url: _Http | None = None
     discord_gateway_url: _Socket | None = None
     redis_url: _Redis | None = None
     stockfish_path: str | None = None
     lichess_url: _Http = "https://lichess.org"
-    lichess_token: SecretStr | None = None
+    lichess_token: _Token | None = None
     chesscom_url: _Http = "https://api.chess.com"
     twitch_url: _Socket = "wss://irc-ws.chat.twitch.tv:443"
     guesselo_data: Path = Field(default_factory=lambda: platformdirs.user_data_path("guesselo"))
     guesselo_model: str | None = None
     guesselo_cores: int = Field(default_factory=lambda: min(_cores(), 4), ge=1, le=256)
     guesselo_engine_nodes: int = Field(default=Budget.nodes, ge=100, le=5_000_000)
-    guesselo_contact: str = Field(default="self-hosted, no contact given", pattern=r"^[ -~]+$")
+    guesselo_contact: Annotated[str, AfterValidator(_for_a_header)] = (
+        "self-hosted, no contact given"
+    )
     guesselo_timeout: float = Field(default=10, gt=0, le=120)
     guesselo_fill_pool: bool = True
     guesselo_health_port: _Port | None = None
@@ -89,7 +120,8 @@ class Settings(BaseSettings):
         tokens = [
             each.get_secret_value() for each in (self.discord_token, self.lichess_token) if each
         ]
-        return [*tokens, *filter(None, [urlsplit(self.redis_url or "").password])]
+        password = urlsplit(self.redis_url or "").password or ""
+        return [each for each in (*tokens, password, unquote(password)) if each]
 
 
 def load_settings() -> Settings:
@@ -107,7 +139,10 @@ def _from_dotenv(path: Path) -> dict[str, str]:
     if not path.is_file():
         return {}
     with path.open("rb") as file:
-        values = dotenv_values(stream=io.StringIO("".join(decode_lines(file))))
+        text = _visible("".join(decode_lines(file))).translate(_STRAIGHT_QUOTES)
+    # No setting holds a tab or a line break, so the backslashes in "C:\new\tools" are a path's.
+    text = _QUOTED.sub(lambda quoted: _BACKSLASH.sub(r"\\\\", quoted[0]), text)
+    values = dotenv_values(stream=io.StringIO(text))
     return {
         name.lower(): value
         for name, value in values.items()
