@@ -3,7 +3,6 @@
 import asyncio
 import hashlib
 import signal
-from contextlib import closing
 from pathlib import Path
 
 from bot.app import App
@@ -14,7 +13,7 @@ from bot.settings import load_settings
 from bot.show import shows
 from bot.show.server import links
 from bot.storage import guilds
-from bot.storage.database import Connection, Database
+from bot.storage.database import Connection, open_to_serve
 
 _GUILD = 1
 _DEFAULT_PORT = 8750
@@ -27,9 +26,7 @@ async def run_show(
     port = port or settings.guesselo_show_port or _DEFAULT_PORT
     settings = settings.model_copy(update={"guesselo_show_port": port, "guesselo_fill_pool": False})
     delay = delay if channel else 0
-    with closing(
-        Database(settings.database.with_name(f"show-{_digest(file)}.sqlite3"))
-    ) as database:
+    with open_to_serve(settings.database.with_name(f"show-{_digest(file)}.sqlite3")) as database:
         show = database.run_now(_resume, restart)
         tally = None if show else import_file(database, file, _GUILD, MOST_ROUNDS)
         print(

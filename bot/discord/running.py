@@ -6,7 +6,7 @@ import logging
 import signal
 import sys
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import aiohttp
 import discord
@@ -21,7 +21,7 @@ from bot.discord.client import GuesseloBot
 from bot.health import serve_health
 from bot.rounds.records import Round
 from bot.settings import Settings
-from bot.storage.database import Database
+from bot.storage.database import Database, open_to_serve
 from games.errors import InputError, ServiceError
 
 log = logging.getLogger(__name__)
@@ -48,7 +48,7 @@ async def run_bot(settings: Settings) -> None:
     # After every socket call the event loop waits this long for a scoring thread to yield.
     sys.setswitchinterval(0.001)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    with closing(Database(settings.database)) as database:
+    with open_to_serve(settings.database) as database:
         await _Process(settings, database, settings.discord_token.get_secret_value()).run()
 
 
