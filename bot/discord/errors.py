@@ -42,8 +42,18 @@ def sentence_for(error: BaseException) -> str:
 
 
 async def tell_privately(interaction: discord.Interaction, text: str) -> None:
+    """After a deferral it is as private as the deferral was, which Discord does not let change."""
     with suppress(discord.HTTPException):
-        if interaction.response.is_done():
-            await interaction.followup.send(text, ephemeral=True)
-        else:
+        if not interaction.response.is_done():
             await interaction.response.send_message(text, ephemeral=True)
+        elif await _is_thinking(interaction):
+            await interaction.edit_original_response(content=text)
+        else:
+            await interaction.followup.send(text, ephemeral=True)
+
+
+async def _is_thinking(interaction: discord.Interaction) -> bool:
+    if interaction.response.type is not discord.InteractionResponseType.deferred_channel_message:
+        return False
+    original = await interaction.original_response()
+    return not (original.content or original.attachments or original.embeds)
