@@ -32,7 +32,7 @@ class App:
         self.finder = Finder(settings, self.cache)
         self.admission = Admission()
         self.readers = ReaderPool(self.admission)
-        self.jobs = JobQueue(settings, workers_for(settings), self.cache)
+        self.jobs = JobQueue(workers_for(settings), self.cache)
         lichess = self.finder.sites.lichess
         self.filler = Filler(database, self.jobs, lichess if settings.guesselo_fill_pool else None)
         self.dispatcher = Dispatcher(database, announce, clock)

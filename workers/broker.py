@@ -1,61 +1,52 @@
-"""What the Celery worker and its clients agree on.
+"""What the Celery workers and their clients agree on."""
 
-Celery carries a job to a worker. Its redelivery is slow when a whole worker dies and unbounded
-when a job kills its process, so the client redelivers: it watches the job's pulse in Redis.
-"""
-
-from dataclasses import dataclass
+import ssl
 
 from celery import Celery
+from celery.backends.redis import RedisBackend
 
 TASK = "guesselo.run"
 QUEUE = "guesselo"
-# A sorted set of "<slots>:<worker>", each scored by the Redis time at which it counts as gone.
-WORKERS_KEY = "guesselo:workers"
-PULSE_SECONDS = 1
-PULSE_LASTS_SECONDS = 6
+ROLL_CALL = "roll_call"
 JOB_LASTS_SECONDS = 300
+_RUN_SECONDS = 100
 
 
-@dataclass(frozen=True)
-class JobKeys:
-    id: str
-
-    @property
-    def starts(self) -> str:
-        """How often a worker has started the job. It exists while the client waits."""
-        return f"guesselo:job:{self.id}:starts"
-
-    @property
-    def pulse(self) -> str:
-        return f"guesselo:job:{self.id}:pulse"
-
-    @property
-    def reply(self) -> str:
-        return f"guesselo:job:{self.id}:reply"
+class PolledBackend(RedisBackend):  # type: ignore[misc]
+    def on_task_call(self, producer: object, task_id: str) -> None:
+        """Results are polled for. A subscription can block the event loop when it is collected."""
 
 
-def celery_app(redis_url: str) -> Celery:
-    app = Celery("guesselo", broker=redis_url, set_as_current=False)
+def celery_app(redis_url: str, socket_timeout: float = 10) -> Celery:
+    backend = f"{__name__}:PolledBackend+{redis_url}"
+    app = Celery("guesselo", broker=redis_url, backend=backend, set_as_current=False)
     app.conf.update(
         task_default_queue=QUEUE,
-        task_ignore_result=True,
-        task_time_limit=100,
+        task_acks_late=True,
+        task_track_started=True,
+        task_time_limit=_RUN_SECONDS,
         task_publish_retry=False,
+        result_expires=JOB_LASTS_SECONDS,
+        redis_socket_timeout=socket_timeout,
+        redis_socket_connect_timeout=socket_timeout,
         # Take a job only with a free process. A prefetch count of 1 would do that too, but an
         # acknowledgement lost to a restart of Redis would then block the worker for ever.
         worker_disable_prefetch=True,
         worker_prefetch_multiplier=0,
-        worker_hijack_root_logger=False,
-        worker_enable_remote_control=False,
+        worker_lost_wait=1,
+        worker_proc_alive_timeout=30,
         worker_cancel_long_running_tasks_on_connection_loss=False,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_transport_options={
-            "visibility_timeout": 120,
-            "socket_connect_timeout": 3,
-            "socket_timeout": 10,
-            "max_retries": 1,
+            "visibility_timeout": _RUN_SECONDS + 20,
+            "socket_connect_timeout": socket_timeout,
+            "socket_timeout": socket_timeout,
+            "max_retries": 0,
         },
     )
+    if redis_url.startswith("rediss:"):
+        # Left alone, the broker trusts any certificate and the result backend refuses to start.
+        verified = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
+        app.conf.update(broker_use_ssl=verified, redis_backend_use_ssl=verified)
     return app

@@ -1,136 +1,145 @@
-"""Sends jobs to Celery workers, and sends them again when a worker or Redis loses one."""
+"""Sends jobs to Celery workers, and sends a job again when it is lost.
+
+Celery's own redelivery falls short of a member who is waiting. A dead worker's job comes back only
+after the visibility timeout, of minutes; a job lost with Redis never does; and one that kills its
+process is either failed at once or redelivered for ever.
+"""
 
 import asyncio
 import logging
 import time
 import uuid
+from collections.abc import Collection
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import cast
+from typing import Any
 
-import redis.asyncio
-from kombu.exceptions import OperationalError
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
+from celery import Celery, exceptions, states
+from redis import RedisError
 
-from games.errors import ServiceError
+from games.errors import InputError, ServiceError
 from workers import broker
-from workers.jobs import Failed, Job, OutcomeT
+from workers.celery_roll import REDIS_ERRORS, RollKeeper
+from workers.jobs import Job, OutcomeT
 
 log = logging.getLogger(__name__)
-_MAX_STARTS = 3
-_RESEND_SECONDS = 15
-_REDIS_ERRORS = (redis.RedisError, OperationalError, OSError)
-REDIS_DOWN = "The job queue (Redis) is down. Try again shortly."
-NO_WORKER = "No scoring worker is running. Try again shortly."
-
-
-@dataclass
-class _Delivery:
-    keys: broker.JobKeys
-    message: str
-    sent_at: float = 0
-    lost_starts: int = 0
+_MOST_DEATHS = 3
+# A busy worker may miss one roll call.
+_MISSES_WHEN_LOST = 2
+_CHECK_SECONDS = 0.5
 
 
 class CeleryWorkers:
     """`patience` is how long Redis or all workers may be away before a job is given up."""
 
     def __init__(self, redis_url: str, patience: float = 12) -> None:
-        self._app = broker.celery_app(redis_url)
-        self._store = redis.asyncio.Redis.from_url(
-            redis_url, socket_timeout=4, socket_connect_timeout=3, retry=Retry(NoBackoff(), 1)
-        )
-        self._patience = patience
-        self._live_slots = 0
-        self._away_since: float | None = None
+        self._app = broker.celery_app(redis_url, socket_timeout=2.5)
+        self._roll = RollKeeper(self._app, patience)
+        self._threads = ThreadPoolExecutor(4, "celery")
 
     @property
     def slots(self) -> int:
         # One more than can run, so that a worker never idles while a reply travels.
-        return max(2, self._live_slots + 1)
+        return max(2, self._roll.latest.slots + 1)
 
-    async def live_slots(self) -> int:
-        try:
-            now = (await self._store.time())[0]
-            members = await self._store.zrangebyscore(broker.WORKERS_KEY, now, "+inf")
-        except _REDIS_ERRORS as error:
-            raise ServiceError(REDIS_DOWN) from error
-        self._live_slots = sum(int(each.split(b":")[0]) for each in cast("list[bytes]", members))
-        return self._live_slots
+    @property
+    def fingerprints(self) -> Collection[str]:
+        return self._roll.fingerprints
 
     async def warm_up(self) -> None:
         """Workers warm themselves up before they take a job."""
+        self._roll.start()
 
     async def run(self, job: Job[OutcomeT]) -> OutcomeT:
-        delivery = _Delivery(broker.JobKeys(uuid.uuid4().hex), job.model_dump_json())
+        self._roll.start()
+        self._roll.check()
+        reply = asyncio.create_task(_Delivery(self._app, self._roll, job).result(self._threads))
         try:
             async with asyncio.timeout(broker.JOB_LASTS_SECONDS):
-                message = await self._await_reply(delivery)
+                while not (await asyncio.wait([reply], timeout=_CHECK_SECONDS))[0]:
+                    self._roll.check()
         except TimeoutError:
             raise ServiceError("The scoring workers are too busy. Try again later.") from None
         finally:
-            with suppress(*_REDIS_ERRORS):
-                await self._store.delete(delivery.keys.starts)
-        with suppress(ValueError):
-            return job.outcome_from(message)
-        reply = Failed.model_validate_json(message)
-        if reply.reason:
-            raise ServiceError(reply.reason)
-        raise RuntimeError("A job failed on a worker; see that worker's log.")
+            reply.cancel()
+        match reply.result():
+            case str() as message:
+                return job.outcome_from(message)
+            case exceptions.TaskRevokedError():
+                raise ServiceError("That job was cancelled before a worker finished it.")
+            case InputError() | ServiceError() as error:
+                raise error
+            case exceptions.TimeLimitExceeded():
+                raise ServiceError("A scoring worker took too long over that game; I gave up.")
+            case failure:
+                raise RuntimeError(f"A job failed on a worker, whose log says more: {failure!r}")
 
     async def close(self) -> None:
-        await self._store.aclose()
-        await asyncio.to_thread(self._app.close)
+        self._roll.stop()
+        self._threads.shutdown(wait=False, cancel_futures=True)
 
-    async def _await_reply(self, delivery: _Delivery) -> bytes | str:
+
+class _Delivery:
+    """One job. It keeps its id when sent again, so the first attempt to finish counts."""
+
+    def __init__(self, app: Celery, roll: RollKeeper, job: Job[Any]) -> None:
+        self._app, self._roll, self._job = app, roll, job
+        self._id = str(uuid.uuid4())
+        self._sent_at: float | None = None
+        self._missed_calls: set[float] = set()
+        self._deaths = 0
+
+    async def result(self, threads: Executor) -> object:
+        """What the task returned or raised."""
+        loop, began = asyncio.get_running_loop(), time.monotonic()
         while True:
-            try:
-                await self._send_if_lost(delivery)
-                trouble = None if await self.live_slots() else NO_WORKER
-                if popped := await self._store.blpop([delivery.keys.reply], 1):
-                    self._away_since = None
-                    return popped[1]
-            except (*_REDIS_ERRORS, ServiceError) as error:
-                if delivery.lost_starts >= _MAX_STARTS:
-                    raise
-                log.warning("Redis is not answering: %s", type(error).__name__)
-                trouble = REDIS_DOWN
-                await asyncio.sleep(0.5)
-            self._note(trouble)
+            with suppress(*REDIS_ERRORS):
+                if (value := await loop.run_in_executor(threads, self._poll)) is not None:
+                    return value
+            # Polling adds about a fortieth to the wait.
+            await asyncio.sleep(min(0.005 + (time.monotonic() - began) / 20, _CHECK_SECONDS))
 
-    def _note(self, trouble: str | None) -> None:
-        """Shared by all jobs, so that a queue does not wait out the same outage job by job."""
-        if trouble is None:
-            self._away_since = None
-            return
-        self._away_since = self._away_since or time.monotonic()
-        if time.monotonic() - self._away_since > self._patience:
-            raise ServiceError(trouble)
+    def _poll(self) -> object:
+        if self._sent_at is None:
+            self._send()
+            return None
+        task = self._app.backend.get_task_meta(self._id, cache=False)
+        has_started = task["status"] != states.PENDING
+        if task["status"] in states.READY_STATES:
+            value = task["result"]
+        elif self._is_lost(has_started):
+            value = exceptions.WorkerLostError() if has_started else None
+        else:
+            return None
+        with suppress(*REDIS_ERRORS):
+            self._app.backend.forget(self._id)
+        self._sent_at = None
+        if isinstance(value, RedisError):  # The worker could not store its result.
+            return None
+        if not isinstance(value, exceptions.WorkerLostError):
+            return value
+        log.warning("A worker died during job %s.", self._id)
+        self._deaths += 1
+        if self._deaths < _MOST_DEATHS:
+            return None
+        return ServiceError("A scoring worker died each time it tried that game; I gave up.")
 
-    async def _send_if_lost(self, delivery: _Delivery) -> None:
-        keys = delivery.keys
-        state = self._store.pipeline()
-        state.get(keys.starts)
-        state.exists(keys.pulse, keys.reply)
-        starts, is_live = await state.execute()
-        if is_live:
-            return
-        if starts is None:  # New, or Redis has restarted.
-            await self._store.set(keys.starts, delivery.lost_starts, ex=broker.JOB_LASTS_SECONDS)
-        elif int(starts) > delivery.lost_starts:
-            delivery.lost_starts = int(starts)
-            log.warning("A worker died during job %s.", keys.id)
-            if delivery.lost_starts >= _MAX_STARTS:
-                raise ServiceError("A scoring worker died each time it tried that game; I gave up.")
-        elif time.monotonic() - delivery.sent_at < _RESEND_SECONDS:
-            return
-        delivery.sent_at = 0
-        await asyncio.to_thread(
-            self._app.send_task,
+    def _send(self) -> None:
+        self._app.send_task(
             broker.TASK,
-            (keys.id, delivery.message),
+            (self._job.model_dump_json(),),
+            task_id=self._id,
             expires=broker.JOB_LASTS_SECONDS,
-            argsrepr=keys.id,
+            argsrepr=type(self._job).__name__,
         )
-        delivery.sent_at = time.monotonic()
+        self._sent_at = time.monotonic()
+        self._missed_calls.clear()
+
+    def _is_lost(self, has_started: bool) -> bool:
+        """No worker holds it, though one had it, or is free and would have taken it."""
+        roll = self._roll.latest
+        if self._id in roll.jobs or not (has_started or roll.has_free_slot):
+            self._missed_calls.clear()
+        elif self._sent_at and roll.called_at > self._sent_at:
+            self._missed_calls.add(roll.called_at)
+        return len(self._missed_calls) >= _MISSES_WHEN_LOST

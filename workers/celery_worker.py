@@ -1,123 +1,80 @@
-"""The Celery worker: one scorer and one engine in each process."""
+"""The Celery worker: one scorer and its engines in each process."""
 
 import logging
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import cast
+from dataclasses import replace
+from typing import Any
 
-import billiard
-import redis
-from celery import signals
+from celery import Celery, bootsteps, signals
+from celery.worker import state
+from celery.worker.control import inspect_command
 from pydantic import ValidationError
 
-from games.errors import InputError
+from games.errors import InputError, ServiceError
 from workers import broker
 from workers.config import ScorerConfig
-from workers.jobs import JOBS, Failed, Outcome
-from workers.scoring import Scorer
+from workers.jobs import JOBS
+from workers.runner import JobRunner
 
 log = logging.getLogger(__name__)
 
 
-def run_worker(redis_url: str, config: ScorerConfig, processes: int, name: str) -> None:
-    """Blocks until SIGTERM or SIGINT, and finishes the jobs in hand first."""
-    # Loaded before the fork, so it is compiled once and shared. It has no threads or engines yet.
-    scorer = Scorer(config)
-    scorer.warm_up()
-    billiard.set_start_method("fork", force=True)
-    store = redis.Redis.from_url(redis_url, socket_timeout=3, socket_connect_timeout=3)
+def worker_app(redis_url: str, config: ScorerConfig) -> Celery:
+    """The processes of a worker share out `config.engines`."""
     app = broker.celery_app(redis_url)
-    member = f"{processes}:{name}"
-    stopping = threading.Event()
+    app.conf.worker_concurrency = config.engines
+    runner: JobRunner
 
-    def run(job_id: str, message: str) -> None:
-        _run_once(store, broker.JobKeys(job_id), lambda: _answer(scorer, message))
+    class LoadModel(bootsteps.Step):  # type: ignore[misc]
+        """Before the fork, so the model is warmed up once. It has no threads or engines yet."""
 
-    def announce() -> None:
-        now = store.time()[0]
-        store.zadd(broker.WORKERS_KEY, {member: now + broker.PULSE_LASTS_SECONDS})
-        store.zremrangebyscore(broker.WORKERS_KEY, 0, now)
+        def create(self, worker: Any) -> None:
+            nonlocal runner
+            runner = JobRunner(
+                replace(config, engines=max(1, config.engines // worker.concurrency))
+            )
+            runner.warm_up()
 
-    def on_ready(**_: object) -> None:
-        _repeat(announce, stopping)
-        log.info("Worker ready, for %d jobs at once.", processes)
+    def run(message: str) -> str:
+        try:
+            job = JOBS.validate_json(message)
+        except ValidationError:
+            raise ServiceError(
+                "The workers run another version of guesselo than the bot does."
+            ) from None
+        try:
+            return runner.run(job).model_dump_json()
+        except InputError as error:
+            raise InputError(str(error)) from None  # The client could not rebuild a subclass.
 
-    app.task(name=broker.TASK)(run)
-    signals.setup_logging.connect(lambda **_: None, weak=False)
+    def roll_call(worker: Any) -> dict[str, object]:
+        """A worker's processes, its jobs, and the fingerprint of what it scores with."""
+        return {
+            "slots": worker.consumer.pool.num_processes,
+            "jobs": [request.id for request in state.reserved_requests],
+            "fingerprint": runner.fingerprint,
+        }
+
+    def on_ready(sender: Any, **_: object) -> None:
+        log.info("Worker ready, for %d jobs at once.", sender.pool.num_processes)
+
+    app.steps["worker"].add(LoadModel)
+    # A result holds players' names, which stay out of the log.
+    app.task(name=broker.TASK, throws=(InputError, ServiceError), resultrepr_maxsize=12)(run)
+    inspect_command(name=broker.ROLL_CALL)(roll_call)
     signals.worker_ready.connect(on_ready, weak=False)
-    signals.worker_process_shutdown.connect(lambda **_: scorer.close(), weak=False)
-    worker = app.Worker(
+    signals.worker_process_init.connect(lambda **_: runner.start_engine(), weak=False)
+    signals.worker_process_shutdown.connect(lambda **_: runner.close(), weak=False)
+    return app
+
+
+def run_worker(app: Celery, processes: int | None, name: str) -> None:
+    """Blocks until SIGTERM or SIGINT, and finishes the jobs in hand first."""
+    signals.setup_logging.connect(lambda **_: None, weak=False)
+    app.Worker(
         hostname=name,
         concurrency=processes,
-        pool="prefork",
         quiet=True,
         without_heartbeat=True,
         without_mingle=True,
         without_gossip=True,
-    )
-    try:
-        worker.start()
-    finally:
-        stopping.set()
-        with suppress(redis.RedisError):
-            store.zrem(broker.WORKERS_KEY, member)
-
-
-def is_announced(redis_url: str, name: str) -> bool:
-    """Whether clients see this worker."""
-    with suppress(redis.RedisError), redis.Redis.from_url(redis_url, socket_timeout=3) as store:
-        live = store.zrangebyscore(broker.WORKERS_KEY, store.time()[0], "+inf")
-        return any(each.endswith(f":{name}".encode()) for each in cast("list[bytes]", live))
-    return False
-
-
-def _run_once(
-    store: redis.Redis, keys: broker.JobKeys, work: Callable[[], Outcome | Failed]
-) -> None:
-    """A job may be delivered twice, or after its client has given up."""
-    if not store.exists(keys.starts) or store.exists(keys.reply):
-        return
-    if not store.set(keys.pulse, 1, nx=True, ex=broker.PULSE_LASTS_SECONDS):
-        return
-    store.incr(keys.starts)
-    store.expire(keys.starts, broker.JOB_LASTS_SECONDS)
-    with _pulsing(lambda: store.expire(keys.pulse, broker.PULSE_LASTS_SECONDS)):
-        reply = store.pipeline()
-        reply.rpush(keys.reply, work().model_dump_json())
-        reply.expire(keys.reply, 60)
-        reply.execute()
-
-
-def _answer(scorer: Scorer, message: str) -> Outcome | Failed:
-    try:
-        job = JOBS.validate_json(message)
-    except ValidationError:
-        return Failed(reason="The workers run another version of guesselo than the bot does.")
-    try:
-        return scorer.run(job)
-    except InputError as error:
-        return Failed(reason=str(error))
-    except Exception:
-        log.exception("A job failed.")
-        return Failed(reason=None)
-
-
-@contextmanager
-def _pulsing(beat: Callable[[], object]) -> Iterator[None]:
-    done = threading.Event()
-    _repeat(beat, done)
-    try:
-        yield
-    finally:
-        done.set()
-
-
-def _repeat(beat: Callable[[], object], until: threading.Event) -> None:
-    def loop() -> None:
-        while not until.is_set():
-            with suppress(redis.RedisError):
-                beat()
-            until.wait(broker.PULSE_SECONDS)
-
-    threading.Thread(target=loop, daemon=True).start()
+    ).start()

@@ -2,14 +2,12 @@
 
 import asyncio
 import threading
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, cast
 
 from workers.config import ScorerConfig
-from workers.jobs import AnyJob, Job, OutcomeT
-
-if TYPE_CHECKING:
-    from workers.scoring import Scorer
+from workers.jobs import Job, OutcomeT
+from workers.runner import JobRunner
 
 
 class EmbeddedWorkers:
@@ -18,33 +16,35 @@ class EmbeddedWorkers:
         self._config = config
         self._threads = ThreadPoolExecutor(slots, "scorer")
         self._loading = threading.Lock()
-        self._scorer: Scorer | None = None
+        self._runner: JobRunner | None = None
+
+    @property
+    def fingerprints(self) -> Collection[str]:
+        return [self._runner.fingerprint] if self._runner else []
 
     async def warm_up(self) -> None:
         loop = asyncio.get_running_loop()
-        await loop.run_in_executor(self._threads, lambda: self._loaded().warm_up())
+        await asyncio.gather(
+            loop.run_in_executor(self._threads, lambda: self._loaded().warm_up()),
+            loop.run_in_executor(self._threads, lambda: self._loaded().start_engine()),
+        )
 
     async def run(self, job: Job[OutcomeT]) -> OutcomeT:
         loop = asyncio.get_running_loop()
-        known = cast(AnyJob, job)
-        outcome = await loop.run_in_executor(self._threads, lambda: self._loaded().run(known))
-        return cast(OutcomeT, outcome)
+        return await loop.run_in_executor(self._threads, lambda: self._loaded().run(job))
 
     async def close(self) -> None:
         await asyncio.to_thread(self._close)
 
-    def _loaded(self) -> "Scorer":
+    def _loaded(self) -> JobRunner:
         with self._loading:
-            if self._scorer is None:
-                # A second of imports that a front end using Celery never needs.
-                from workers.scoring import Scorer
-
-                self._scorer = Scorer(self._config)
-            return self._scorer
+            if self._runner is None:
+                self._runner = JobRunner(self._config)
+            return self._runner
 
     def _close(self) -> None:
-        # The engines stop first, which ends a running job. A scorer may still be loading.
+        # The engines stop first, which ends a running job. The model may still be loading.
         for wait in (False, True):
             self._threads.shutdown(wait, cancel_futures=True)
-            if self._scorer:
-                self._scorer.close()
+            if self._runner:
+                self._runner.close()

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from games.game import Game
@@ -44,6 +45,11 @@ class Engines:
         self._threads = ThreadPoolExecutor(size, "engine")
         self._idle: list[UciEngine] = []
         self._closed = threading.Event()
+
+    def start(self) -> None:
+        """Has one engine ready. If it fails to start, a search finds that out for itself."""
+        with suppress(OSError):
+            self._idle.append(self._take())
 
     def search(
         self, game: Game, chunks: Sequence[Sequence[int]], nodes: int, deadline: float

@@ -3,6 +3,7 @@
 A new kind of job is an `Outcome`, a `Job` of that outcome in `AnyJob`, and a case in `Scorer.run`.
 """
 
+from collections.abc import Collection
 from typing import Annotated, Generic, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
@@ -18,7 +19,9 @@ class _Message(BaseModel):
 
 
 class Outcome(_Message):
-    """What a job gives back."""
+    """What a job gives back. `fingerprint` stands for the model and engine that made it."""
+
+    fingerprint: str = ""
 
 
 OutcomeT = TypeVar("OutcomeT", bound=Outcome)
@@ -72,19 +75,16 @@ AnyJob = ScoreJob | ProfileJob
 JOBS: TypeAdapter[AnyJob] = TypeAdapter(Annotated[AnyJob, Field(discriminator="kind")])
 
 
-class Failed(_Message):
-    """`reason` is a sentence for the user; without one, the failure is a bug."""
-
-    kind: Literal["failed"] = "failed"
-    reason: str | None
-
-
 class Workers(Protocol):
     """What a front end sees of the embedded pool or of Celery."""
 
     @property
     def slots(self) -> int:
         """How many jobs can run at once."""
+
+    @property
+    def fingerprints(self) -> Collection[str]:
+        """Those that an outcome may carry just now."""
 
     async def warm_up(self) -> None: ...
 

@@ -39,6 +39,10 @@ class Scorer:
         """Loads the compiled encoder and the fonts. The very first run compiles the encoder."""
         self.run(ScoreJob(game=_WARM_UP, engine=False))
 
+    def start_engine(self) -> None:
+        if self._engines:
+            self._engines.start()
+
     def close(self) -> None:
         if self._engines:
             self._engines.close()

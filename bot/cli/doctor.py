@@ -4,17 +4,19 @@ import asyncio
 import shutil
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 
 import aiohttp
 import discord
+import redis
 
 from bot.discord.running import BAD_TOKEN, NO_TOKEN, point_at_configured_discord
 from bot.settings import Settings
-from bot.storage.database import Database
+from bot.storage.database import Database, check_sound
 from games.errors import InputError, ServiceError
 from games.game import Game
-from workers.celery_client import CeleryWorkers
+from workers.broker import celery_app
+from workers.celery_roll import REDIS_ERRORS, call_roll
 from workers.engine import Engines, find_stockfish
 from workers.scoring import Scorer
 
@@ -23,16 +25,8 @@ _LEAST_FREE_BYTES = 50 * 2**20
 
 def examine(settings: Settings) -> list[str]:
     """Prints a line for each check, and returns the names of those that failed."""
-    checks: dict[str, Callable[[Settings], str]] = {
-        "token": _token,
-        "Redis": _redis,
-        "workers": _workers,
-        "engine": _engine,
-        "model": _model,
-        "database": _database,
-    }
     failed = []
-    for name, check in checks.items():
+    for name, check in CHECKS.items():
         try:
             print(f"ok    {name}: {check(settings)}", flush=True)
         except (InputError, ServiceError) as error:
@@ -66,23 +60,24 @@ def _token(settings: Settings) -> str:
         ) from None
 
 
-def _slots(url: str) -> int:
-    async def count() -> int:
-        workers = CeleryWorkers(url)
-        try:
-            return await workers.live_slots()
-        finally:
-            await workers.close()
-
-    return asyncio.run(count())
-
-
 def _redis(settings: Settings) -> str:
     if settings.redis_url is None:
         return "not used, as REDIS_URL is not set."
+    wait = min(settings.guesselo_timeout, 3)
     try:
-        _slots(settings.redis_url)
-    except ServiceError:
+        with redis.Redis.from_url(
+            settings.redis_url, socket_timeout=wait, socket_connect_timeout=wait
+        ) as store:
+            store.set("guesselo:doctor", 1, ex=1)  # A full Redis still answers a ping.
+    except redis.AuthenticationError:
+        raise InputError(
+            "it refused the password. Give the right one in REDIS_URL: redis://:PASSWORD@HOST:PORT."
+        ) from None
+    except redis.OutOfMemoryError:
+        raise ServiceError("it is full. Raise its maxmemory, or free some.") from None
+    except redis.ResponseError as error:
+        raise ServiceError(f"it refuses to store a job ({error}).") from None
+    except (redis.RedisError, OSError):
         raise ServiceError("it is not answering. Start it, or correct REDIS_URL.") from None
     return "it answers."
 
@@ -90,10 +85,15 @@ def _redis(settings: Settings) -> str:
 def _workers(settings: Settings) -> str:
     if settings.redis_url is None:
         return f"the embedded pool, on {settings.guesselo_cores} cores."
-    with suppress(ServiceError):
-        if slots := _slots(settings.redis_url):
-            return f"{slots} jobs can run at once."
-    raise ServiceError("none is running. Start `guesselo worker` with the same REDIS_URL.")
+    try:
+        roll = call_roll(celery_app(settings.redis_url, socket_timeout=3), seconds=2)
+    except REDIS_ERRORS:
+        raise ServiceError("none can be reached until Redis works.") from None
+    if not roll.slots:
+        raise ServiceError("none is running. Start `guesselo worker` with the same REDIS_URL.")
+    if len(roll.fingerprints) > 1:
+        return f"{roll.slots} jobs can run at once, but not all on the same model and engine."
+    return f"{roll.slots} jobs can run at once."
 
 
 def _engine(settings: Settings) -> str:
@@ -116,12 +116,21 @@ def _model(settings: Settings) -> str:
 
 
 def _database(settings: Settings) -> str:
+    check_sound(settings.database)
     with closing(Database(settings.database)) as database:
-        verdict = database.run_now(lambda db: db.execute("PRAGMA quick_check").fetchone()[0])
-    if verdict != "ok":
-        raise ServiceError(f"{settings.database} is damaged. Restore a backup.")
+        database.run_now(lambda _: None)  # Fails if it is locked or read-only.
     if shutil.disk_usage(settings.database.parent).free < _LEAST_FREE_BYTES:
         raise ServiceError(
             f"the disk that holds {settings.database} is nearly full. Free some space."
         )
     return f"{settings.database} is sound."
+
+
+CHECKS: dict[str, Callable[[Settings], str]] = {
+    "token": _token,
+    "Redis": _redis,
+    "workers": _workers,
+    "engine": _engine,
+    "model": _model,
+    "database": _database,
+}

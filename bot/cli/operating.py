@@ -36,23 +36,20 @@ def worker(
     import socket
     import uuid
 
+    from bot.celery import configured_app
     from bot.health import serve_health
     from bot.logs import set_up_logging
     from bot.settings import load_settings
-    from workers.celery_worker import is_announced, run_worker
+    from workers.celery_roll import answers_roll_call
+    from workers.celery_worker import run_worker
 
     settings = load_settings()
-    url = settings.redis_url
-    if url is None:
-        raise InputError(
-            "REDIS_URL is not set. A worker needs Redis; without it the bot scores by itself."
-        )
+    app = configured_app(settings)
     set_up_logging(settings)
     name = f"{uuid.uuid4().hex[:8]}@{socket.gethostname()}"
     if port := settings.guesselo_health_port:
-        serve_health(port, lambda: {"redis": is_announced(url, name)})
-    processes = concurrency or settings.guesselo_cores
-    run_worker(url, settings.scorer(max(1, settings.guesselo_cores // processes)), processes, name)
+        serve_health(port, lambda: {"redis": answers_roll_call(app, name)})
+    run_worker(app, concurrency, name)
 
 
 @commands.command()

@@ -3,7 +3,6 @@
 import asyncio
 import hashlib
 from contextlib import suppress
-from importlib.metadata import version
 
 from pydantic import ValidationError
 
@@ -24,17 +23,14 @@ def workers_for(settings: Settings) -> Workers:
 
 
 class JobQueue:
-    def __init__(self, settings: Settings, workers: Workers, cache: Cache) -> None:
+    def __init__(self, workers: Workers, cache: Cache) -> None:
         self.workers = workers
         self.queue = FairQueue(lambda: workers.slots)
         self._cache = cache
         self._under_way: dict[str, asyncio.Task[Scored]] = {}
-        scorer = settings.scorer(engines=1)
-        changed = scorer.model.stat().st_mtime if scorer.model.exists() else None
-        self._setup = f"{version('guesselo')} {scorer} {changed}"
 
     async def score(self, job: ScoreJob, member: int) -> Scored:
-        key = "report " + hashlib.sha256((self._setup + job.model_dump_json()).encode()).hexdigest()
+        key = hashlib.sha256(job.model_dump_json().encode()).hexdigest()
         if key not in self._under_way:
             task = self._under_way[key] = asyncio.create_task(self._score(key, job, member))
             task.add_done_callback(lambda _: self._under_way.pop(key))
@@ -53,11 +49,14 @@ class JobQueue:
         await self.workers.close()
 
     async def _score(self, key: str, job: ScoreJob, member: int) -> Scored:
-        if cached := await self._cache.get(key):
-            with suppress(ValidationError):
-                return Scored.model_validate_json(cached)
+        for fingerprint in self.workers.fingerprints:
+            if cached := await self._cache.get(f"report {fingerprint} {key}"):
+                with suppress(ValidationError):
+                    return Scored.model_validate_json(cached)
         outcome = await self.run(job, member)
         # Without accuracy, an engine may be installed before the next try.
         if outcome.report.complete and outcome.report.accuracy:
-            await self._cache.put(key, outcome.model_dump_json(), DAY)
+            await self._cache.put(
+                f"report {outcome.fingerprint} {key}", outcome.model_dump_json(), DAY
+            )
         return outcome

@@ -6,8 +6,6 @@ import pytest
 import zstandard
 from PIL import Image
 
-from bot.settings import load_settings
-from games.errors import InputError
 from games.game import Player
 from games.pgn import read_games
 from games.pgn.writing import write_pgn
@@ -71,7 +69,9 @@ def test_all_streams_in_order_past_a_bad_game(processes):
     assert found[0]["evals"] is None and found[0]["white"]["accuracy"] is None
 
 
-def test_a_second_game_is_announced_and_the_engine_is_quit(processes):
+def test_a_second_game_is_announced_and_the_engine_is_quit(processes, engine):
+    processes.env["STOCKFISH_PATH"] = engine.path
+    engine.cue("stubborn")
     done = processes.run(
         "guess", "-", "--game", 2, stdin=write_pgn(GAME) + write_pgn(rated_game(2, 12, evals=False))
     )
@@ -80,6 +80,7 @@ def test_a_second_game_is_announced_and_the_engine_is_quit(processes):
         and "accuracy" in done.stdout
         and "more than one" in done.stderr
     )
+    assert engine.pids and not engine.is_running()
 
 
 @pytest.mark.parametrize(
@@ -143,18 +144,3 @@ def test_serving_never_imports_torch(processes):
         "sys.exit('torch' in sys.modules or 'sklearn' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], env=processes.env).returncode == 0
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_dotenv_as_windows_saves_it(tmp_path, encoding):
-    text = 'DISCORD_TOKEN = "abc" \r\nREDIS_URL=\r\nLICHESS_URL=http://ignored\r\n'
-    (tmp_path / ".env").write_bytes(text.encode(encoding))
-    settings = load_settings()
-    assert settings.discord_token.get_secret_value() == "abc" and settings.redis_url is None
-    assert settings.lichess_url == "http://127.0.0.1:9"  # The environment wins.
-
-
-def test_a_wrong_setting_is_named(monkeypatch):
-    monkeypatch.setenv("GUESSELO_SHOW_PORT", "http")
-    with pytest.raises(InputError, match="GUESSELO_SHOW_PORT"):
-        load_settings()

@@ -138,13 +138,15 @@ async def test_a_job_under_way_is_answered_once_after_a_stop(
     engine.cue("wait")
     asked = await gateway.say(f"!guess {sites.add(UNANALYSED)}")
     await until(engine.is_searching)
+    if stop == "terminate":
+        engine.cue("stubborn")
     getattr(bot.popen, stop)()
     engine.cue("wait", on=False)
     if stop == "kill":
         await bot.ended()
         await processes.bot(gateway)
     else:
-        assert await bot.ended() == 0
+        assert await bot.ended() == 0 and not engine.is_running()
     assert (await card_for(gateway, asked))["files"]
 
 

@@ -51,7 +51,7 @@ async def test_the_same_game_is_scored_once(settings, database, monkeypatch):
     workers, runs = workers_for(settings), []
     run = workers.run
     monkeypatch.setattr(workers, "run", lambda job: runs.append(job) or run(job))
-    jobs, job = JobQueue(settings, workers, Cache(database)), ScoreJob(game=GAME)
+    jobs, job = JobQueue(workers, Cache(database)), ScoreJob(game=GAME)
     together = await asyncio.gather(jobs.score(job, 1), jobs.score(job, 2))
     assert together == [await jobs.score(job, 3)] * 2 and len(runs) == 1
     await jobs.close()

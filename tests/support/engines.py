@@ -1,6 +1,8 @@
-"""Stockfish behind a script that can crash, hang or wait on cue."""
+"""Stockfish behind a script that can crash, wait or outstay its input on cue."""
 
 import sys
+
+import psutil
 
 from workers.engine import find_stockfish
 
@@ -15,6 +17,7 @@ for line in sys.stdin:
         while (folder / "wait").exists():
             time.sleep(0.02)
         if (folder / "kill-worker").exists():
+            (folder / f"{{os.getpid()}}.killer").touch()
             os.kill(os.getppid(), signal.SIGKILL)
         if (folder / "crash").exists() or (folder / "kill-worker").exists():
             engine.kill()
@@ -24,6 +27,8 @@ for line in sys.stdin:
             engine.kill()
             os._exit(1)
     engine.stdin.write(line)
+if (folder / "stubborn").exists():  # Else it would end with its input, though nobody stopped it.
+    time.sleep(30)
 """
 
 
@@ -43,6 +48,13 @@ class CuedEngine:
 
     def is_searching(self):
         return (self.folder / "searching").exists()
+
+    def is_running(self):
+        return any(map(psutil.pid_exists, self.pids))
+
+    @property
+    def kills(self):
+        return len(list(self.folder.glob("*.killer")))
 
     @property
     def pids(self):

@@ -15,6 +15,7 @@ import psutil
 
 from bot.settings import Settings
 
+CELERY = str(Path(sys.executable).parent / "celery")
 GUESSELO = str(Path(sys.executable).parent / "guesselo")
 # Nothing listens on port 9, so a test that forgets a stand-in still reaches no real host.
 NOWHERE = {

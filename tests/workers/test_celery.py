@@ -3,15 +3,19 @@
 import asyncio
 import os
 import signal
+import sys
 from urllib.parse import urlsplit
 
-import psutil
 import pytest
 
-from games.errors import ServiceError
-from tests.support.processes import GUESSELO, free_port, until
+from bot.service.job_queue import JobQueue
+from bot.storage.cache import Cache
+from games.errors import InputError, ServiceError
+from tests.support.processes import CELERY, GUESSELO, free_port, until
 from tests.support.samples import rated_game
+from workers.broker import TASK, celery_app
 from workers.celery_client import CeleryWorkers
+from workers.celery_roll import call_roll
 from workers.jobs import ScoreJob
 
 NEEDS_ENGINE = ScoreJob(game=rated_game(plies=12, evals=False), card=False)
@@ -35,12 +39,19 @@ async def mid_job(client, engine):
 
 
 async def test_a_job_is_redone_when_its_whole_worker_is_killed(processes, client, engine):
-    first = await processes.worker()
+    first, app = await processes.worker(2), celery_app(processes.env["REDIS_URL"])
+    engine.cue("wait")
+    left_to_celery = app.send_task(TASK, [NEEDS_ENGINE.model_dump_json()])
     job = await mid_job(client, engine)
+    await until(lambda: len(call_roll(app).jobs) == 2)
     first.kill()
     engine.cue("wait", on=False)
     await processes.worker()
     assert (await job).report.accuracy
+    # Why the client sends jobs again: Celery keeps this one back for the visibility timeout.
+    assert left_to_celery.state == "STARTED"
+    assert app.backend.client.hlen("unacked") == 2
+    left_to_celery.forget()
 
 
 async def test_a_job_that_kills_every_worker_is_given_up(processes, client, engine):
@@ -48,7 +59,7 @@ async def test_a_job_that_kills_every_worker_is_given_up(processes, client, engi
     engine.cue("kill-worker")
     with pytest.raises(ServiceError, match="died each time"):
         await client.run(NEEDS_ENGINE)
-    assert len(engine.pids) == 3
+    assert engine.kills == 3
     assert (await client.run(ANALYSED)).report.ratings
 
 
@@ -62,7 +73,7 @@ async def test_redis_restarted_mid_job(processes, client, engine):
     assert (await asyncio.wait_for(job, 60)).report.accuracy
 
 
-async def test_redis_down_at_start_then_no_worker_then_all_well(processes):
+async def test_redis_down_at_start_then_no_worker_then_all_well_then_frozen(processes):
     port = free_port()
     url = processes.env["REDIS_URL"] = f"redis://127.0.0.1:{port}/0"
     client = CeleryWorkers(url, patience=0.5)
@@ -70,20 +81,77 @@ async def test_redis_down_at_start_then_no_worker_then_all_well(processes):
         await client.run(ANALYSED)
     worker = await processes.start(GUESSELO, "worker", "--concurrency", "1").says("Cannot connect")
     os.kill(worker.popen.pid, signal.SIGSTOP)
-    await processes.redis(port)
+    server = await processes.redis(port)
+    await until(lambda: client._roll.latest.called_at)
     with pytest.raises(ServiceError, match="No scoring worker"):
         await client.run(ANALYSED)
     os.kill(worker.popen.pid, signal.SIGCONT)
     await worker.says("Worker ready")
+    await until(lambda: client.fingerprints)
     assert (await client.run(ANALYSED)).report.ratings
+
+    os.kill(server.popen.pid, signal.SIGSTOP)
+    with pytest.raises(ServiceError, match=r"\(Redis\) is down"):
+        await client.run(ANALYSED)
     await client.close()
 
 
 async def test_sigterm_finishes_the_job_and_leaves_no_engine(processes, client, engine):
     worker = await processes.worker()
     job = await mid_job(client, engine)
+    engine.cue("stubborn")
     worker.popen.terminate()
     engine.cue("wait", on=False)
     assert (await job).report.accuracy
     assert await worker.ended() == 0
-    await until(lambda: not any(map(psutil.pid_exists, engine.pids)))
+    assert engine.pids and not engine.is_running()
+
+
+async def test_celerys_own_commands_run_and_inspect_a_worker(processes, client, engine):
+    worker = processes.start(CELERY, "-A", "bot", "worker", "-c", "1", "-l", "info")
+    await worker.says("Worker ready")
+    await until(lambda: engine.pids)  # Started before the first job.
+    job = await mid_job(client, engine)
+    inspect = processes.start(CELERY, "-A", "bot", "inspect", "active", "--timeout", "3")
+    assert await inspect.ended() == 0 and TASK in inspect.output
+    engine.cue("wait", on=False)
+    assert (await job).report.accuracy
+    await worker.says("succeeded")
+    assert NEEDS_ENGINE.game.white.name not in worker.output
+
+
+REFUSING_WORKER = """
+from bot.cli import main
+from games.errors import InputError
+from workers.scoring import Scorer
+
+class Picky(InputError):
+    def __init__(self, move, problem):
+        super().__init__(f"{move} is {problem}.")
+
+def run(self, job):
+    raise Picky("Ke3", "illegal") if job.engine else KeyError("oops")
+
+Scorer.run, Scorer.warm_up = run, lambda self: None
+main()
+"""
+
+
+async def test_a_workers_input_error_is_one_and_its_bug_is_not(processes, client):
+    await processes.start(sys.executable, "-c", REFUSING_WORKER, "worker").says("Worker ready")
+    with pytest.raises(InputError, match=r"^Ke3 is illegal\.$"):
+        await client.run(ANALYSED)
+    with pytest.raises(RuntimeError, match="oops"):
+        await client.run(ANALYSED.model_copy(update={"engine": False}))
+
+
+async def test_the_cache_follows_the_workers_model_not_the_bots(processes, client, database):
+    jobs = JobQueue(client, Cache(database))
+    worker = await processes.worker()
+    first = await jobs.score(ANALYSED, 1)
+    await until(lambda: client.fingerprints)
+    worker.kill()
+    assert await jobs.score(ANALYSED, 1) == first
+    await processes.worker(GUESSELO_MODEL="reference")
+    await until(lambda: first.fingerprint not in client.fingerprints)
+    assert (await jobs.score(ANALYSED, 1)).report.ratings != first.report.ratings

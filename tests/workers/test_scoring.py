@@ -3,20 +3,18 @@ from contextlib import closing
 from dataclasses import replace
 from datetime import date
 
-import psutil
 import pytest
 from PIL import Image, ImageChops
 
 from games.game import Eval, Player, TimeControl
 from games.pgn import read_game
-from tests.support.processes import until
 from tests.support.samples import EXAMPLE, rated_game
 from workers.config import Budget, ScorerConfig
 from workers.drawing import fonts
 from workers.drawing.card import draw_card
 from workers.engine import Engines, find_stockfish
 from workers.engine_pass import analyse
-from workers.jobs import JOBS, REPLIES, ScoreJob
+from workers.jobs import JOBS, ScoreJob
 from workers.scoring import Scorer
 
 BARE = replace(EXAMPLE, evals=None)
@@ -127,21 +125,22 @@ def test_a_result_cut_short_by_the_deadline_is_marked():
 
 
 @pytest.mark.parametrize(("cue", "fails"), [("crash-once", False), ("crash", True), ("wait", True)])
-async def test_a_crashing_or_hanging_engine_is_replaced_and_reaped(engine, cue, fails):
+def test_a_crashing_or_hanging_engine_is_replaced_and_reaped(engine, cue, fails):
     game = replace(BARE, moves=BARE.moves[:8], result="*")
     engine.cue(cue)
+    engine.cue("stubborn")
     with closing(Engines(engine.path, 1, patience=3)) as engines:
         assert analyse(game, engines, QUICK).failed == fails
         if fails:
             engine.cue(cue, on=False)
         assert analyse(game, engines, QUICK).added == 8
-    await until(lambda: not any(map(psutil.pid_exists, engine.pids)))
+    assert engine.pids and not engine.is_running()
 
 
 def test_messages_survive_json(scorer):
     job = ScoreJob(game=EXAMPLE, scale="chesscom")
     scored = scorer.run(JOBS.validate_json(job.model_dump_json()))
-    assert REPLIES.validate_json(scored.model_dump_json()) == scored
+    assert job.outcome_from(scored.model_dump_json()) == scored
 
 
 def card(scorer, **changes):

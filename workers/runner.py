@@ -1,0 +1,39 @@
+"""Runs jobs where the model is loaded: in a Celery worker, or on the embedded pool's threads."""
+
+import hashlib
+from importlib.metadata import version
+from pathlib import Path
+from typing import cast
+
+from workers.config import ScorerConfig
+from workers.engine import find_stockfish
+from workers.jobs import AnyJob, Job, OutcomeT
+
+
+class JobRunner:
+    def __init__(self, config: ScorerConfig) -> None:
+        # A second of imports that a front end using Celery never needs.
+        from workers.scoring import Scorer
+
+        self._scorer = Scorer(config)
+        self.fingerprint = _fingerprint(config)
+
+    def warm_up(self) -> None:
+        self._scorer.warm_up()
+
+    def start_engine(self) -> None:
+        self._scorer.start_engine()
+
+    def run(self, job: Job[OutcomeT]) -> OutcomeT:
+        outcome = self._scorer.run(cast(AnyJob, job))
+        return cast(OutcomeT, outcome.model_copy(update={"fingerprint": self.fingerprint}))
+
+    def close(self) -> None:
+        self._scorer.close()
+
+
+def _fingerprint(config: ScorerConfig) -> str:
+    """Differs if a report could: by release, model, engine or the engine's budget."""
+    engine = find_stockfish(config.stockfish)
+    setup = f"{version('guesselo')} {engine and Path(engine).stat().st_size} {config.budget}"
+    return hashlib.sha256(setup.encode() + config.model.read_bytes()).hexdigest()[:16]
