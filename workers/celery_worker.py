@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from games.errors import InputError, ServiceError
 from workers import broker
 from workers.config import ScorerConfig
-from workers.jobs import JOBS
+from workers.jobs import JOBS, Job, Outcome
 from workers.runner import JobRunner
 
 log = logging.getLogger(__name__)
@@ -36,15 +36,16 @@ def worker_app(redis_url: str, config: ScorerConfig) -> Celery:
 
     def run(message: str) -> str:
         try:
-            job = JOBS.validate_json(message)
+            job: Job[Any] = JOBS.validate_json(message)
         except ValidationError:
             raise ServiceError(
                 "The workers run another version of guesselo than the bot does."
             ) from None
         try:
-            return runner.run(job).model_dump_json()
+            outcome: Outcome = runner.run(job)
         except InputError as error:
             raise InputError(str(error)) from None  # The client could not rebuild a subclass.
+        return outcome.model_dump_json()
 
     def roll_call(worker: Any) -> dict[str, object]:
         """A worker's processes, its jobs, and the fingerprint of what it scores with."""
