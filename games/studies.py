@@ -3,10 +3,11 @@
 from games.errors import InputError
 from games.game import Game
 from games.links import LichessStudy
-from games.pgn import lines_of, tags
+from games.pgn import lines_of
 from games.pgn.movetext import Scoresheet
 from games.pgn.reader import IN_PROGRESS, game_from_sheet
 from games.pgn.splitting import scoresheets
+from games.pgn.venues import LINK_TAGS
 
 
 def chapters(pgn: str, link: LichessStudy) -> list[Game | InputError]:
@@ -22,16 +23,10 @@ def chapters(pgn: str, link: LichessStudy) -> list[Game | InputError]:
 
 
 def _address(sheet: Scoresheet) -> str:
-    return "".join(f"{sheet.tags.get(name, '')} " for name in tags.LINK_TAGS)
+    return "".join(f"{sheet.tags.get(name, '')} " for name in LINK_TAGS)
 
 
 def _chapter(sheet: Scoresheet, link: LichessStudy) -> Game | InputError:
-    # A study's own address does not make a chapter without a result a live game.
-    sheet.tags = {
-        name: value
-        for name, value in sheet.tags.items()
-        if name not in tags.LINK_TAGS or "/study/" not in value
-    }
     try:
         game = game_from_sheet(sheet)
     except InputError as error:

@@ -9,6 +9,10 @@ from games.game import MAX_PLIES, Result
 MAX_NESTING = 100
 _DASHES = "‐‑‒–—―−﹣－"
 _DASH = f"[-{_DASHES}]"
+# Informant's signs and their like: arrows, mathematics, shapes and emoji, but no chess piece.
+_GLYPHS = r"±Δ∆‼⁇-⁉†‡←-∑∓-⏿■-♓♠-➿⟀-⯿\U0001f300-\U0001faff"
+# ½ as Windows-1250 and 1251 show it: a list of moves gives too little to tell them from 1252.
+_HALF = r"(?:1[/⁄]2|[½˝Ѕ]|0?[.,]50?)"
 NUMBER = r"\d{1,4}(?:\s?\\?[.…)][.…\s]{0,8}|\s++)"
 MOVE = (
     rf"(?:(?:[^\W\d_]{{0,2}}|[♔-♟])[1-8]?[-x×:{_DASHES}]?[a-hA-H][1-8](?:=?[A-Zqrbn])?"
@@ -27,24 +31,32 @@ _WHITES_NUMBER = re.compile(r"(?<![\w.:/-])(\d{1,4})(?:\s?\\?[.)](?!\s?\.)|\s)")
 _TOKEN = re.compile(
     rf"""(?>(?:[\s,`|"“”«»_\\]|\*{{2,}}|;(?=\s*\d+\.)|~~)*)(?:
       \{{(?P<comment>[^}}]*)\}}
-    | (?P<number>\d{{1,4}})(?:\s?\\?[.…][.…\s]*|\)|(?=\s+[^\W\d])|(?=\s*[♔-♟]))
-    | (?P<result>1\s?[-:{_DASHES}]\s?0|0\s?[-:{_DASHES}]\s?1|\*
-        |(?:1[/⁄]2|½|0[.,]5)(?:\s?[-:{_DASHES}]\s?(?:1[/⁄]2|½|0[.,]5))?)(?![\w/])
+    | (?P<move>(?:[KQRBN]?[a-h]?x?[a-h][2-7]|[KQRBN][a-h]?x?[a-h][18]|O-O))[+\#]?(?=\s)
+    | (?![01][.,][05]0?\s?[-:{_DASHES}]\s?[01][.,][05]|0\.5)
+      (?P<number>\d{{1,4}})(?:\s?\\?[.…][.…\s]*|\)|(?=\s+[^\W\d])|(?=\s*[♔-♟]))
+    | (?P<result>1(?:[.,]0)?\s?[-:{_DASHES}]\s?0(?:[.,]0)?|0(?:[.,]0)?\s?[-:{_DASHES}]\s?1(?:[.,]0)?
+        |\*|{_HALF}(?:\s?[-:{_DASHES}]\s?{_HALF})?)(?![\w/])
     | (?P<open>\() | (?P<close>\)) | (?P<unclosed>\{{)
     | ;(?P<remark>[^\n]*)
     | (?P<command>\[%[^\[\]]*\])
     | (?P<ignored>\$\d{{1,3}}|e\.\s?p\.?|ep\b|[.…]+|(?<![^\n])%[^\n]*
-        |(?:[!?‼⁇⁈⁉]+|[+=\-−–]/?[+=]|[+=]/?[\-−–]|[+\#=±∓⩲⩱∞□N])(?![^\s(){{}}]))
-    | (?P<word>[^\s,;`|"“”«»_*(){{}}$\[]+|\S)
+        |(?:(?![-{_DASHES}]{{1,4}}(?![^\s(){{}}]))[-{_DASHES}+=/\\!?\#~<>^|&{_GLYPHS}]{{1,12}}+
+          |[DN]|TN|RR|\[\#?\])(?![^\s(){{}}]))
+    | (?P<word>(?:[a-h][27]?)?[-x:]?[a-h][18](?:\ ?=?\ ?[(\[][^\W\d][)\]]|\ =\ ?[A-Z]|=\ [A-Z]
+        |\ [QRBN](?=[+\#]|\s|\Z))[+\#!?]*(?!\w)
+      |[^\s,;`|"“”«»_*(){{}}$\[]+|\S)
     | \Z)""",
     re.VERBOSE,
 )
-_PLAIN_MOVE = re.compile(r"(?:[KQRBN]?[a-h]?x?[a-h][1-8]|O-O)[+#]?")
-_SUFFIX = re.compile(r"(?>(?:\.?e\.p\.?|[!?.±∓⩲⩱∞□†‡+#=]|(?<=[+=])-|/)+)$")
+_SUFFIX = re.compile(
+    rf"(?>(?:\.?e\.p\.?|(?<=[36+])e\.?p|[!?.+#=~{_GLYPHS}]|(?<=[+=])-|(?<=[!?2-7])N|/)+)$"
+)
+_SHORT_CAPTURE = re.compile(r"ab|b[ac]|c[bd]|d[ce]|e[df]|f[eg]|g[fh]|hg")
+_NEXT_WORD = re.compile(r"\s*+(\S{0,40})")
 _SIGNS = str.maketrans(
     dict.fromkeys(_DASHES, "-")
     | dict(zip("♔♕♖♗♘♚♛♜♝♞×", "KQRBNKQRBNx", strict=True))
-    | dict.fromkeys("♙♟", "")
+    | dict.fromkeys("♙♟()[] ", "")
 )
 _CLOSING_WORDS = {
     *("resigns", "resigned", "resign", "mate", "checkmate", "stalemate", "draw", "result"),
@@ -64,12 +76,19 @@ class Scoresheet:
     result: Result | None = None
     fault: str | None = None
     has_moves_in_chat: bool = False
+    is_in_a_sentence: bool = False
+    follows_quoted_moves: bool = False
+
+    @property
+    def plain_plies(self) -> int:
+        """How many of its words look like moves."""
+        return sum(1 for move in self.moves if _MOVE.fullmatch(move))
 
     @property
     def is_fragment(self) -> bool:
         if self.tags:
             return False
-        moves = sum(1 for move in self.moves[:50] if _MOVE.fullmatch(move))
+        moves = self.plain_plies
         if not self.result:
             return moves < 6
         # As in "I played 1. e4 and won 1-0".
@@ -82,6 +101,8 @@ def read_movetext(
     """Fills the sheet and returns where its game ends. Any unknown word is kept as a move."""
     remarks: dict[int, list[str]] = {}
     position = _read_tokens(sheet, remarks, text, start, end, stop_at)
+    if sheet.tags.get("result") == "0-0" and not sheet.result and sheet.moves[-1:] == ["0-0"]:
+        sheet.moves.pop()  # Both players lost; nobody castled.
     sheet.comments = ["".join(remarks.get(ply, ())) for ply in range(len(sheet.moves) + 1)]
     return position
 
@@ -95,6 +116,7 @@ def _read_tokens(
     stop_at: re.Pattern[str] | None,
 ) -> int:
     depth = 0
+    listed = 0  # The number that started the last numbered line.
     semicolon: str | None = None
     for token in _TOKEN.finditer(text, start, end):
         kind = token.lastgroup
@@ -114,15 +136,28 @@ def _read_tokens(
                 return end
         elif depth:
             depth -= kind == "close"
+        elif kind == "move":
+            sheet.moves.append(value)
         elif kind in ("comment", "command"):
             remarks.setdefault(len(sheet.moves), []).append(value)
         elif kind == "number":
-            if value == "1" and len(sheet.moves) > 1 and "..." not in token[0]:
-                if _counts_on_to_two(text[token.end() : min(end, token.end() + 2000)]):
-                    return token.start(kind)  # The next game, with nothing to end this one.
+            number, ply = int(value), len(sheet.moves)
+            is_in_step = number == ply // 2 + 1 and "." in token[0]
+            if not is_in_step and _is_chat(sheet, token, kind, end):
+                return _end_in_chat(sheet, token, kind, end)
+            restarts = number == 1 and ply > 1 and "..." not in token[0]
+            if restarts and _counts_on_to_two(text[token.end() : min(end, token.end() + 2000)]):
+                return token.start(kind)  # The next game, with nothing to end this one.
+            # A slash command joins the lines, so a number out of step may have started one.
+            may_start_a_line = not is_in_step and (number > 1 or len(sheet.numbers) == 1)
+            if not ply or may_start_a_line or "\n" in text[token.start() - 1 : token.start(kind)]:
+                previous, listed = listed, number
+                if not is_in_step and _is_a_list_number(sheet, previous, number):
+                    continue
+            if restarts:
                 sheet.fault = f"The move numbers go back to 1 {_where(sheet)}."
                 return end
-            sheet.numbers[len(sheet.moves)] = int(value)
+            sheet.numbers[ply] = number
             if semicolon and sheet.fault == semicolon:
                 sheet.fault = None  # The number will show whether moves were lost.
         elif kind == "result":
@@ -138,12 +173,8 @@ def _read_tokens(
                 semicolon = f"A semicolon {_where(sheet)} makes a comment of the moves after it."
                 sheet.fault = semicolon
             remarks.setdefault(len(sheet.moves), []).append(value)
-        elif _PLAIN_MOVE.fullmatch(value):
-            sheet.moves.append(value.rstrip("+#"))
         elif _is_chat(sheet, token, kind, end):
-            chat = text[token.start(kind) : min(end, token.end() + 200)]
-            sheet.has_moves_in_chat = any(map(_MOVE.fullmatch, chat.split()))
-            return token.end()
+            return _end_in_chat(sheet, token, kind, end)
         elif value.lower().strip(".!:") not in _CLOSING_WORDS:
             sheet.moves.append(_tidy(value))
         if len(sheet.moves) > MAX_PLIES:
@@ -157,17 +188,17 @@ def _read_tokens(
 
 
 def parse_result(text: str) -> Result:
-    plain = "".join(text.translate(_SIGNS).split()).replace(":", "-")
+    plain = re.sub(r"[.,]0\b", "", "".join(text.translate(_SIGNS).split()).replace(":", "-"))
     if plain == "1-0":
         return "1-0"
     if plain == "0-1":
         return "0-1"
-    return "1/2-1/2" if plain.startswith(("1/2", "1⁄2", "½", "0.5", "0,5", "=")) else "*"
+    return "1/2-1/2" if re.match(rf"{_HALF}|=|draw|remis", plain, re.I) else "*"
 
 
 def _tidy(word: str) -> str:
     move = unicodedata.normalize("NFKC", word[:40]).translate(_SIGNS)
-    move = re.sub(r":(?=[^\W\d][1-8])", "x", move)
+    move = re.sub(r":(?=[^\W\d][1-8]|[a-h]$)", "x", move)
     return _SUFFIX.sub("", move) or move
 
 
@@ -176,13 +207,43 @@ def _is_chat(sheet: Scoresheet, token: re.Match[str], kind: str, end: int) -> bo
     word = token[kind]
     if not sheet.moves or len(sheet.moves) in sheet.numbers:
         return False
-    if re.search(r"\d|--|^[Oo]\W?[Oo]", _tidy(word)) or _HALF_A_MOVE.fullmatch(word):
+    if kind == "number":
+        following = _NEXT_WORD.match(token.string, token.end(), end)
+        is_next = int(word) == _next_number(sheet) and "." in token[0]
+        if is_next or (following and _may_be_a_move(following[1], in_a_sentence=False)):
+            return False
+    set_apart = re.search(r"[\n`|\"”»]", token.string[token.start() : token.start(kind)])
+    if kind == "word" and (
+        _may_be_a_move(word, in_a_sentence=bool(set_apart)) or word == str(_next_number(sheet))
+    ):
         return False
     rest = token.string[token.end() : min(end, token.end() + 2000)]
     if _MOVES_GO_ON.search(rest):
         return False
-    set_apart = re.search(r"[\n`|\"”»]", token.string[token.start() : token.start(kind)])
-    return bool(set_apart or re.fullmatch(r"(?:\W+[^\W\d]+)+\W*", rest) or not word[0].isalnum())
+    is_prose = re.fullmatch(r"(?>(?:[\W\d]*+(?![a-h][1-8])[^\W\d]++(?![1-8]))+)[\W\d]*", rest)
+    return bool(set_apart or is_prose or not word[0].isalnum())
+
+
+def _may_be_a_move(word: str, in_a_sentence: bool) -> bool:
+    move = _tidy(word)
+    if re.search(r"[^\W\d]\d|--|^[Oo0]\W?[Oo0]|^[{(]", move) or _HALF_A_MOVE.fullmatch(word):
+        return True
+    return not in_a_sentence and bool(_SHORT_CAPTURE.fullmatch(move))
+
+
+def _end_in_chat(sheet: Scoresheet, token: re.Match[str], kind: str, end: int) -> int:
+    chat = token.string[token.start(kind) : min(end, token.end() + 200)]
+    sheet.has_moves_in_chat = any(map(_MOVE.fullmatch, chat.split()))
+    return token.end()
+
+
+def _is_a_list_number(sheet: Scoresheet, previous: int, number: int) -> bool:
+    """Chat and word processors take lines that start with a number for a list, and renumber it."""
+    ply = len(sheet.moves)
+    if number == previous == 1:
+        return True
+    is_behind = ply % 2 == 0 and number < _next_number(sheet)
+    return previous > 0 and number == previous + 1 and (is_behind or number == ply + 1)
 
 
 def _counts_on_to_two(rest: str) -> bool:

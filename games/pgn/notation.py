@@ -33,6 +33,8 @@ _CYRILLIC_FILES = str.maketrans("асех", "acex")
 _CASTLING = re.compile(r"[Oo0Оо](-?[Oo0Оо])(-?[Oo0Оо])?")
 _PASSES = {"--", "-", "Z0", "0000", "@@@@", "null", "pass"}
 _PARTS = re.compile(r"([a-h]?[1-8]?[-x]?[a-h][1-8])[=/]?(\D{0,2})")
+_SHORT_CAPTURE = re.compile(r"(?:([a-h])x?([a-h])|x([a-h])([1-8]))[=/]?(\D{0,2})")
+_ILLEGAL = "is illegal in that position"
 _MAX_FORKS = 64
 
 
@@ -108,7 +110,7 @@ def _moves(
         except chess.AmbiguousMoveError:
             problem = "is ambiguous: more than one piece can go there"
         except chess.IllegalMoveError:
-            problem = "is illegal in that position"
+            problem = _ILLEGAL
         except ValueError:
             continue
         else:
@@ -116,9 +118,30 @@ def _moves(
                 moves.append(move)
             if not every_reading:
                 break
+    if not moves and (captures := _short_captures(board, word, letters)) is not None:
+        if len(captures) == 1:
+            return captures
+        problem = "is ambiguous: more than one pawn can take" if captures else _ILLEGAL
     if not moves:
         raise _UnplayableError(board, problem, word)
     return moves
+
+
+def _short_captures(
+    board: chess.Board, word: str, letters: Sequence[str]
+) -> list[chess.Move] | None:
+    """The pawn captures that `ed` or `xd5` may mean, or None if the word is not of that form."""
+    parts = _SHORT_CAPTURE.fullmatch(word.translate(_CYRILLIC_FILES))
+    if not parts or (parts[5] and parts[5] not in letters):
+        return None
+    origin, file, rank = parts[1] or ".", parts[2] or parts[3], parts[4] or "."
+    if parts[1] and abs(ord(origin) - ord(file)) != 1:
+        return None
+    promotion = _ENGLISH[letters.index(parts[5])].lower() if parts[5] else ""
+    captures = board.generate_legal_captures(board.pawns)
+    return [
+        move for move in captures if re.fullmatch(f"{origin}.{file}{rank}{promotion}", move.uci())
+    ]
 
 
 def _spellings(word: str, letters: Sequence[str]) -> list[str]:

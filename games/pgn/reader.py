@@ -7,8 +7,10 @@ import chess
 
 from games.errors import InputError
 from games.game import Game, Result
-from games.pgn import tags
-from games.pgn.comments import clocks_from, evals_from
+from games.pgn import tags, venues
+from games.pgn.clocks import clocks_from, first_clock
+from games.pgn.endings import ending
+from games.pgn.evals import change_sides, evals_from
 from games.pgn.movetext import CUT_OFF, Scoresheet, parse_result
 from games.pgn.notation import play
 
@@ -17,12 +19,16 @@ IN_PROGRESS = (
     "Ask again when it has finished."
 )
 NO_MOVES = "That game has no moves, so there is nothing to score."
-_A_SITE = re.compile(r"https?://|www\.|lichess|chess\.com", re.I)
+_FLIPPING_EVALS = "I left out the PGN's evals: they are not all from White's side."
+_FORFEIT = re.compile(r"[-+/:01F]+|ff|w/?o|forfeit\w*|double|default|bye", re.I)
+_DROP = re.compile(r"[PNBRQpnbrq]?@[a-h][1-8]")
 
 
 def game_from_sheet(sheet: Scoresheet) -> Game:
     start = tags.start_position(sheet.tags)
     game = unplayed_game(sheet)
+    if "@" in "".join(sheet.moves) and any(map(_DROP.fullmatch, sheet.moves)):
+        raise tags.variant_refusal("Crazyhouse or Bughouse, as its piece drops show")
     misnumbered = _first_misnumbered(sheet, start)
     final = play(start, sheet.moves[:misnumbered])
     if misnumbered is not None:
@@ -40,7 +46,7 @@ def game_from_sheet(sheet: Scoresheet) -> Game:
         result=result,
         start_fen=None if is_usual_start else start.fen(),
         chess960=start.chess960,
-        notes=_notes(sheet, final),
+        notes=(*game.notes, *_notes(sheet, final)),
     )
 
 
@@ -52,26 +58,34 @@ def unplayed_game(sheet: Scoresheet) -> Game:
     written = sheet.result or "*"
     if "*" not in (tagged, written) and tagged != written:
         raise InputError(f"The Result tag says {tagged}, but the moves end with {written}.")
-    if not sheet.moves:
+    # A forfeit's 0-0 or +/- stands where the moves would.
+    if not sheet.moves or ("fen" not in sheet.tags and all(map(_FORFEIT.fullmatch, sheet.moves))):
         raise InputError(NO_MOVES)
-    first_clocks = clocks_from(sheet.comments[:2], None)
-    control = tags.time_control(sheet.tags, first_clocks[0] if first_clocks else None)
+    at_a_board = venues.is_over_the_board(sheet.tags)
+    control = tags.time_control(sheet.tags, first_clock(sheet.comments, at_a_board))
+    evals, notes = evals_from(sheet.comments), []
+    if evals and change_sides(evals):
+        evals = None
+        notes.append(_FLIPPING_EVALS)
+    if not control and re.search("[1-9]", sheet.tags.get("timecontrol", "")):
+        notes.append("I could not read the time control. Write it like 15+10 or 90 min + 30 sec.")
     opening = [tags.known(sheet.tags, name) for name in ("opening", "variation")]
     return Game(
         moves=tuple(sheet.moves),
-        clocks=clocks_from(sheet.comments, control),
-        evals=evals_from(sheet.comments),
+        clocks=clocks_from(sheet.comments, control, at_a_board),
+        evals=evals,
         result=written if tagged == "*" else tagged,
-        ending=tags.ending(sheet.tags),
+        ending=ending(sheet.tags, sheet.comments[-1]),
         white=tags.player(sheet.tags, "white"),
         black=tags.player(sheet.tags, "black"),
-        site=tags.site(sheet.tags),
+        site=venues.site(sheet.tags),
         time_control=control,
         played_on=tags.played_on(sheet.tags),
-        over_the_board=tags.is_over_the_board(sheet.tags),
+        over_the_board=at_a_board and not (control and control.daily),
         opening=": ".join(filter(None, opening)) or None,
-        lichess_id=tags.lichess_id(sheet.tags),
-        chesscom_path=tags.chesscom_path(sheet.tags),
+        lichess_id=venues.lichess_id(sheet.tags),
+        chesscom_path=venues.chesscom_path(sheet.tags),
+        notes=tuple(notes),
     )
 
 
@@ -97,8 +111,7 @@ def _checked_result(sheet: Scoresheet, stated: Result, final: chess.Board) -> Re
     if stated == "*":
         if final.is_stalemate():
             return "1/2-1/2"
-        links = (sheet.tags.get(name, "") for name in tags.LINK_TAGS)
-        if termination == "unterminated" or any(_A_SITE.search(link) for link in links):
+        if venues.may_be_live(sheet.tags):
             raise InputError(IN_PROGRESS)
     elif sheet.result is None:
         count = sheet.tags.get("plycount", "")
@@ -111,6 +124,8 @@ def _checked_result(sheet: Scoresheet, stated: Result, final: chess.Board) -> Re
 def _notes(sheet: Scoresheet, final: chess.Board) -> tuple[str, ...]:
     has_result_tag = parse_result(sheet.tags.get("result", "*")) != "*"
     last = (len(sheet.moves) + 1) // 2
+    if sheet.follows_quoted_moves:
+        return ("I took the few moves before this game for chat.",)
     if sheet.has_moves_in_chat:
         return (f"I read up to move {last}, and took the words after it for chat.",)
     if has_result_tag and sheet.result is None and not final.is_game_over():

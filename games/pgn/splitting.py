@@ -1,31 +1,29 @@
 """Finds the games in a stream of lines, among chat, quoting and fences."""
 
-import html
 import re
 from collections.abc import Iterable, Iterator
 
 from games.errors import InputError, NothingFoundError
 from games.pgn.decoding import MAX_GAME_CHARACTERS
 from games.pgn.movetext import MOVE, NUMBER, Scoresheet, read_movetext
+from games.pgn.unwrapping import plain_lines, respaced
 
 _QUOTES = "\"“”„«»″＂'‘’‚"
+_NAME = r"(Time Control|(?:White|Black) (?:Elo|Rating|Title)|[A-Za-z][\w+#-]{0,40}+)"
 # A value may hold brackets, but never the start of another tag, which keeps searches linear.
 _TAG = re.compile(
-    rf"\[\s*([A-Za-z]\w{{0,40}})\s*\\?[{_QUOTES}]"
-    rf"([^\[\]]{{0,600}}?|(?:[^\n\[]|\[(?!\s*\w+\s*\\?[{_QUOTES}](?!\s*\]))){{0,600}}?)"
+    rf"\[\s*{_NAME}\s*+[:=]?\s*+\\?[{_QUOTES}]"
+    rf"([^\[\]]{{0,600}}?|(?:[^\n\[]|\[(?!\s*[\w-]+\s*\\?[{_QUOTES}](?!\s*\]))){{0,600}}?)"
     rf"\\?[{_QUOTES}]\s*\\?\]"
 )
+_JOINERS = str.maketrans("", "", " _-")
 _BETWEEN_TAGS = re.compile(r"[\s\\`|*_]*")
-_QUOTING = re.compile(r"^\s*(?:>\s*)+")
-_ENTITY = re.compile(r"&(?:quot|nbsp|#\d{1,5});")
-_ENDS_GAME = re.compile(r"(?:^|\s)(?:1-0|0-1|1/2-1/2|\*)$")
-_INVISIBLE = dict.fromkeys(
-    map(
-        ord,
-        "\0\x1a\xad\u061c\u200b\u200e\u200f\u2060\ufe0e\ufe0f\ufeff"
-        "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069",
-    )
+# Among other tags, one that lacks a quote, its value or its closing bracket is still a tag.
+_DAMAGED_TAG = re.compile(rf"\[\s*{_NAME}[ :=]*+([^\[\]\n]{{0,300}}+)(?:\]|(?=[\n\[]))")
+_UNQUOTED_TAG = re.compile(
+    r"\[(Event|Site|Date|Result|Variant|(?:White|Black)(?:Elo)?) (?!resign|wins|lost)([^\"\[\]]*)\]"
 )
+_ENDS_GAME = re.compile(r"(?:^|\s)(?:1-0|0-1|1/2-1/2|\*)$")
 _GAP = r"(?>(?:[\s,;*_`|!?]++|\{[^{}]{0,300}+\}|\([^()]{0,300}+\)|\$\d{1,3}){1,12})"
 _UNTAGGED_START = re.compile(
     rf"(?:\{{\s*\[%[^{{}}]{{0,9000}}\}}\s*)?"
@@ -37,19 +35,30 @@ _DAMAGED_MOVES = re.compile(
 )
 _LATER_MOVE = re.compile(r"(?!1\.)\d{1,3}\.")
 _FEN = re.compile(r"(?:[pnbrqkPNBRQK1-8]{1,8}/){7}[pnbrqkPNBRQK1-8]{1,8}")
+_LONGEST_QUOTE = 30
+_TOO_LONG = f"A game may take up {MAX_GAME_CHARACTERS:,} characters at most."
 
 
 def scoresheets(lines: Iterable[str]) -> Iterator[Scoresheet]:
     """Each game as written, in order. Raises `InputError` if there is none."""
     found = False
     fragment: Scoresheet | None = None
+    quote: Scoresheet | None = None
     saw_text = saw_fen = False
     for passage in passages(lines):
-        for sheet in _sheets_in(passage):
+        for sheet in _sheets_in(respaced(passage)):
             # "I always open 1. e4" is chat when a real game stands beside it.
             if sheet.is_fragment:
                 fragment = max(fragment or sheet, sheet, key=lambda each: len(each.moves))
-            else:
+                continue
+            # So is an opening without a result, when the first whole game follows it.
+            if quote and _outweighs(sheet, quote):
+                sheet.follows_quoted_moves = True
+            elif quote:
+                found = True
+                yield quote
+            quote = None if found or not _may_be_quoted(sheet) else sheet
+            if not quote:
                 found = True
                 yield sheet
         if not found:
@@ -57,8 +66,8 @@ def scoresheets(lines: Iterable[str]) -> Iterator[Scoresheet]:
             saw_fen = saw_fen or bool(_FEN.search(passage))
     if found:
         return
-    if fragment:
-        yield fragment
+    if only := quote or fragment:
+        yield only
     elif saw_fen:
         raise InputError("That is a position (FEN), not a game. Send the game's moves as PGN.")
     elif saw_text:
@@ -67,14 +76,23 @@ def scoresheets(lines: Iterable[str]) -> Iterator[Scoresheet]:
         raise NothingFoundError("That is empty. Send a Lichess link or the game's PGN.")
 
 
+def _may_be_quoted(sheet: Scoresheet) -> bool:
+    return not sheet.tags and not sheet.result and sheet.plain_plies <= _LONGEST_QUOTE
+
+
+def _outweighs(sheet: Scoresheet, quote: Scoresheet) -> bool:
+    return bool(sheet.tags) or (quote.is_in_a_sentence and sheet.plain_plies > quote.plain_plies)
+
+
 def passages(lines: Iterable[str]) -> Iterator[str]:
     """Cuts at sure ends of games, so that a damaged game cannot swallow the next."""
     held: list[str] = []
     size = 0
     has_moves = has_ended = False
-    for raw in lines:
-        line = _clean(raw)
+    for line in _plain(lines):
         is_tag = bool(_TAG.match(line))
+        if not is_tag and (unquoted := _UNQUOTED_TAG.fullmatch(line)):
+            line, is_tag = f'[{unquoted[1]} "{unquoted[2]}"]', True
         # A "result" with the game's next move after it may be castling, mistyped.
         if (has_ended and not _LATER_MOVE.match(line)) or (
             is_tag and has_moves and (line.startswith("[Event ") or not _in_comment(held))
@@ -82,20 +100,19 @@ def passages(lines: Iterable[str]) -> Iterator[str]:
             yield "\n".join(held)
             held, size, has_moves = [], 0, False
         held.append(line)
-        size += len(raw)
+        size += len(line) + 1
         if size > MAX_GAME_CHARACTERS:
-            raise InputError(f"A game may take up {MAX_GAME_CHARACTERS:,} characters at most.")
+            raise InputError(_TOO_LONG)
         has_moves = has_moves or (not is_tag and line.startswith("1."))
         has_ended = bool(_ENDS_GAME.search(line[-9:])) and not _in_comment(held)
     yield "\n".join(held)
 
 
-def _clean(line: str) -> str:
-    if not line.isascii() or "\x1a" in line or "\0" in line:
-        line = line.translate(_INVISIBLE).replace("\u2028", "\n").replace("\u2029", "\n")
-    if "&" in line:
-        line = _ENTITY.sub(lambda entity: html.unescape(entity[0]), line)
-    return _QUOTING.sub("", line).strip()
+def _plain(lines: Iterable[str]) -> Iterator[str]:
+    for line in lines:
+        if len(line) > MAX_GAME_CHARACTERS:
+            raise InputError(_TOO_LONG)
+        yield from plain_lines(line)
 
 
 def _in_comment(lines: list[str]) -> bool:
@@ -112,7 +129,7 @@ def _sheets_in(passage: str) -> Iterator[Scoresheet]:
             tag = _TAG.search(passage, position)
         chat_end = tag.start() if tag else len(passage)
         sheet = Scoresheet()
-        if start := _UNTAGGED_START.search(passage, position, chat_end):
+        if start := _first_move(passage, position, chat_end):
             # A mistyped first move must be refused, not taken for chat.
             damaged = _DAMAGED_MOVES.search(
                 passage, max(position, start.start() - 30), start.start()
@@ -121,6 +138,8 @@ def _sheets_in(passage: str) -> Iterator[Scoresheet]:
             begin = damaged.start() if damaged and not restarts else start.start()
             if fen := _FEN.search(passage, position, begin):
                 sheet.tags["fen"] = " ".join(passage[fen.start() : begin].split()[:6])
+            before = passage[max(position, begin - 80) : begin].rpartition("\n")[2]
+            sheet.is_in_a_sentence = any(map(str.isalpha, before))
             position = max(read_movetext(sheet, passage, begin, chat_end), start.end())
         elif tag:
             position = _read_tags(sheet, passage, tag)
@@ -130,11 +149,28 @@ def _sheets_in(passage: str) -> Iterator[Scoresheet]:
         yield sheet
 
 
+def _first_move(passage: str, position: int, end: int) -> re.Match[str] | None:
+    """Moves in an opening comment are passed over, if a game starts right after it."""
+    start = _UNTAGGED_START.search(passage, position, end)
+    if not start:
+        return None
+    before = passage[max(position, start.start() - 2000) : start.start()]
+    for opens, closes in ("{}", "()"):
+        if before.rfind(opens) > before.rfind(closes):
+            closed = passage.find(closes, start.start(), min(end, start.start() + 2000)) + 1
+            after = closed and _UNTAGGED_START.search(passage, closed, min(end, closed + 2000))
+            if after and not passage[closed : after.start()].strip():
+                return after
+    return start
+
+
 def _read_tags(sheet: Scoresheet, passage: str, first: re.Match[str]) -> int:
     tag: re.Match[str] | None = first
     position = first.start()
     while tag:
-        name, value = tag[1].lower(), tag[2]
+        name, value = tag[1].lower().translate(_JOINERS), tag[2]
+        if tag.re is _DAMAGED_TAG:
+            value = value.strip(_QUOTES + " \\|")
         if name in ("event", "white") and name in sheet.tags:
             break  # The next game's tags: this one has no moves.
         if value.startswith('"') and value.endswith('"'):
@@ -142,5 +178,6 @@ def _read_tags(sheet: Scoresheet, passage: str, first: re.Match[str]) -> int:
         sheet.tags[name] = " ".join(value.replace('\\"', '"').replace("\\\\", "\\").split())
         position = tag.end()
         gap = _BETWEEN_TAGS.match(passage, position)
-        tag = _TAG.match(passage, gap.end() if gap else position)
+        after = gap.end() if gap else position
+        tag = _TAG.match(passage, after) or _DAMAGED_TAG.match(passage, after)
     return position

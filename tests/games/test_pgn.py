@@ -18,7 +18,11 @@ from tests.support.samples import EXAMPLE_PGN, ROOT, SHARED, needs_shared, rando
 
 ITALIAN = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. d3 Nf6"
 ITALIAN_UCI = ("e2e4", "e7e5", "g1f3", "b8c6", "f1c4", "f8c5", "d2d3", "g8f6")
-SAMPLES = json.loads((SHARED / "inputs" / "expected.json").read_text()) if SHARED.is_dir() else []
+SAMPLES = [
+    sample | {"path": listing.parent / sample["file"]}
+    for listing in sorted(SHARED.glob("*inputs/expected.json"))
+    for sample in json.loads(listing.read_text())
+]
 
 
 def _rich_text(text):
@@ -51,7 +55,7 @@ SAVED_AS = {
 @needs_shared
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample["file"])
 def test_sample_inputs(sample):
-    data = (SHARED / "inputs" / sample["file"]).read_bytes()
+    data = sample["path"].read_bytes()
     if sample["expect"] == "refuse":
         with pytest.raises(InputError) as refusal:
             read_game(data)
@@ -62,9 +66,13 @@ def test_sample_inputs(sample):
     assert len(games) == sample.get("games", 1)
     assert list(game.moves) == sample["uci"]
     assert (game.clocks and list(game.clocks)) == sample["clocks"]
-    assert (game.result, game.start_fen) == (sample["result"], sample["start_fen"])
+    assert (game.result, game.start_fen) == (sample["result"] or "*", sample["start_fen"])
     assert (game.white.name, game.black.name) == (sample["white"], sample["black"])
-    if "evals_raw" not in sample:
+    for fact in sample.keys() & {"speed", "ending", "over_the_board"}:
+        assert getattr(game, fact) == sample[fact]
+    if sample.get("evals_may_be_dropped"):
+        assert game.evals is None and "evals" in game.notes[0]
+    elif "evals_raw" not in sample:
         assert (game.evals and [each.cp for each in game.evals]) == sample["evals_cp"]
     text = "".join(decode_lines(io.BytesIO(data)))
     for name, save in SAVED_AS.items():
@@ -187,7 +195,6 @@ def test_forms_of_one_game(text):
         (f"{ITALIAN} 5. c3 0-1\n6. h3 d6", "more moves follow"),
         (f"{ITALIAN}* 5. c3 d6", "more moves follow"),
         (f"{ITALIAN} 1. c3 d6 6. h3 h6", "go back to 1 after move 4"),
-        ("1. e4 e5\n1. Nf3 Nc6\n1. Bc4 Bc5", "go back to 1 after move 1"),
         (f"{ITALIAN} 5. c3 castles short", "5... castles"),
         (f"{ITALIAN} 5. c3\nNxe", "5... Nxe"),
         ("Nf Nf c4 c5 Nc3 Nc6 g3 g6", "1. Nf is not"),

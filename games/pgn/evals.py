@@ -1,0 +1,88 @@
+"""Evals from the commands inside comments."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from games.game import Eval
+
+Evals = tuple[Eval | None, ...]
+_EVAL = re.compile(
+    r"\[\s*%\s*eval\s*+(?P<sign>[+-]?\s*+(?P<mate>[#M]?)[+-]?)(?P<number>\d{1,6}(?:\.\d{1,9})?)"
+    r"(?:(?P<before_depth>\s*+[,/]\s*+d?|\s++d?)(?P<depth>\d{1,3}))?\s*\]"
+)
+_PROFILE = re.compile(r"\[%evp\s+(\d{1,4}),\s*\d+,((?>(?:\s*+-?\d{1,6}+\s*+,?)+))\]")
+_MINUS = str.maketrans("−–—‑", "----")
+_CHESSBASE_MATE = 29000  # It writes mates as 30000 or 32767, less the distance.
+_CHESSBASE_UNKNOWN = 32767
+_LEVEL_CP = 10  # Nearer to zero than this, a sign means nothing.
+_FEWEST_FLIPS = 6
+_FLIPPING_SHARE = 0.7
+
+
+def evals_from(comments: Sequence[str]) -> Evals | None:
+    """As written, one for each ply. `comments[0]` precedes the first move."""
+    found = [
+        _EVAL.search(comment if comment.isascii() else comment.translate(_MINUS))
+        if "eval" in comment
+        else None
+        for comment in comments[1:]
+    ]
+    scores = [each for each in found if each and not each["mate"]]
+    # Only the whole game tells 0,25 pawns from 0 at depth 25, and 3 pawns from 3 centipawns.
+    has_points = any("." in each["number"] for each in scores)
+    has_commas = not has_points and _has_decimal_commas(scores)
+    in_centipawns = not (has_points or has_commas) and any(
+        each["depth"] or int(each["number"]) >= 10 for each in scores
+    )
+    evals = [each and _eval(each, has_commas, in_centipawns) for each in found]
+    if profile := _PROFILE.search(comments[0].translate(_MINUS)):
+        # Its first value is for the position at the ply it names; 0 is the start.
+        for ply, value in enumerate(re.findall(r"-?\d+", profile[2]), int(profile[1]) - 1):
+            if 0 <= ply < len(evals) and evals[ply] is None and int(value) != _CHESSBASE_UNKNOWN:
+                evals[ply] = _chessbase_eval(int(value))
+    return tuple(evals) if any(evals) else None
+
+
+def change_sides(evals: Evals) -> bool:
+    """Whether they are from the side of whoever moves, so that the sign flips every ply.
+
+    Two beginners can trade blunders for a while, but seldom by even amounts or for most of a game.
+    """
+    flips = even_flips = pairs = 0
+    values = [each.centipawns(1000) if each else 0 for each in evals]
+    for one, two in pairwise(values):
+        if abs(one) >= _LEVEL_CP <= abs(two):
+            pairs += 1
+            if one * two < 0:
+                flips += 1
+                even_flips += 2 * abs(one + two) <= abs(one - two)
+    return even_flips >= _FEWEST_FLIPS and flips >= _FLIPPING_SHARE * pairs
+
+
+def _has_decimal_commas(scores: Sequence[re.Match[str]]) -> bool:
+    """No depth starts with a zero, and no game stays within 3 centipawns of level."""
+    tails = [each["depth"] for each in scores if each["before_depth"] == ","]
+    near_zero = sum(int(each["number"]) <= 3 for each in scores[:12])
+    return any(len(tail) == 2 and tail[0] == "0" for tail in tails) or (
+        near_zero == 12 and len(set(tails[:12])) >= 8
+    )
+
+
+def _eval(found: re.Match[str], has_commas: bool, in_centipawns: bool) -> Eval:
+    sign, mate, number, before_depth, depth = found.groups()
+    if has_commas and before_depth == "," and not mate:
+        number, depth = f"{number}.{depth}", None
+    value = -float(number) if "-" in sign else float(number)
+    if mate:
+        return Eval(mate=int(value))
+    if in_centipawns or (before_depth == "," and depth and abs(value) >= 10 and "." not in number):
+        return _chessbase_eval(int(value))
+    return Eval(cp=round(value * 100))
+
+
+def _chessbase_eval(value: int) -> Eval:
+    if abs(value) < _CHESSBASE_MATE:
+        return Eval(cp=value)
+    plies = (30000 if abs(value) <= 30000 else 32767) - abs(value)
+    return Eval(mate=max(1, (plies + 1) // 2) * (1 if value > 0 else -1))
