@@ -5,12 +5,15 @@ import shutil
 import time
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 
 import aiohttp
 import discord
 import redis
 
+from bot.cli.live_checks import LiveChecks
 from bot.discord.running import BAD_TOKEN, NO_TOKEN, point_at_configured_discord
+from bot.service.sites import site_clients
 from bot.settings import Settings
 from bot.storage.database import Database, check_sound
 from games.errors import InputError, ServiceError
@@ -23,12 +26,17 @@ from workers.scoring import Scorer
 _LEAST_FREE_BYTES = 50 * 2**20
 
 
-def examine(settings: Settings) -> list[str]:
+def examine(settings: Settings, *, live: bool = False) -> list[str]:
     """Prints a line for each check, and returns the names of those that failed."""
+    checks: dict[str, Callable[[], str]] = {
+        name: partial(check, settings) for name, check in CHECKS.items()
+    }
+    if live:
+        checks |= LiveChecks(*site_clients(settings)).by_name()
     failed = []
-    for name, check in CHECKS.items():
+    for name, check in checks.items():
         try:
-            print(f"ok    {name}: {check(settings)}", flush=True)
+            print(f"ok    {name}: {check()}", flush=True)
         except (InputError, ServiceError) as error:
             print(f"FAIL  {name}: {error}", flush=True)
             failed.append(name)

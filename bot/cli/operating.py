@@ -105,12 +105,19 @@ def backup(
 
 
 @commands.command()
-def doctor() -> None:
+def doctor(
+    live: Annotated[
+        bool,
+        typer.Option(
+            "--live", help="Also read a game and a user from Lichess and Chess.com. Posts nothing."
+        ),
+    ] = False,
+) -> None:
     """Check the token, Redis, workers, engine, model and database."""
     from bot.cli.doctor import examine
     from bot.settings import load_settings
 
-    if failed := examine(load_settings()):
+    if failed := examine(load_settings(), live=live):
         raise ServiceError(f"Not ready: {', '.join(failed)}.")
 
 

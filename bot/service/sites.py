@@ -46,12 +46,18 @@ class SiteQueue(Generic[_Client]):
         self._thread.shutdown(wait=False, cancel_futures=True)
 
 
+def site_clients(settings: Settings) -> tuple[Lichess, Chesscom]:
+    contact, timeout = settings.guesselo_contact, settings.guesselo_timeout
+    token = settings.lichess_token.get_secret_value() if settings.lichess_token else None
+    return (
+        Lichess(SiteSession("Lichess", contact, timeout), settings.lichess_url, token),
+        Chesscom(SiteSession("Chess.com", contact, timeout), settings.chesscom_url),
+    )
+
+
 class Sites:
     def __init__(self, settings: Settings) -> None:
-        contact, timeout = settings.guesselo_contact, settings.guesselo_timeout
-        token = settings.lichess_token.get_secret_value() if settings.lichess_token else None
-        lichess = Lichess(SiteSession("Lichess", contact, timeout), settings.lichess_url, token)
-        chesscom = Chesscom(SiteSession("Chess.com", contact, timeout), settings.chesscom_url)
+        (lichess, chesscom), timeout = site_clients(settings), settings.guesselo_timeout
         self.lichess = SiteQueue("Lichess", lichess, 6 * timeout)
         self.chesscom = SiteQueue("Chess.com", chesscom, 6 * timeout)
 
