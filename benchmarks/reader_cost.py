@@ -1,8 +1,10 @@
 """Searches for input whose cost grows faster than its size: `python -m benchmarks.reader_cost`.
 
-Each shape is a start and a piece that repeats. It is read at two sizes, in CPU time.
+Each shape is a start and a piece that repeats. It is read at two sizes, in CPU time. An argument
+sets the smaller size.
 """
 
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,7 +14,7 @@ from games.errors import InputError
 from games.links import find_links
 from games.pgn import read_games
 
-_SIZE, _FACTOR = 10_000, 8
+_FACTOR = 8
 _STARTS = ("", "1", "1. e4 e5 ", '[White "a"]\n1. e4 ', "1. e4 {", "1. e4 {[%eval", "[White ")
 _PIECES = (
     *(" ", "\n", "1", "1 ", "1.", "1. ", ".", "e4", "e4 ", "1. e4 ", "1.e4e5", "1-0 ", "*", "* "),
@@ -20,6 +22,7 @@ _PIECES = (
     *("[", "[a ", '[a "', '[a "b"]', '[a "b"]\n', "[a ]", "[%", "{[%", "[%clk ", "[%evp 0,", '"'),
     *("a", "a ", "i ", "gg\n", "é", "> ", "<", "<br>", "\\n", "&#", "a.", "8/", "%20", "_", "x\n"),
     *("lichess.org/analysis/pgn/e4_", "https://", "chess.com/"),
+    *("|", "1 |", "e4e5", "2. ", "\n1. ", "{0:01}", "{[%eval 1]}", "e4 -", "1. e4 e5 1-0\n"),
 )
 _RICH_STARTS = ("{\\rtf1 ", "{\\rtf1 {\\fonttbl")
 _RICH_PIECES = (
@@ -49,13 +52,13 @@ def _seconds(start: str, piece: str, size: int) -> float:
     return time.process_time() - began
 
 
-def main() -> None:
+def main(size: int = 10_000) -> None:
     rows = []
     for start, piece in _shapes():
-        small, large = (_seconds(start, piece, size) for size in (_SIZE, _SIZE * _FACTOR))
+        small, large = (_seconds(start, piece, each) for each in (size, size * _FACTOR))
         # Under a millisecond, a ratio is noise.
-        rows.append((large / max(small, 0.001), large * 1e6 / (_SIZE * _FACTOR), start, piece))
-    print(f"{len(rows)} shapes at {_SIZE:,} and {_SIZE * _FACTOR:,} characters")
+        rows.append((large / max(small, 0.001), large * 1e6 / (size * _FACTOR), start, piece))
+    print(f"{len(rows)} shapes at {size:,} and {size * _FACTOR:,} characters")
     for title, column in (("steepest growth", 0), ("dearest", 1)):
         print(title)
         for growth, cost, start, piece in sorted(rows, key=lambda row: row[column])[:-6:-1]:
@@ -63,4 +66,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

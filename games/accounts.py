@@ -31,5 +31,7 @@ class SiteClient(Protocol):
     def recent_games(self, name: str, limit: int, speed: Speed | None = None) -> list[Game]:
         """Finished games, newest first: rated ones of a speed, or any."""
 
+    def latest_game(self, name: str) -> Game: ...
+
     def recent_form(self, name: str, limit: int, speed: Speed, color: str) -> list[str | None]:
         """The winning colour, or None for a draw, of a user's last rated games with one colour."""

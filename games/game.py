@@ -80,7 +80,8 @@ class Player:
 class Game:
     """`clocks`, `evals`, `best_moves` and `lines` hold one entry per ply, or are None altogether.
 
-    A line is the engine's play in place of that ply's move, in UCI.
+    A line is the engine's play in place of that ply's move, in UCI. `may_be_cut` marks a paste
+    whose tags give a result that its moves stop short of.
     """
 
     moves: tuple[str, ...]
@@ -103,6 +104,7 @@ class Game:
     chesscom_path: str | None = None
     notes: tuple[str, ...] = ()
     lines: tuple[tuple[str, ...] | None, ...] | None = None
+    may_be_cut: bool = False
 
     @property
     def speed(self) -> Speed | None:

@@ -7,10 +7,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
+from string import punctuation
 from typing import Any
+from urllib.parse import quote
 
 import requests
-from berserk.exceptions import BerserkError
+from berserk.exceptions import ApiError
 from pydantic import ValidationError
 
 from games.errors import InputError, ServiceError
@@ -45,9 +47,10 @@ class _WebPageError(Exception):
 
 
 # Replies are checked for shape as they arrive, so any other error is a bug of ours.
-_UNREADABLE = (
-    *(_WebPageError, ValidationError, json.JSONDecodeError, UnicodeDecodeError),
-    requests.RequestException,
+_UNREADABLE = (_WebPageError, ValidationError, json.JSONDecodeError, UnicodeDecodeError)
+_NO_ANSWER = (
+    *(requests.ConnectionError, requests.Timeout),
+    *(requests.exceptions.ChunkedEncodingError, requests.exceptions.ContentDecodingError),
 )
 
 
@@ -58,6 +61,7 @@ class SiteSession(requests.Session):
         self, name: str, contact: str, timeout: float, clock: Callable[[], float] = time.monotonic
     ) -> None:
         super().__init__()
+        contact = quote(contact.strip(), safe=f"{punctuation} ")  # A header is ASCII.
         self.headers["User-Agent"] = f"guesselo/{version('guesselo')} (Discord bot; {contact})"
         self._name, self._timeout, self._clock = name, timeout, clock
         self._lock = threading.Lock()
@@ -104,8 +108,12 @@ class SiteSession(requests.Session):
                 yield
             except StatusError as error:
                 raise self._refusal(error, not_found) from None
-            except (BerserkError, requests.ConnectionError, requests.Timeout) as error:
-                raise ServiceError(f"{self._name} is not answering. Try again shortly.") from error
+            except ApiError as error:
+                if not isinstance(error.error, _NO_ANSWER):
+                    raise  # berserk wraps a request that we built wrongly too.
+                raise self._silence() from error
+            except _NO_ANSWER as error:
+                raise self._silence() from error
             except _UNREADABLE as error:
                 raise ServiceError(
                     f"{self._name} sent a reply that I could not read. Try again shortly."
@@ -131,6 +139,9 @@ class SiteSession(requests.Session):
                 "Try again later, or paste the PGN."
             )
         return ServiceError(f"{self._name} answered with an error ({status}). Try again shortly.")
+
+    def _silence(self) -> ServiceError:
+        return ServiceError(f"{self._name} is not answering. Try again shortly.")
 
     def _slow_down(self) -> ServiceError:
         return ServiceError(

@@ -25,6 +25,8 @@ _PERFS: dict[str, Speed] = {
     "classical": "classical",
     "correspondence": "correspondence",
 }
+_CHESS_PERFS = ",".join((*_PERFS, "chess960"))
+_SPARE_GAMES = 5  # The newest may have been aborted.
 _NO_STUDY = "Lichess has no public study or broadcast at that link. Check it, or paste the PGN."
 _PRIVATE_STUDY = (
     "That study is private, or its owner does not allow exports. "
@@ -138,6 +140,11 @@ class Lichess:
             )
             return _usable(islice(stream, limit))
 
+    def latest_game(self, name: str) -> Game:
+        for game in self.recent_games(name, _SPARE_GAMES):
+            return game
+        raise InputError(f"{name} has no recent finished game of chess on Lichess.")
+
     def recent_form(self, name: str, limit: int, speed: Speed, color: str) -> list[str | None]:
         with self.session.turn(f"Lichess has no user called {name}."):
             stream = self._client.games.export_by_player(
@@ -167,7 +174,8 @@ class Lichess:
         ]
 
     def arena_games(self, arena_id: str, limit: int) -> list[Game]:
-        with self.session.turn("Lichess no longer has that arena."):
+        """Its finished games, newest first."""
+        with self.session.turn(f"Lichess has no arena {arena_id}. Check the link."):
             stream = self._client.tournaments.export_arena_games(
                 arena_id, as_pgn=False, clocks=True, evals=True, opening=True
             )
@@ -176,7 +184,7 @@ class Lichess:
 
 
 def _perf(speed: Speed | None) -> Any:
-    return next((perf for perf, each in _PERFS.items() if each == speed), None)
+    return next((perf for perf, each in _PERFS.items() if each == speed), _CHESS_PERFS)
 
 
 def _key(value: Any) -> str:

@@ -15,6 +15,7 @@ from games.game import MAX_PLIES, Eval, Game, Player, Result, TimeControl
 from games.pgn.notation import play
 from games.pgn.reader import IN_PROGRESS, NO_MOVES
 from games.pgn.tags import board_from, variant_refusal
+from games.pgn.venues import are_on_a_scoresheet
 
 _T = TypeVar("_T")
 NO_RESULT = ("aborted", "noStart", "unknownFinish")
@@ -109,6 +110,8 @@ def game_from_json(reply: Mapping[str, Any]) -> Game:
         ended_at=data.last_move_at.timestamp() if data.last_move_at else None,
         start_fen=start.fen() if start.chess960 or start.fen() != chess.STARTING_FEN else None,
         chess960=start.chess960,
+        over_the_board=is_import
+        and are_on_a_scoresheet(data.players.white.name, data.players.black.name),
         opening=data.opening.name,
         lichess_id=data.id,
     )

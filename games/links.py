@@ -6,6 +6,7 @@ from typing import Literal
 from urllib.parse import SplitResult, parse_qs, urlsplit
 
 from games.errors import InputError
+from games.game import Site
 
 COPY_THE_PGN = "On the game's Chess.com page, press Share, copy the PGN and send me that."
 # An address is ASCII, so an emoji ends it. So does the next address.
@@ -44,6 +45,12 @@ _LICHESS_PAGES = {
     *("training", "analysis", "practice", "streamer", "timeline", "features", "insights"),
     *("bookmark", "tournament", "broadcast", "settings", "password", "coordinate", "download"),
 }
+_PROFILE = re.compile(
+    r"(?:(?P<lichess>lichess\.org/@)|chess\.com/(?:[a-z]{2}(?:-[a-z]{2})?/)?"
+    r"(?:member|games/archive|stats/(?:overview|live/\w+|daily(?:/chess(?:960)?)?)))/(?P<name>[^/?#]+)",
+    re.I,
+)
+_ARENA = re.compile(rf"(?:(?:https?://)?(?:\w+\.)?lichess\.org/tournament/)?({_ID})(?:[/?#]\S*)?")
 _USERNAME = re.compile(r"[A-Za-z0-9][\w-]{1,29}", re.ASCII)
 
 
@@ -112,10 +119,23 @@ def find_links(text: str, own_lichess_host: str | None = None) -> list[Link]:
 def username(text: str) -> str | None:
     """A Lichess or Chess.com name, typed bare, with an @ or as a profile link."""
     name = text.strip().strip("<>").rstrip("/")
-    if profile := re.search(r"(?:lichess\.org/@|chess\.com/member)/([^/?#]+)", name, re.I):
-        name = profile[1]
+    if profile := _PROFILE.search(name):
+        name = profile["name"]
     name = name.removeprefix("@")
     return name if _USERNAME.fullmatch(name) else None
+
+
+def profile_site(text: str) -> Site | None:
+    """The site whose profile link this is. A bare name tells nothing."""
+    profile = _PROFILE.search(text)
+    return ("lichess" if profile["lichess"] else "chesscom") if profile else None
+
+
+def arena_id(text: str) -> str:
+    """A Lichess arena, given as its link or its bare id."""
+    if found := _ARENA.fullmatch(text.strip().strip("<>")):
+        return found[1]
+    raise InputError("That is not a Lichess arena. Its link looks like lichess.org/tournament/….")
 
 
 def checked_name(text: str) -> str:

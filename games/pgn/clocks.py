@@ -1,8 +1,8 @@
 """Clocks from the comments: the time left, or the time spent and the time control."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 
 from games.game import TimeControl
@@ -12,7 +12,7 @@ _TIME = r"\s*+(?:(?:(\d{1,4}):)?(\d{1,4}):)?(\d{1,6}(?:[.,]\d{1,3})?)\s*+"
 _LEFT = re.compile(rf"\[\s*%\s*clk{_TIME}\]")
 _SPENT = re.compile(rf"\[\s*%\s*emt{_TIME}\]")
 _TENTHS_SPENT = re.compile(rf"\[\s*%\s*timestamp{_TIME}\]")
-_BARE = re.compile(rf"\A(?=\s*+\[?\d+:\d\d)\s*+\[?{_TIME}(?![\d:])")
+_BARE = re.compile(rf"\A(?=\s*+[\[(]?\d+:\d\d)\s*+[\[(]?{_TIME}(?![\d:])")
 _OTHER_TIMES = re.compile(":|emt|timestamp")
 _LONGEST_HOURS = 3
 
@@ -102,8 +102,10 @@ def _counted_down(spent: Sequence[float | None], control: TimeControl | None) ->
 
 
 def _times(pattern: re.Pattern[str], comments: Sequence[str]) -> Clocks | None:
-    times = tuple(_seconds(pattern, comment) for comment in comments)
-    return times if any(each is not None for each in times) else None
+    # Bare clock comments repeat across a dump; long ones would only fill the cache.
+    read = _remembering(pattern) if max(map(len, comments)) < 24 else partial(_seconds, pattern)
+    times = tuple(map(read, comments))
+    return times if times.count(None) < len(times) else None
 
 
 def _has_two_parts(pattern: re.Pattern[str], comment: str) -> bool:
@@ -111,8 +113,7 @@ def _has_two_parts(pattern: re.Pattern[str], comment: str) -> bool:
     return bool(found and found[2] and not found[1] and found[3].isdigit())
 
 
-@lru_cache(maxsize=16384)
-def _short_seconds(pattern: re.Pattern[str], comment: str) -> float | None:
+def _seconds(pattern: re.Pattern[str], comment: str) -> float | None:
     found = pattern.search(comment)
     if not found:
         return None
@@ -120,8 +121,6 @@ def _short_seconds(pattern: re.Pattern[str], comment: str) -> float | None:
     return round(int(hours) * 3600 + int(minutes) * 60 + float(seconds.replace(",", ".")), 3)
 
 
-def _seconds(pattern: re.Pattern[str], comment: str) -> float | None:
-    # Bare clock comments repeat across a dump; long ones would only fill the cache.
-    if len(comment) < 24:
-        return _short_seconds(pattern, comment)
-    return _short_seconds.__wrapped__(pattern, comment)
+@cache
+def _remembering(pattern: re.Pattern[str]) -> Callable[[str], float | None]:
+    return lru_cache(maxsize=16384)(partial(_seconds, pattern))

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+import chess
+
 from games.game import Eval
 
 Evals = tuple[Eval | None, ...]
@@ -15,9 +17,10 @@ _PROFILE = re.compile(r"\[%evp\s+(\d{1,4}),\s*\d+,((?>(?:\s*+-?\d{1,6}+\s*+,?)+)
 _MINUS = str.maketrans("−–—‑", "----")
 _CHESSBASE_MATE = 29000  # It writes mates as 30000 or 32767, less the distance.
 _CHESSBASE_UNKNOWN = 32767
-_LEVEL_CP = 10  # Nearer to zero than this, a sign means nothing.
+_DECISIVE_CP = 500
 _FEWEST_FLIPS = 6
-_FLIPPING_SHARE = 0.7
+_SMOOTHER = 2
+_SEES_A_MATE_CP = 300
 
 
 def evals_from(comments: Sequence[str]) -> Evals | None:
@@ -47,17 +50,22 @@ def evals_from(comments: Sequence[str]) -> Evals | None:
 def change_sides(evals: Evals) -> bool:
     """Whether they are from the side of whoever moves, so that the sign flips every ply.
 
-    Two beginners can trade blunders for a while, but seldom by even amounts or for most of a game.
+    Then turning every other one round makes the game's graph far smoother. Two beginners can
+    trade blunders for a while, but turning those round would roughen the rest of their game.
     """
-    flips = even_flips = pairs = 0
-    values = [each.centipawns(1000) if each else 0 for each in evals]
-    for one, two in pairwise(values):
-        if abs(one) >= _LEVEL_CP <= abs(two):
-            pairs += 1
-            if one * two < 0:
-                flips += 1
-                even_flips += 2 * abs(one + two) <= abs(one - two)
-    return even_flips >= _FEWEST_FLIPS and flips >= _FLIPPING_SHARE * pairs
+    values = [each.centipawns(_DECISIVE_CP) if each else 0 for each in evals]
+    pairs = [(one, two) for one, two in pairwise(values) if one and two]
+    if sum(one * two < 0 for one, two in pairs) < _FEWEST_FLIPS:
+        return False
+    as_written = sum(abs(one - two) for one, two in pairs)
+    return as_written > _SMOOTHER * sum(abs(one + two) for one, two in pairs)
+
+
+def favour_the_mated(evals: Evals, mated: chess.Color) -> bool:
+    """Whether they are from Black's side: no engine misses a mate in one."""
+    last = evals[-2] if len(evals) > 1 else None
+    cp = last.centipawns(_DECISIVE_CP) if last else 0
+    return (cp if mated == chess.WHITE else -cp) >= _SEES_A_MATE_CP
 
 
 def _has_decimal_commas(scores: Sequence[re.Match[str]]) -> bool:

@@ -49,7 +49,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _SUFFIX = re.compile(
-    rf"(?>(?:\.?e\.p\.?|(?<=[36+])e\.?p|[!?.+#=~{_GLYPHS}]|(?<=[+=])-|(?<=[!?2-7])N|/)+)$"
+    rf"(?>(?:\.?e\.p\.?|(?<=[36+])e\.?p|[!?.:+#=~{_GLYPHS}]|(?<=[+=/])-|-(?=/?\+)|(?<=[!?2-7])N|/)+)$"
 )
 _SHORT_CAPTURE = re.compile(r"ab|b[ac]|c[bd]|d[ce]|e[df]|f[eg]|g[fh]|hg")
 _NEXT_WORD = re.compile(r"\s*+(\S{0,40})")
@@ -62,6 +62,9 @@ _CLOSING_WORDS = {
     *("resigns", "resigned", "resign", "mate", "checkmate", "stalemate", "draw", "result"),
     *("white", "black", "i", "wins", "won", "lost", "gg", "thanks"),
 }
+_IN_STEP = [
+    f" {ply // 2 + 1}{'...' if ply % 2 else '.'} " if ply else "" for ply in range(MAX_PLIES)
+]
 CUT_OFF = "The game is cut off {}. If it was too long to paste, attach it as a file."
 
 
@@ -103,7 +106,9 @@ def read_movetext(
     position = _read_tokens(sheet, remarks, text, start, end, stop_at)
     if sheet.tags.get("result") == "0-0" and not sheet.result and sheet.moves[-1:] == ["0-0"]:
         sheet.moves.pop()  # Both players lost; nobody castled.
-    sheet.comments = ["".join(remarks.get(ply, ())) for ply in range(len(sheet.moves) + 1)]
+    sheet.comments = [""] * (len(sheet.moves) + 1)
+    for ply, parts in remarks.items():
+        sheet.comments[min(ply, len(sheet.moves))] += "".join(parts)
     return position
 
 
@@ -123,6 +128,18 @@ def _read_tokens(
         if kind is None or kind == "ignored":
             continue
         value = token[kind]
+        ply = len(sheet.moves)
+        # Nearly every token of a dump is one of these three.
+        if not depth and ply < MAX_PLIES:
+            if kind == "move":
+                sheet.moves.append(value)
+                continue
+            if kind == "comment" and ply not in remarks:
+                remarks[ply] = [value]
+                continue
+            if kind == "number" and not semicolon and token[0] == _IN_STEP[ply]:
+                sheet.numbers[ply] = ply // 2 + 1
+                continue
         if kind == "unclosed":
             sheet.fault = CUT_OFF.format(f"inside a comment, {_where(sheet)}")
             return end
@@ -141,7 +158,7 @@ def _read_tokens(
         elif kind in ("comment", "command"):
             remarks.setdefault(len(sheet.moves), []).append(value)
         elif kind == "number":
-            number, ply = int(value), len(sheet.moves)
+            number = int(value)
             is_in_step = number == ply // 2 + 1 and "." in token[0]
             if not is_in_step and _is_chat(sheet, token, kind, end):
                 return _end_in_chat(sheet, token, kind, end)

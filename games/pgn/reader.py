@@ -7,10 +7,10 @@ import chess
 
 from games.errors import InputError
 from games.game import Game, Result
-from games.pgn import tags, venues
+from games.pgn import tags, time_controls, venues
 from games.pgn.clocks import clocks_from, first_clock
 from games.pgn.endings import ending
-from games.pgn.evals import change_sides, evals_from
+from games.pgn.evals import change_sides, evals_from, favour_the_mated
 from games.pgn.movetext import CUT_OFF, Scoresheet, parse_result
 from games.pgn.notation import play
 
@@ -40,13 +40,17 @@ def game_from_sheet(sheet: Scoresheet) -> Game:
         )
     result = _checked_result(sheet, game.result, final)
     is_usual_start = start.fen() == chess.STARTING_FEN and not start.chess960
+    may_be_cut = result != "*" and sheet.result is None and not final.is_game_over()
+    if game.evals and final.is_checkmate() and favour_the_mated(game.evals, final.turn):
+        game = replace(game, evals=None, notes=(*game.notes, _FLIPPING_EVALS))
     return replace(
         game,
         moves=tuple(move.uci() for move in final.move_stack),
         result=result,
         start_fen=None if is_usual_start else start.fen(),
         chess960=start.chess960,
-        notes=(*game.notes, *_notes(sheet, final)),
+        notes=(*game.notes, *_notes(sheet, may_be_cut)),
+        may_be_cut=may_be_cut,
     )
 
 
@@ -67,7 +71,7 @@ def unplayed_game(sheet: Scoresheet) -> Game:
     if evals and change_sides(evals):
         evals = None
         notes.append(_FLIPPING_EVALS)
-    if not control and re.search("[1-9]", sheet.tags.get("timecontrol", "")):
+    if not control and not time_controls.is_blank(sheet.tags.get("timecontrol", "")):
         notes.append("I could not read the time control. Write it like 15+10 or 90 min + 30 sec.")
     opening = [tags.known(sheet.tags, name) for name in ("opening", "variation")]
     return Game(
@@ -102,7 +106,6 @@ def _first_misnumbered(sheet: Scoresheet, start: chess.Board) -> int | None:
 
 
 def _checked_result(sheet: Scoresheet, stated: Result, final: chess.Board) -> Result:
-    termination = sheet.tags.get("termination", "").lower()
     if final.is_checkmate():
         on_board: Result = "0-1" if final.turn else "1-0"
         if stated not in ("*", on_board):
@@ -113,21 +116,33 @@ def _checked_result(sheet: Scoresheet, stated: Result, final: chess.Board) -> Re
             return "1/2-1/2"
         if venues.may_be_live(sheet.tags):
             raise InputError(IN_PROGRESS)
-    elif sheet.result is None:
-        count = sheet.tags.get("plycount", "")
-        is_short = re.fullmatch(r"[0-9]{1,4}", count) and int(count) > len(sheet.moves)
-        if is_short or termination.endswith("by checkmate"):
-            raise InputError(CUT_OFF.format(f"after move {(len(sheet.moves) + 1) // 2}"))
+    if sheet.result is None and _is_known_to_go_on(sheet, final):
+        raise InputError(CUT_OFF.format(f"after move {(len(sheet.moves) + 1) // 2}"))
     return stated
 
 
-def _notes(sheet: Scoresheet, final: chess.Board) -> tuple[str, ...]:
-    has_result_tag = parse_result(sheet.tags.get("result", "*")) != "*"
+def _is_known_to_go_on(sheet: Scoresheet, final: chess.Board) -> bool:
+    count = sheet.tags.get("plycount", "")
+    if re.fullmatch(r"[0-9]{1,4}", count) and int(count) > len(sheet.moves):
+        return True
+    if sheet.tags.get("termination", "").lower().endswith("by checkmate"):
+        return True
+    # Chess.com gives the position on show, which the game must have passed through.
+    shown = sheet.tags.get("currentposition", "").partition(" ")[0]
+    if shown.count("/") != 7:
+        return False
+    board = final.copy()
+    while board.board_fen() != shown and board.move_stack:
+        board.pop()
+    return board.board_fen() != shown
+
+
+def _notes(sheet: Scoresheet, may_be_cut: bool) -> tuple[str, ...]:
     last = (len(sheet.moves) + 1) // 2
     if sheet.follows_quoted_moves:
         return ("I took the few moves before this game for chat.",)
     if sheet.has_moves_in_chat:
         return (f"I read up to move {last}, and took the words after it for chat.",)
-    if has_result_tag and sheet.result is None and not final.is_game_over():
+    if may_be_cut:
         return (f"The moves stop at move {last} with no result after them; is the paste whole?",)
     return ()

@@ -12,6 +12,7 @@ _INVISIBLE = dict.fromkeys(
     )
 ) | dict.fromkeys((0x2028, 0x2029), "\n")
 _QUOTING = re.compile(r"^\s*(?:>\s*)+|^\s*[-*•] +(?=\d{1,3}\.|\[[A-Z])")
+_TABLE_ROW = re.compile(r"^\|? *+(\d{1,3})\.? *+\|(?= *+[^\W\d])")
 _ENTITY = re.compile(r"&(?:[a-z]{2,8}\d{0,2}|#\d{1,5}|#x[0-9a-f]{1,5});", re.I)
 _HTML = re.compile(
     r"</?(?:(?P<block>br|p|div|pre|li|[ou]l|tr|table|tbody|blockquote|h\d|html|body|textarea)"
@@ -22,7 +23,8 @@ _HAS_ESCAPES = re.compile(r"(?:[]\d.}+#O* ]|\A)\\{1,2}[rn]")
 _ESCAPE = re.compile(r"\\{1,2}(?:r\\{1,2}n|[rnt/]|u[0-9a-fA-F]{4})")
 _MOVES_IN_A_LINK = re.compile(
     r"(?:https?://)?(?:www\.)?(?:lichess\.org/analysis/pgn/(?P<path>[^\s#<>|`]*+)"
-    r"|chess\.com/(?:\w\w/)?analysis\?(?:[^\s&]{1,200}&){0,9}?pgn=(?P<query>[^\s&<>|`]*+))\S*+",
+    r"|(?:chess\.com/(?:\w\w/)?analysis|lichess\.org/paste)"
+    r"\?(?:[^\s&]{1,200}&){0,9}?pgn=(?P<query>[^\s&<>|`]*+))\S*+",
     re.I,
 )
 _SAN = (
@@ -47,6 +49,8 @@ def plain_lines(line: str) -> list[str]:
         line = _ENTITY.sub(lambda entity: html.unescape(entity[0]), line)
     if "pgn" in line and not re.match(r'\s*\[\w+ "', line):
         line = _MOVES_IN_A_LINK.sub(_linked_moves, line)
+    if "|" in line:
+        line = _TABLE_ROW.sub(r"\1. ", line)
     return [_QUOTING.sub("", each, count=1).strip() for each in line.rstrip().split("\n")]
 
 

@@ -9,7 +9,7 @@ _TERMINATIONS = {"normal": None, "time": "Time forfeit", "abandoned": "Abandoned
 def write_pgn(game: Game) -> str:
     tags = {
         "Event": "?",
-        "Site": _SITES[game.site],
+        "Site": "Over the board" if game.over_the_board else _SITES[game.site],
         "Date": game.played_on and f"{game.played_on:%Y.%m.%d}",
         "White": game.white.name,
         "Black": game.black.name,

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from berserk.exceptions import ApiError
 
 from games.errors import InputError, ServiceError
 from games.http import SiteSession
@@ -145,3 +146,34 @@ def test_a_429_on_a_broadcast_is_not_followed_by_a_second_request(lichess, sites
     with pytest.raises(ServiceError, match="slow down"):
         lichess.study(LichessStudy("Round001", None, True))
     assert len(sites.requests) == 1
+
+
+def test_a_request_that_we_built_wrongly_is_not_blamed_on_the_site(lichess):
+    lichess.session.headers["Broken"] = "two\nlines"
+    with pytest.raises(ApiError, match="header"):
+        lichess.game(GAME.lichess_id)
+
+
+def test_the_contact_may_be_in_any_script(sites):
+    sites.add(GAME)
+    session = SiteSession("Lichess", "Łukasz <l@example.org>", 2)
+    assert Lichess(session, sites.url).game(GAME.lichess_id).moves == GAME.moves
+
+
+def test_the_latest_game_is_a_finished_one_of_chess(lichess, sites):
+    name = GAME.white.name
+    sites.users[name.lower()] = {"username": name}
+    for seed in range(2, 9):
+        sites.add(rated_game(seed, 4, white=GAME.white), variant="atomic", perf="atomic")
+    sites.add(rated_game(9, 4, white=GAME.white), status="aborted", moves="")
+    assert lichess.latest_game(name).lichess_id == GAME.lichess_id
+
+
+def test_an_arena_gives_only_its_finished_games(lichess, sites):
+    sites.arenas["Arena001"] = [
+        lichess_json(GAME, id="Playing1", status="started"),
+        lichess_json(GAME),
+    ]
+    assert [game.lichess_id for game in lichess.arena_games("Arena001", 9)] == [GAME.lichess_id]
+    with pytest.raises(InputError, match="no arena Missing1"):
+        lichess.arena_games("Missing1", 9)

@@ -2,7 +2,17 @@ import json
 
 import pytest
 
-from games.links import ChesscomGame, LichessGame, LichessStudy, NotAGame, find_links
+from games.errors import InputError
+from games.links import (
+    ChesscomGame,
+    LichessGame,
+    LichessStudy,
+    NotAGame,
+    arena_id,
+    find_links,
+    profile_site,
+    username,
+)
 from tests.support.samples import SHARED, needs_shared
 
 
@@ -89,3 +99,24 @@ def test_chesscom_links_and_the_players_they_name(text, kind, names):
 def test_a_game_that_cannot_be_fetched_is_still_called_a_game(path):
     assert "press Share" in find_links(f"https://www.chess.com/{path}")[0].refusal
     assert "not a game" in find_links("https://www.chess.com/puzzles")[0].refusal
+
+
+@pytest.mark.parametrize(
+    ("text", "site"),
+    [
+        ("@Ann_1", None),
+        ("https://lichess.org/@/Ann_1/perf/blitz", "lichess"),
+        ("<https://www.chess.com/member/Ann_1>", "chesscom"),
+        ("https://www.chess.com/de/member/Ann_1?ref_id=1", "chesscom"),
+        ("chess.com/stats/live/rapid/Ann_1/90", "chesscom"),
+        ("chess.com/games/archive/Ann_1", "chesscom"),
+    ],
+)
+def test_a_profile_link_gives_the_name_and_the_site(text, site):
+    assert (username(text), profile_site(text)) == ("Ann_1", site)
+
+
+def test_an_arena_is_named_by_its_link_or_its_id():
+    assert arena_id("https://lichess.org/tournament/Arena001#top") == arena_id("Arena001")
+    with pytest.raises(InputError, match="not a Lichess arena"):
+        arena_id("https://lichess.org/swiss/Arena001")

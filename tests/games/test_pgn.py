@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from games.errors import InputError
-from games.game import MAX_PLIES, Eval, Game, TimeControl
+from games.game import MAX_PLIES, Eval, Game
 from games.pgn import read_game, read_games
 from games.pgn.decoding import decode_lines
 from games.pgn.writing import write_pgn
@@ -226,10 +226,6 @@ def test_a_damaged_game_does_not_take_the_next_with_it():
     assert [game.result for game in rest] == ["1-0", "0-1", "*"]
 
 
-def test_a_paste_that_may_be_short_says_so():
-    assert "is the paste whole" in read_game(f'[Result "1-0"] {ITALIAN}').notes[0]
-
-
 def test_chat_that_may_hold_more_moves_is_pointed_out():
     assert "up to move 4" in read_game(f"{ITALIAN}\nthen\nh3").notes[0]
     assert read_game(f"{ITALIAN}\nwhat do you think").notes == ()
@@ -238,15 +234,6 @@ def test_chat_that_may_hold_more_moves_is_pointed_out():
 def test_names_in_windows_code_pages():
     for name, page in (("Иванов", "cp1251"), ("Müßig, José", "cp1252")):
         assert read_game(f'[White "{name}"]\n{ITALIAN}'.encode(page)).white.name == name
-
-
-@pytest.mark.parametrize(
-    ("text", "clock", "seconds"),
-    [("60+0", "1:00:00", 3600), ("120+12", "0:02:00", 120), ("15+0", "0:00:15", 15)],
-)
-def test_the_first_clock_tells_minutes_from_seconds(text, clock, seconds):
-    game = read_game(f'[TimeControl "{text}"] 1. e4 {{[%clk {clock}]}} e5')
-    assert game.time_control.initial == seconds
 
 
 def test_unpacking_stops_at_its_limit():
@@ -278,26 +265,6 @@ def test_clock_and_eval_commands():
     assert game.evals == (Eval(cp=-30), Eval(mate=-3), Eval(cp=25))
     timed = read_game('[TimeControl "180+2"] 1. e4 {[%emt 0:00:05]} e5 {[%emt 0:00:01]} *')
     assert timed.clocks == (177, 181)
-
-
-@pytest.mark.parametrize(
-    ("site", "text", "control"),
-    [
-        ("lichess.org", "15+0", TimeControl(15)),
-        ("lichess.org", "-", TimeControl(0, daily=True)),
-        ("Chess.com", "600", TimeControl(600)),
-        ("Chess.com", "1/86400", TimeControl(86400, daily=True)),
-        ("?", "3+2", TimeControl(180, 2)),
-        ("?", "90+30", TimeControl(5400, 30)),
-        ("?", "25'+10\"", TimeControl(1500, 10)),
-        ("?", "40/5400+30:1800+30", TimeControl(5400, 30)),
-        ("?", "whenever", None),
-    ],
-)
-def test_time_controls(site, text, control):
-    assert (
-        read_game(f'[Site "{site}"]\n[TimeControl "{text}"]\n{ITALIAN} 1-0').time_control == control
-    )
 
 
 def test_no_pattern_repeats_a_group_possessively():

@@ -85,7 +85,7 @@ class FakeSites:
                     side["user"]["id"] == found[1].lower() and query.get("color", color) == color
                     for color, side in game["players"].items()
                 )
-                and query.get("perfType", game["perf"]) == game["perf"]
+                and game["perf"] in query.get("perfType", game["perf"]).split(",")
             ]
             return own[: int(query["max"])] if found[1].lower() in self.users else None
         if path == "/api/tournament":
@@ -100,7 +100,8 @@ class FakeSites:
             ]
             return {"created": [], "started": [], "finished": finished}
         if found := re.fullmatch(r"/api/tournament/(\w+)/games", path):
-            return [trimmed(game) for game in self.arenas[found[1]]]
+            games = self.arenas.get(found[1])
+            return games and [trimmed(game) for game in games]
         return self.pgns.get(path)
 
     def _chesscom(self, name, rest):
