@@ -11,11 +11,11 @@ from functools import partial
 import aiohttp
 
 from benchmarks.measuring import median_ms, stand_ins
-from bot.rounds import rules, standings
-from bot.rounds.options import Options
-from bot.rounds.records import Guess, count_guesses
+from bot.rounds.guesses import Guess
+from bot.service import boards, rounds
 from bot.storage.database import Database
 from games.pgn.writing import write_pgn
+from tests.support import table
 from tests.support.pool import stock
 from tests.support.processes import GUESSELO, Processes, free_port, until
 from tests.support.samples import rated_game
@@ -48,14 +48,14 @@ async def leaderboard(processes: Processes) -> str:
     chance, now = random.Random(0), time.time()
     with closing(_stocked(processes, 200)) as database:
         for _ in range(200):
-            round_ = database.run_now(rules.start, "round", 1, 1, None, Options(), now)
+            round_ = table.start(database.run_now, 1, now)
             members = chance.sample(range(1, 20_001), 5000)
             made = [
                 (now, Guess("discord", each, "a", chance.randint(800, 2400))) for each in members
             ]
-            database.run_now(rules.guess_from_outside, round_.id, made)
-            database.run_now(rules.reveal, round_.id, now)
-        ms = median_ms(lambda: database.run_now(standings.board, 1, "all", 7, now))
+            database.run_now(rounds.guess_from_outside, round_.id, made)
+            table.finish(database.run_now, round_)
+        ms = median_ms(lambda: database.run_now(boards.leaderboard, 1, "all", 7, now))
     return f"{ms:.0f} ms over a million guesses by 20,000 members"
 
 
@@ -73,7 +73,7 @@ async def guesses(processes: Processes, members: int = 1000) -> str:
                 sent[await discord.submit("guessed:1", "1500", 1000 + index)] = now
             await until(lambda: len(discord.callbacks) == len(sent))
         slowest = max(discord.callbacks[each]["at"] - at for each, at in sent.items())
-        stored = database.run_now(count_guesses, 1, "discord")
+        stored = database.run_now(rounds.view, 1).guesses
     return (
         f"{stored} of {members} stored within {max(sent.values()) - began:.1f} s, "
         f"slowest acknowledgement {1000 * slowest:.0f} ms"

@@ -2,21 +2,29 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 
-from bot.rounds.dispatcher import Announce, Dispatcher
-from bot.rounds.filler import Filler
-from bot.service import reading
+from bot.rounds.modes import Mode
+from bot.rounds.options import Options
+from bot.rounds.round import Round
+from bot.service import pool, reading, rounds
+from bot.service.dispatcher import Dispatcher
 from bot.service.fair_queue import Admission
 from bot.service.finding import Finder
 from bot.service.job_queue import JobQueue, workers_for
+from bot.service.outbox import Deliver, Outbox
+from bot.service.pictures import Pictures
+from bot.service.pool_stocker import PoolStocker
 from bot.service.readers import ReaderPool
+from bot.service.transactions import Transactions
 from bot.settings import Settings
 from bot.show.director import Director
 from bot.show.server import serve_shows
 from bot.storage.cache import Cache
 from bot.storage.database import Database
+from games.errors import InputError
+from games.game import Game
 
 
 class App:
@@ -24,7 +32,7 @@ class App:
         self,
         settings: Settings,
         database: Database,
-        announce: Announce,
+        deliver: Deliver,
         clock: Callable[[], float] = time.time,
     ) -> None:
         self.settings, self.database, self.clock = settings, database, clock
@@ -33,10 +41,37 @@ class App:
         self.admission = Admission()
         self.readers = ReaderPool(self.admission)
         self.jobs = JobQueue(workers_for(settings), self.cache)
-        lichess = self.finder.sites.lichess
-        self.filler = Filler(database, self.jobs, lichess if settings.guesselo_fill_pool else None)
-        self.dispatcher = Dispatcher(database, announce, clock)
-        self.director = Director(database, self.dispatcher, self.filler, settings.twitch_url, clock)
+        self.pictures = Pictures(self.jobs)
+        self.transactions = Transactions(database, self.jobs)
+        # How a front end calls a use case.
+        self.run = self.transactions.run
+        lichess = self.finder.sites.lichess if settings.guesselo_fill_pool else None
+        self.stocker = PoolStocker(database, self.jobs, lichess, clock)
+        self.dispatcher = Dispatcher(self.transactions, clock)
+        self.outbox = Outbox(database, self.transactions, deliver, clock)
+        self.director = Director(self.transactions, self.stocker, settings.twitch_url, clock)
+
+    async def start_round(
+        self,
+        mode: Mode,
+        guild: int,
+        channel: int | None,
+        starter: int,
+        options: Options,
+        invited: Iterable[int] = (),
+    ) -> Round:
+        """Waits for a game, if the pool may soon have one."""
+        series = (mode, guild, channel, starter, options)
+        return await self.stocker.with_a_game(
+            lambda: self.run(rounds.start, *series, self.clock(), invited=invited)
+        )
+
+    async def check_not_secret(self, game: Game, member: int) -> None:
+        """Call it before any reply that shows a game's ratings, real or guessed."""
+        if await self.run(pool.note_asked_about, game, member):
+            raise InputError(
+                "That game is in a round right now, or queued for one. Ask again after the reveal."
+            )
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -44,7 +79,7 @@ class App:
         try:
             await asyncio.gather(self.readers.warm_up(reading.warm_up), self.jobs.workers.warm_up())
             async with serve_shows(self.settings, self.director):
-                parts = (self.dispatcher, self.filler, self.director)
+                parts = (self.dispatcher, self.outbox, self.stocker, self.director)
                 loops = [asyncio.create_task(part.run()) for part in parts]
                 yield
         finally:
@@ -52,5 +87,6 @@ class App:
                 loop.cancel()
             await asyncio.gather(*loops, return_exceptions=True)
             self.finder.close()
+            self.pictures.close()
             self.readers.close()
             await self.jobs.close()

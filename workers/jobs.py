@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from games.game import Game, Site
 from models.rating.ratings import Estimate
+from workers.pictures import Picture
 from workers.report import Report
 
 
@@ -71,7 +72,17 @@ class ProfileJob(Job[Profiled]):
     scale: Site | None = None
 
 
-AnyJob = ScoreJob | ProfileJob
+class Drawn(Outcome):
+    kind: Literal["drawn"] = "drawn"
+    image: bytes
+
+
+class DrawJob(Job[Drawn]):
+    kind: Literal["draw"] = "draw"
+    picture: Picture
+
+
+AnyJob = ScoreJob | DrawJob | ProfileJob
 JOBS: TypeAdapter[AnyJob] = TypeAdapter(Annotated[AnyJob, Field(discriminator="kind")])
 
 

@@ -19,7 +19,8 @@ from workers.config import ScorerConfig
 from workers.drawing.card import draw_card
 from workers.engine import Engines, find_stockfish
 from workers.engine_pass import Analysis, analyse, missing_evals, with_best_moves
-from workers.jobs import AnyJob, Outcome, Profiled, ProfileJob, Scored, ScoreJob
+from workers.jobs import AnyJob, DrawJob, Drawn, Outcome, Profiled, ProfileJob, Scored, ScoreJob
+from workers.pictures import draw
 from workers.report import Report
 
 Evals = tuple[Eval | None, ...]
@@ -48,6 +49,8 @@ class Scorer:
             self._engines.close()
 
     def run(self, job: AnyJob) -> Outcome:
+        if isinstance(job, DrawJob):
+            return Drawn(image=draw(job.picture))
         if isinstance(job, ProfileJob):
             return self._profile(job)
         report = self.score(job)

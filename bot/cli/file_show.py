@@ -8,12 +8,11 @@ from pathlib import Path
 from bot.app import App
 from bot.cli.importing import import_file
 from bot.rounds.options import MOST_ROUNDS, Options
-from bot.rounds.records import Round
+from bot.rounds.posts import Post
+from bot.service import shows
 from bot.settings import load_settings
-from bot.show import shows
 from bot.show.server import links
-from bot.storage import guilds
-from bot.storage.database import Connection, open_to_serve
+from bot.storage.database import open_to_serve
 
 _GUILD = 1
 _DEFAULT_PORT = 8750
@@ -27,19 +26,18 @@ async def run_show(
     settings = settings.model_copy(update={"guesselo_show_port": port, "guesselo_fill_pool": False})
     delay = delay if channel else 0
     with open_to_serve(settings.database.with_name(f"show-{_digest(file)}.sqlite3")) as database:
-        show = database.run_now(_resume, restart)
+        show = database.run_now(shows.resume_or_clear, _GUILD, restart=restart)
         tally = None if show else import_file(database, file, _GUILD, MOST_ROUNDS)
         print(
             f"{tally} Getting the first one ready…" if tally else "Resuming this file's show.",
             flush=True,
         )
-        app, stopping = App(settings, database, _announce_nowhere), asyncio.Event()
+        app, stopping = App(settings, database, _deliver_nowhere), asyncio.Event()
         for each in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(each, stopping.set)
         async with app.running():
             if show:
-                await database.run(shows.tune, _GUILD, channel, delay)
-                app.dispatcher.wake()
+                await app.run(shows.set_twitch, _GUILD, channel, delay)
             else:
                 options = Options(rounds=tally.added if tally else 1)
                 show = await app.director.start(_GUILD, None, None, options, channel, delay)
@@ -54,15 +52,5 @@ def _digest(file: Path) -> str:
         return hashlib.file_digest(content, hashlib.sha256).hexdigest()[:12]
 
 
-def _resume(db: Connection, restart: bool) -> shows.Show | None:
-    """The show if it is unfinished; else everything is cleared for a new one."""
-    show = shows.show_in(db, _GUILD)
-    if show and not restart and shows.is_live(db, show):
-        return show
-    db.execute("DELETE FROM guilds WHERE id = ?", (_GUILD,))
-    guilds.enrol(db, _GUILD)
-    return None
-
-
-async def _announce_nowhere(round_: Round) -> None:
+async def _deliver_nowhere(post: Post, is_retry: bool) -> None:
     """The pages follow the database by themselves, and there is no channel to tell."""

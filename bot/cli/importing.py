@@ -1,14 +1,15 @@
 """Puts a file's games into the pool."""
 
+import time
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
 from bot.cli.sources import games_in
-from bot.rounds import pool, submissions
+from bot.rounds.guild import NO_GUILD
+from bot.service import pool
 from bot.storage.database import Connection, Database
-from bot.storage.guilds import NO_GUILD
 from bot.wording import counted
 from games.errors import InputError
 from games.game import Game
@@ -35,14 +36,10 @@ def import_file(
 
     def add(db: Connection, games: list[Game]) -> None:
         for game in games:
-            if reason := pool.unfit(game):
+            if reason := pool.add_imported(db, game, guild, time.time()):
                 tally.skipped[reason] += 1
-            elif (entry := pool.add(db, game, "import", guild)) is None:
-                tally.skipped["it is in the pool already"] += 1
             else:
                 tally.added += 1
-                if guild != NO_GUILD:
-                    submissions.enqueue(db, guild, entry)
             if tally.added == limit:
                 return
 
@@ -51,6 +48,6 @@ def import_file(
         database.run_now(add, batch)
     if unreadable:
         tally.skipped[f"it cannot be read (the first: {unreadable[0]})"] = len(unreadable)
-    if not tally.added and "it is in the pool already" not in tally.skipped:
+    if not tally.added and pool.ALREADY_THERE not in tally.skipped:
         raise InputError(str(tally))
     return tally

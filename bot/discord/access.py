@@ -1,19 +1,11 @@
 """Who may do what and where, and what the bot itself needs."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import discord
-from discord.ext import commands
 
 from bot.discord.errors import RefusedError
-from bot.storage.guilds import GuildSettings
-
-if TYPE_CHECKING:
-    from bot.discord.client import GuesseloBot
-
-    Context = commands.Context[GuesseloBot]
-else:
-    Context = commands.Context
+from bot.rounds.guild import GuildSettings
 
 _NAMES = {
     "view_channel": "View Channel",
@@ -57,34 +49,3 @@ def check_channel(settings: GuildSettings, channel: Any) -> None:
 
 def is_manager(user: discord.User | discord.Member) -> bool:
     return isinstance(user, discord.Member) and user.guild_permissions.manage_guild
-
-
-def is_host(ctx: Context) -> bool:
-    role = ctx.bot.settings_for(ctx.guild).host_role
-    has_role = role and isinstance(ctx.author, discord.Member) and ctx.author.get_role(role)
-    return is_manager(ctx.author) or bool(has_role)
-
-
-def check_host(ctx: Context) -> None:
-    if not is_host(ctx):
-        raise RefusedError("Only hosts can do that: the host role, or anyone with Manage Server.")
-
-
-def guild_id(ctx: Context) -> int:
-    if ctx.guild is None:
-        raise commands.NoPrivateMessage
-    return ctx.guild.id
-
-
-async def send_privately(ctx: Context, text: str, **options: Any) -> None:
-    """An ephemeral reply to a slash command, else a direct message."""
-    if ctx.interaction or ctx.guild is None:
-        await ctx.send(text, ephemeral=True, suppress_embeds=True, **options)
-        return
-    try:
-        await ctx.author.send(text, suppress_embeds=True, **options)
-    except discord.Forbidden:
-        raise RefusedError(
-            "I cannot message you directly. Use the slash command instead."
-        ) from None
-    await ctx.send("I sent it to you directly.")

@@ -1,113 +1,132 @@
-"""Brings a channel in line with a round's state. Any step may be repeated after a crash."""
+"""Delivers the outbox's posts to Discord. Any of them may be tried again after a crash."""
 
 import asyncio
-import logging
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import Any
 
 import discord
 
-from bot.discord import round_messages
-from bot.rounds import dispatcher, rules
-from bot.rounds.records import Round, count_guesses, report_of
-from bot.rounds.results import result_of
-from bot.storage import guilds
+from bot.discord import round_buttons, round_messages
+from bot.discord.client import GuesseloBot
+from bot.discord.replies import DISCONNECTED, is_outage
+from bot.rounds.posts import Post, PostKind
+from bot.rounds.state import State
+from bot.service import boards, daily, rounds
+from games.errors import InputError, ServiceError
 
-if TYPE_CHECKING:
-    from bot.discord.client import GuesseloBot
-
-log = logging.getLogger(__name__)
 _PINGS_A_MESSAGE = 80
-_HISTORY_SEARCHED = 50
+_HISTORY_SEARCHED = 100
+_TOO_MANY_OLD_EDITS = 30046
+# discord.py would wait out any rate limit, however long, while other channels' posts queue.
+_EDIT_SECONDS, _SEND_SECONDS = 10, 120
+# A round's message may promise a deadline that is this much too early.
+_DEADLINE_SLACK = 2
 
 
-class Announcer:
-    def __init__(self, bot: "GuesseloBot", round_: Round, channel: int) -> None:
-        self._bot, self._round, self._database = bot, round_, bot.app.database
-        self._channel = bot.get_partial_messageable(channel, guild_id=round_.guild)
+async def deliver(bot: GuesseloBot, post: Post, is_retry: bool) -> None:
+    try:
+        await _DELIVERIES[post.kind](_Delivery(bot, post, is_retry))
+    except (discord.HTTPException, *DISCONNECTED) as error:
+        if is_outage(error) or getattr(error, "code", None) == _TOO_MANY_OLD_EDITS:
+            raise ServiceError(f"Discord did not take it: {error!r}") from error
+        raise InputError(f"Discord refused it: {error}") from error
 
-    async def announce(self) -> None:
-        round_ = self._round
-        try:
-            if round_.state == "open" and round_.message is None:
-                await self._open()
-            elif round_.message:
-                await self._update(round_.message)
-            if round_.state == "revealed" and round_.shown != "revealed":
-                await self._reveal()
-        except (discord.NotFound, discord.Forbidden) as error:
-            log.warning(
-                "Round %d cannot be posted in channel %s: %s", round_.id, round_.channel, error
-            )
-            if round_.state == "open" and round_.message is None and round_.kind != "show":
-                await self._database.run(rules.end_series, round_.series)
 
-    async def _open(self) -> None:
-        round_ = self._round
-        report = await self._database.run(report_of, round_)
-        replay = await asyncio.to_thread(round_messages.replay_file, round_, report)
-        message = await self._posted(replay.filename) or await self._channel.send(
-            round_messages.status(round_, report, 0),
-            file=replay,
-            view=round_messages.buttons(round_),
-            nonce=self._nonce("o"),
-        )
-        await self._database.run(dispatcher.note_message, round_.id, message.id)
-        if round_.kind == "daily":
-            await self._ping()
+class _Delivery:
+    def __init__(self, bot: GuesseloBot, post: Post, is_retry: bool) -> None:
+        self._bot, self._app, self._post, self._is_retry = bot, bot.app, post, is_retry
+        self._channel = bot.get_partial_messageable(post.channel, guild_id=post.guild)
 
-    async def _ping(self) -> None:
-        members = await self._database.run(guilds.flagged, self._round.guild, "ping")
-        for start in range(0, len(members), _PINGS_A_MESSAGE):
-            batch = members[start : start + _PINGS_A_MESSAGE]
-            await self._channel.send(
-                "The daily game is up. " + " ".join(f"<@{member}>" for member in batch),
-                allowed_mentions=discord.AllowedMentions(users=list(map(discord.Object, batch))),
-            )
-
-    async def _update(self, message: int) -> None:
-        round_ = self._round
-        report = await self._database.run(report_of, round_)
-        guesses = await self._database.run(count_guesses, round_.id, "discord")
-        try:
-            await self._channel.get_partial_message(message).edit(
-                content=round_messages.status(round_, report, guesses),
-                view=round_messages.buttons(round_),
-            )
-        except discord.HTTPException as error:
-            # A deleted message, or one in an archived thread, blocks nothing.
-            if error.status not in (400, 403, 404):
-                raise
-
-    async def _reveal(self) -> None:
-        round_ = self._round
-        if await self._posted(round_messages.reveal_name(round_)):
+    async def opening(self) -> None:
+        app = self._app
+        view = await app.run(rounds.view, self._post.subject)
+        round_ = view.round
+        if round_.message:
             return
-        result = await self._database.run(result_of, round_)
-        url = self._bot.app.settings.lichess_url
-        message = await asyncio.to_thread(round_messages.reveal_message, result, url)
+        if earlier := await self._sent_before(round_messages.question(round_)):
+            await app.run(rounds.note_posted, round_.id, earlier.id, app.clock(), stale=True)
+            return
+        if round_.state is State.CANCELLED:
+            return
+        replay = await round_messages.replay(app.pictures, view)
+        await self._turn()
+        sent_at = app.clock()
+        message = await self._send(
+            "o",
+            round_messages.status(replace(view, round=round_.seen_at(sent_at))),
+            file=replay.file(),
+            view=round_buttons.under_opening(round_),
+        )
+        # On a retry, Discord may have answered with the message of an earlier attempt.
+        is_stale = self._is_retry or app.clock() - sent_at > _DEADLINE_SLACK
+        seen = app.clock() if is_stale else sent_at
+        await app.run(rounds.note_posted, round_.id, message.id, seen, stale=is_stale)
+
+    async def ping(self) -> None:
+        round_ = await self._app.run(rounds.load, self._post.subject)
+        members = await self._app.run(daily.members_to_ping, round_.guild)
+        for start in range(0, len(members) * (round_.state is State.OPEN), _PINGS_A_MESSAGE):
+            batch = members[start : start + _PINGS_A_MESSAGE]
+            text = "The daily game is up. " + " ".join(f"<@{member}>" for member in batch)
+            if not await self._sent_before(text, after=round_.message or 0):
+                await self._turn()
+                mentions = discord.AllowedMentions(users=list(map(discord.Object, batch)))
+                await self._send(f"p{start // _PINGS_A_MESSAGE}-", text, allowed_mentions=mentions)
+
+    async def refresh(self) -> None:
+        await self._turn()
+        view = await self._app.run(rounds.view, self._post.subject)
+        if view.round.message:
+            async with asyncio.timeout(_EDIT_SECONDS):
+                await self._channel.get_partial_message(view.round.message).edit(
+                    content=round_messages.status(view),
+                    view=round_buttons.under_opening(view.round),
+                )
+
+    async def reveal(self) -> None:
+        app = self._app
+        result, report = await app.run(boards.result_of, self._post.subject)
+        if await self._sent_before(round_messages.reveal_heading(result.round)):
+            return
+        text = round_messages.reveal_text(result, report, app.settings.lichess_url)
+        buttons = round_buttons.under_reveal(result.round)
+        pictures = await round_messages.reveal_pictures(app.pictures, result, report)
+        await self._turn()
         try:
-            await self._channel.send(**message, nonce=self._nonce("r"))
+            await self._send("r", text, files=[each.file() for each in pictures], view=buttons)
         except discord.HTTPException as error:
             if error.status not in (400, 403, 413):
                 raise
-            del message["files"]  # The words alone still tell the result.
-            await self._channel.send(**message, nonce=self._nonce("r"))
+            await self._turn()
+            await self._send("r", text, view=buttons)  # The words alone still tell the result.
 
-    async def _posted(self, filename: str) -> discord.Message | None:
-        """Our message from an earlier attempt. A nonce only guards a few minutes."""
-        if self._round.attempts > 1:
-            with suppress(discord.Forbidden, discord.NotFound):
+    async def _turn(self) -> None:
+        await self._app.outbox.pacer.turn(self._post.lane)
+
+    async def _send(self, purpose: str, text: str, **parts: Any) -> discord.Message:
+        """For a few minutes, Discord drops a second message with the same nonce."""
+        nonce = f"{purpose}{self._post.subject}-{self._channel.id % 10**10}"
+        async with asyncio.timeout(_SEND_SECONDS):
+            message: discord.Message = await self._channel.send(text, nonce=nonce, **parts)
+        return message
+
+    async def _sent_before(self, beginning: str, after: int = 0) -> discord.Message | None:
+        """Our message from an earlier attempt, for when the nonce has expired."""
+        if self._is_retry:
+            await self._turn()
+            with suppress(discord.Forbidden):
                 async for message in self._channel.history(limit=_HISTORY_SEARCHED):
-                    names = [each.filename for each in message.attachments]
-                    if message.author == self._bot.user and filename in names:
+                    is_ours = message.author == self._bot.user and message.id > after
+                    if is_ours and message.content.startswith(beginning):
                         return message
         return None
 
-    def _nonce(self, purpose: str) -> str:
-        return f"{purpose}{self._round.id}-{self._channel.id % 10**10}"
 
-
-async def announce(bot: "GuesseloBot", round_: Round) -> None:
-    if round_.channel:
-        await Announcer(bot, round_, round_.channel).announce()
+_DELIVERIES: dict[PostKind, Callable[[_Delivery], Awaitable[None]]] = {
+    PostKind.OPENING: _Delivery.opening,
+    PostKind.PING: _Delivery.ping,
+    PostKind.REFRESH: _Delivery.refresh,
+    PostKind.REVEAL: _Delivery.reveal,
+}

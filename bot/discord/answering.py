@@ -17,7 +17,6 @@ from bot.discord.errors import sentence_for
 from bot.discord.replies import Address, Answer, Reply
 from bot.discord.requests import REQUESTS, GuessRequest, ProfileRequest, Request
 from bot.discord.text import escape
-from bot.rounds import rules
 from bot.service import profiles
 from bot.service.finding import Found
 from bot.service.predicting import predict
@@ -132,7 +131,7 @@ class Answering:
 
     async def _guess(self, request: GuessRequest, address: Address) -> Answer:
         found = await self.find(request, address.member)
-        await self._app.database.run(rules.check_not_in_play, found.game)
+        await self._app.check_not_secret(found.game, address.member)
         job = ScoreJob(
             game=found.game,
             scale=request.scale or self._scale(address),
@@ -141,7 +140,7 @@ class Answering:
         )
         scored = await self._app.jobs.score(job, address.member)
         # A round on this game may have begun meanwhile.
-        await self._app.database.run(rules.check_not_in_play, found.game)
+        await self._app.check_not_secret(found.game, address.member)
         answer = _accuracy_answer(scored.report) if request.accuracy else card_answer(scored)
         if found.total == 1:
             return answer

@@ -1,4 +1,4 @@
-"""The Discord client: prefixes, routing, and the one error handler."""
+"""The Discord client: shards, prefixes, forms, and the one error handler."""
 
 import asyncio
 import hashlib
@@ -7,22 +7,21 @@ import json
 import logging
 import re
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import discord
+import yarl
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord import access
-from bot.discord.components import Route
+from bot.app import App
+from bot.discord import access, components
 from bot.discord.errors import RefusedError, sentence_for, tell_privately
-from bot.storage import guilds, privacy
+from bot.rounds.guild import GuildSettings
+from bot.service import guilds
 from bot.storage.cache import DAY
 from bot.storage.database import StorageError
-from bot.storage.guilds import GuildSettings
-
-if TYPE_CHECKING:
-    from bot.app import App
+from games.errors import ServiceError
 
 log = logging.getLogger(__name__)
 _EXTENSIONS = (
@@ -58,8 +57,8 @@ class _Tree(app_commands.CommandTree["GuesseloBot"]):
         await tell_privately(interaction, sentence_for(error))
 
 
-class GuesseloBot(commands.Bot):
-    def __init__(self, app: "App", *, read_messages: bool) -> None:
+class GuesseloBot(commands.AutoShardedBot):
+    def __init__(self, app: App, *, read_messages: bool) -> None:
         intents = discord.Intents(guilds=True, messages=True, message_content=read_messages)
         super().__init__(
             _prefixes,
@@ -70,14 +69,35 @@ class GuesseloBot(commands.Bot):
             strip_after_prefix=True,
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            shard_count=1,
         )
         self.app = app
-        self.routes: dict[str, Route] = {}
+        self.forms: dict[str, components.Handler] = {}
         self.guild_settings: dict[int, GuildSettings] = {}
-        self.is_online = False
-        self._turnstile = asyncio.Lock()
+        self._shards_online: set[int] = set()
+        self._starting_a_command = asyncio.Lock()
         # The handlers that a shutdown waits for.
         self.busy: set[asyncio.Task[Any]] = set()
+        # A proxy or stand-in that knows nothing of shards leaves them out of READY.
+        parse_ready = self._connection.parsers["READY"]
+        self._connection.parsers["READY"] = lambda data: parse_ready({"shard": [0, 1]} | data)
+
+    @property
+    def is_online(self) -> bool:
+        return len(self._shards_online) == self.shard_count
+
+    async def launch_shards(self) -> None:
+        """As many as Discord recommends. discord.py's own way would ignore DISCORD_GATEWAY_URL."""
+        with suppress(discord.NotFound, discord.GatewayNotFound):
+            self.shard_count, *_ = await self.http.get_bot_gateway()
+        await super().launch_shards()
+
+    async def launch_shard(
+        self, gateway: yarl.URL, shard_id: int, *, initial: bool = False
+    ) -> None:
+        if shard_id == 0 and not initial:  # discord.py would try the first one again for ever.
+            raise ServiceError("Discord's gateway is not answering.")
+        await super().launch_shard(gateway, shard_id, initial=initial)
 
     def settings_for(self, guild: discord.Guild | None) -> GuildSettings:
         return self.guild_settings.get(guild.id if guild else 0) or GuildSettings()
@@ -92,33 +112,39 @@ class GuesseloBot(commands.Bot):
             task.add_done_callback(self.busy.discard)
 
     async def setup_hook(self) -> None:
-        self.guild_settings = await self.app.database.run(guilds.all_settings)
+        self.guild_settings = await self.app.run(guilds.all_settings)
         for name in _EXTENSIONS:
             await importlib.import_module(f"bot.discord.extensions.{name}").setup(self)
         await self._sync_if_changed()
 
     async def on_ready(self) -> None:
-        self.is_online = True
-        log.info("Logged in as %s, in %d servers.", self.user, len(self.guilds))
+        log.info(
+            "Logged in as %s, in %d servers, on %d shards.",
+            self.user,
+            len(self.guilds),
+            self.shard_count,
+        )
         for guild in self.guilds:
             _log_missing_permissions(guild)
         with suppress(StorageError):
             present = {guild.id for guild in self.guilds}
-            await self.app.database.run(privacy.note_present, present, self.app.clock())
+            await self.app.run(guilds.note_present, present, self.app.clock())
 
-    async def on_resumed(self) -> None:
-        self.is_online = True
+    async def on_shard_ready(self, shard: int) -> None:
+        self._shards_online.add(shard)
 
-    async def on_disconnect(self) -> None:
-        self.is_online = False
+    async def on_shard_resumed(self, shard: int) -> None:
+        self._shards_online.add(shard)
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self._shards_online.discard(shard)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         _log_missing_permissions(guild)
-        await self.app.database.run(privacy.note_joined, guild.id)
-        self.guild_settings[guild.id] = await self.app.database.run(guilds.settings_of, guild.id)
+        self.guild_settings[guild.id] = await self.app.run(guilds.note_joined, guild.id)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self.app.database.run(privacy.note_left, guild.id, self.app.clock())
+        await self.app.run(guilds.note_left, guild.id, self.app.clock())
 
     async def on_message(self, message: discord.Message) -> None:
         if message.author.bot or message.is_system():
@@ -128,8 +154,8 @@ class GuesseloBot(commands.Bot):
         if ctx.command is None:
             self.dispatch("plain_message", ctx)
             return
-        # A burst of commands that all began at once would hold up buttons and reveals.
-        async with self._turnstile:
+        # Commands start one at a time, or a burst of them would hold up buttons and reveals.
+        async with self._starting_a_command:
             await asyncio.sleep(_COMMAND_SPACING)
         try:
             self.check_place(ctx.command.qualified_name, ctx.guild, ctx.channel)
@@ -140,14 +166,10 @@ class GuesseloBot(commands.Bot):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         data: Any = interaction.data or {}
-        found = re.fullmatch(r"([a-z-]+)((?::\d{1,19})*)", data.get("custom_id", ""))
-        if not found or found[1] not in self.routes:
-            return
-        self.hold_shutdown()
-        try:
-            await self.routes[found[1]](interaction, *map(int, found[2].split(":")[1:]))
-        except Exception as error:
-            await tell_privately(interaction, sentence_for(error))
+        found = re.fullmatch(r"([a-z-]+)(?::\d{1,19})*", data.get("custom_id", ""))
+        is_form = interaction.type is discord.InteractionType.modal_submit
+        if is_form and found and found[1] in self.forms:
+            await components.handle(interaction, self.forms[found[1]], found[0])
 
     async def on_command_error(self, ctx: commands.Context[Any], error: Exception) -> None:
         if isinstance(error, commands.CommandNotFound):

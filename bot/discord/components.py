@@ -1,49 +1,81 @@
-"""Buttons and modals whose id says all they need, so that they work after any restart."""
+"""Buttons and forms whose id says all they need, so that they work after any restart.
+
+An id is "<action>:<number>:…". Those already posted must keep working, so an action keeps its
+name and its numbers for good.
+"""
 
 import io
+import re
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import discord
 
+from bot.discord.errors import sentence_for, tell_privately
 from bot.discord.text import ALT_TEXT_LIMIT, clip
 
-# Called with the interaction and the numbers in the id, which is "<name>:<number>:…".
-Route = Callable[..., Awaitable[None]]
+# Takes the interaction, then the numbers in its id.
+Handler = Callable[..., Awaitable[None]]
+_NUMBER = r":\d{1,19}"
 
 
-def button(
-    label: str,
-    route: str,
-    *numbers: int,
-    primary: bool = False,
-    disabled: bool = False,
-    row: int = 0,
-) -> discord.ui.Button[Any]:
-    style = discord.ButtonStyle.primary if primary else discord.ButtonStyle.secondary
-    return discord.ui.Button(
-        label=label, custom_id=_id(route, numbers), style=style, disabled=disabled, row=row
-    )
+class ActionButton(discord.ui.DynamicItem[discord.ui.Button[Any]], template="(?!)"):
+    """A subclass names its `action` and how many `numbers` it carries, and defines `press`."""
+
+    action: ClassVar[str]
+    press: Handler
+
+    def __init_subclass__(cls, *, action: str, numbers: int = 0) -> None:
+        cls.action = action
+        super().__init_subclass__(template=action + _NUMBER * numbers)
+
+    def __init__(
+        self, label: str, *numbers: int, primary: bool = False, disabled: bool = False, row: int = 0
+    ) -> None:
+        style = discord.ButtonStyle.primary if primary else discord.ButtonStyle.secondary
+        custom_id = _id(self.action, numbers)
+        super().__init__(
+            discord.ui.Button(label=label, custom_id=custom_id, style=style, disabled=disabled),
+            row=row,
+        )
+
+    @classmethod
+    async def from_custom_id(
+        cls, _interaction: discord.Interaction, _item: discord.ui.Item[Any], match: re.Match[str], /
+    ) -> Self:
+        return cls(cls.action, *_numbers_in(match[0]))
+
+    async def callback(self, interaction: discord.Interaction[Any]) -> None:
+        await handle(interaction, self.press, self.custom_id)
 
 
-def view(*buttons: discord.ui.Button[Any]) -> discord.ui.View:
+async def handle(interaction: discord.Interaction[Any], handler: Handler, custom_id: str) -> None:
+    interaction.client.hold_shutdown()
+    try:
+        await handler(interaction, *_numbers_in(custom_id))
+    except Exception as error:
+        await tell_privately(interaction, sentence_for(error))
+
+
+def view(*buttons: ActionButton) -> discord.ui.View:
     made = discord.ui.View(timeout=None)
     for each in buttons:
         made.add_item(each)
-    made.stop()  # discord.py keeps no stopped view in memory; the client routes by id.
+    made.stop()  # discord.py then keeps nothing of it in memory.
     return made
 
 
-def modal(
-    title: str, field: discord.ui.TextInput[Any], route: str, *numbers: int
+def form(
+    title: str, field: discord.ui.TextInput[Any], action: str, *numbers: int
 ) -> discord.ui.Modal:
-    made = discord.ui.Modal(title=title, custom_id=_id(route, numbers)).add_item(field)
+    """discord.py has no dynamic modals, so its handler is the client's `forms[action]`."""
+    made = discord.ui.Modal(title=title, custom_id=_id(action, numbers)).add_item(field)
     made.stop()
     return made
 
 
 def typed_text(interaction: discord.Interaction) -> str:
-    """The one field of a submitted modal."""
+    """The one field of a submitted form."""
     data: Any = interaction.data
     row = data["components"][0]
     return str((row.get("component") or row["components"][0])["value"])
@@ -53,5 +85,9 @@ def picture(content: bytes, name: str, alt_text: str) -> discord.File:
     return discord.File(io.BytesIO(content), name, description=clip(alt_text, ALT_TEXT_LIMIT))
 
 
-def _id(route: str, numbers: tuple[int, ...]) -> str:
-    return ":".join([route, *map(str, numbers)])
+def _id(action: str, numbers: tuple[int, ...]) -> str:
+    return ":".join([action, *map(str, numbers)])
+
+
+def _numbers_in(custom_id: str) -> list[int]:
+    return [int(each) for each in custom_id.split(":")[1:]]

@@ -16,10 +16,10 @@ from prometheus_client import Gauge
 
 from bot.app import App
 from bot.discord.access import PERMISSIONS
-from bot.discord.announcing import announce
+from bot.discord.announcing import deliver
 from bot.discord.client import GuesseloBot
 from bot.health import serve_health
-from bot.rounds.records import Round
+from bot.rounds.posts import Post
 from bot.settings import Settings
 from bot.storage.database import Database, open_to_serve
 from games.errors import InputError, ServiceError
@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 _DRAIN_SECONDS = 25
 _STARTS_AN_HOUR, _CRASH_LOOP_PAUSE = 20, 240
 _STUCK_SECONDS = 5
+_TOO_FEW_SHARDS = 4011
 _LAG = Gauge("guesselo_loop_lag_seconds_max", "The longest stall of the event loop since start-up.")
 _QUEUED = Gauge("guesselo_jobs_queued", "Jobs waiting for a worker.")
 NO_TOKEN = "DISCORD_TOKEN is not set. Copy it from the Bot page of your Discord application."
@@ -48,13 +49,20 @@ async def run_bot(settings: Settings) -> None:
     # After every socket call the event loop waits this long for a scoring thread to yield.
     sys.setswitchinterval(0.001)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    logging.getLogger("discord.shard").addFilter(_without_traceback)
     with open_to_serve(settings.database) as database:
         await _Process(settings, database, settings.discord_token.get_secret_value()).run()
 
 
+def _without_traceback(record: logging.LogRecord) -> bool:
+    """A lost connection is no bug."""
+    record.exc_info = None
+    return True
+
+
 class _Process:
     def __init__(self, settings: Settings, database: Database, token: str) -> None:
-        self._app = App(settings, database, self._announce)
+        self._app = App(settings, database, self._deliver)
         self._token = token
         self._bot = GuesseloBot(self._app, read_messages=True)
         self._stopping = asyncio.Event()
@@ -83,18 +91,9 @@ class _Process:
     async def _stay_online(self) -> None:
         await self._pause_if_crash_looping()
         try:
-            try:
-                await self._bot.login(self._token)
-                self._print_invite()
-                await self._bot.connect()
-            except discord.PrivilegedIntentsRequired:
-                log.warning(
-                    "The Message Content intent is off in the Developer Portal, so !commands are "
-                    "off in servers. Slash commands, mentions and direct messages work."
-                )
-                await self._bot.close()
-                self._bot = GuesseloBot(self._app, read_messages=False)
-                await self._bot.start(self._token)
+            await self._bot.login(self._token)
+            self._print_invite()
+            await self._connect()
         except discord.LoginFailure:
             raise InputError(BAD_TOKEN) from None
         except discord.ConnectionClosed as error:
@@ -103,11 +102,31 @@ class _Process:
             raise ServiceError(f"Discord closed the connection with code {error.code}.") from None
         except (aiohttp.ClientError, OSError, discord.HTTPException) as error:
             raise ServiceError(f"Discord is not answering ({type(error).__name__}).") from None
-        except AttributeError:
-            # discord.py trips over its own retry if the very first connection fails.
-            if self._bot.ws is not None:
-                raise
-            raise ServiceError("Discord's gateway is not answering.") from None
+
+    async def _connect(self) -> None:
+        """A client cannot change its intents or its shards, so for that a new one takes over."""
+        read_messages = True
+        while True:
+            try:
+                await self._bot.connect()
+                return
+            except discord.PrivilegedIntentsRequired:
+                if not read_messages:
+                    raise
+                read_messages = False
+                log.warning(
+                    "The Message Content intent is off in the Developer Portal, so !commands are "
+                    "off in servers. Slash commands, mentions and direct messages work."
+                )
+            except discord.ConnectionClosed as error:
+                if error.code != _TOO_FEW_SHARDS or not self._bot.is_ready():
+                    raise
+                log.warning("The bot has outgrown its shards, and logs in again with more.")
+            for task in self._bot.busy:  # The new client answers what is still stored.
+                task.cancel()
+            await self._bot.close()
+            self._bot = GuesseloBot(self._app, read_messages=read_messages)
+            await self._bot.login(self._token)
 
     def _print_invite(self) -> None:
         invite = discord.utils.oauth_url(self._bot.application_id or 0, permissions=PERMISSIONS)
@@ -124,10 +143,10 @@ class _Process:
             log.warning("Started %d times within an hour; waiting before logging in.", len(starts))
             await asyncio.sleep(_CRASH_LOOP_PAUSE)
 
-    async def _announce(self, round_: Round) -> None:
+    async def _deliver(self, post: Post, is_retry: bool) -> None:
         while not self._bot.is_ready():  # noqa: ASYNC110 - the client may be replaced meanwhile.
             await asyncio.sleep(0.1)
-        await announce(self._bot, round_)
+        await deliver(self._bot, post, is_retry)
 
     async def _drain(self) -> None:
         log.info("Stopping: finishing the work in hand.")
@@ -136,7 +155,7 @@ class _Process:
                 while self._bot.busy:
                     await asyncio.wait(self._bot.busy)
                 if self._bot.is_ready():
-                    await self._app.dispatcher.drain()
+                    await self._app.outbox.drain()
 
     async def _watch_until_stopped(self) -> None:
         longest = 0.0

@@ -1,1 +1,1 @@
-"""The rules of guess-the-Elo. No chat types: Discord and shows both drive these."""
+"""The rules of guess-the-Elo, as values and pure functions: no SQL, clock, wording or I/O."""

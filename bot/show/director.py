@@ -7,15 +7,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from bot.rounds import rules
-from bot.rounds.dispatcher import Dispatcher
-from bot.rounds.filler import Filler
+from bot.rounds.guesses import Guess
 from bot.rounds.options import Options
-from bot.rounds.records import Guess
-from bot.show import shows
+from bot.rounds.show import Show
+from bot.service import rounds, shows
+from bot.service.pool_stocker import PoolStocker
+from bot.service.transactions import Transactions
 from bot.show.scene import Json, scene
 from bot.show.twitch import Chat
-from bot.storage.database import Connection, Database, StorageError
+from bot.storage.database import Connection, StorageError
 from games.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -25,21 +25,20 @@ _GATHER_SECONDS = 0.1
 class Director:
     def __init__(
         self,
-        database: Database,
-        dispatcher: Dispatcher,
-        filler: Filler,
+        transactions: Transactions,
+        stocker: PoolStocker,
         twitch_url: str,
         clock: Callable[[], float],
     ) -> None:
-        self._database, self._dispatcher, self._filler = database, dispatcher, filler
+        self._run, self._stocker = transactions.run, stocker
         self._twitch_url, self.clock = twitch_url, clock
         self._chats: dict[int, tuple[Chat, asyncio.Task[None]]] = {}
         self._on_air: dict[int, tuple[str, int]] = {}
         self._unsaved: defaultdict[int, list[tuple[float, Guess]]] = defaultdict(list)
-        self._stirred = asyncio.Event()
-        # Set and replaced at each change, so take it before reading the scene.
+        self._has_news = asyncio.Event()
+        # A page takes this event, reads the scene, then waits on it. Each change sets a new one.
         self.changed = asyncio.Event()
-        dispatcher.listeners.append(self._stirred.set)
+        transactions.listeners.append(self._has_news.set)
 
     async def start(
         self,
@@ -49,38 +48,32 @@ class Director:
         options: Options,
         twitch: str | None,
         delay: int,
-    ) -> shows.Show:
-        def begin(db: Connection) -> shows.Show:
+    ) -> Show:
+        def begin(db: Connection) -> Show:
             shows.start(db, guild, channel, host, options, self.clock())
-            shows.tune(db, guild, twitch, delay)
-            show = shows.show_in(db, guild)
-            assert show
-            return show
+            return shows.set_twitch(db, guild, twitch, delay)
 
-        show = await self._filler.with_a_game(lambda: self._database.run(begin))
-        self._dispatcher.wake()
-        return show
+        return await self._stocker.with_a_game(lambda: self._run(begin))
 
     async def act(self, key: str, round_id: int, action: str, value: int) -> None:
         await self._save()
 
         async def act() -> None:
-            await self._database.run(shows.act, key, round_id, action, value, self.clock())
+            await self._run(shows.act, key, round_id, action, value, self.clock())
 
-        await (self._filler.with_a_game(act) if action == "next" else act())
+        await (self._stocker.with_a_game(act) if action == "next" else act())
         await self._follow_shows()
         self._tell_pages()
-        self._dispatcher.wake()
 
     async def scene(self, key: str, *, as_host: bool) -> Json:
-        found = await self._database.run(scene, key, as_host=as_host)
-        chat = self._chats.get(int(found.pop("guild", 0)))
-        return found | {"twitchConnected": bool(chat and chat[0].connected)}
+        show, round_, stage = await self._run(shows.on_air, key, as_host=as_host)
+        chat = self._chats.get(show.guild)
+        return scene(show, round_, stage) | {"twitchConnected": bool(chat and chat[0].connected)}
 
     async def run(self) -> None:
         try:
             while True:
-                self._stirred.clear()
+                self._has_news.clear()
                 try:
                     await self._save()
                     await self._follow_shows()
@@ -88,7 +81,7 @@ class Director:
                     log.error("%s", error)
                 self._tell_pages()
                 await asyncio.sleep(_GATHER_SECONDS)
-                await self._stirred.wait()
+                await self._has_news.wait()
         finally:
             for _, task in self._chats.values():
                 task.cancel()
@@ -108,23 +101,23 @@ class Director:
             round_id, timed = self._unsaved.popitem()
             try:
                 with suppress(InputError):
-                    await self._database.run(rules.guess_from_outside, round_id, timed)
+                    await self._run(rounds.guess_from_outside, round_id, timed)
             except StorageError:
                 self._unsaved[round_id][:0] = timed
                 raise
 
     async def _follow_shows(self) -> None:
-        self._on_air = await self._database.run(shows.on_twitch)
+        self._on_air = await self._run(shows.on_twitch)
         for guild, (chat, task) in list(self._chats.items()):
             if guild not in self._on_air or self._on_air[guild][0] != chat.channel:
                 task.cancel()
                 del self._chats[guild]
         for guild in self._on_air.keys() - self._chats.keys():
             hear = partial(self._hear, guild)
-            chat = Chat(self._twitch_url, self._on_air[guild][0], hear, self._stirred.set)
+            chat = Chat(self._twitch_url, self._on_air[guild][0], hear, self._has_news.set)
             self._chats[guild] = chat, asyncio.create_task(chat.run())
 
     def _hear(self, guild: int, guess: Guess) -> None:
         if guild in self._on_air:
             self._unsaved[self._on_air[guild][1]].append((self.clock(), guess))
-            self._stirred.set()
+            self._has_news.set()

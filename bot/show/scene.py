@@ -5,53 +5,39 @@ from typing import Any
 
 import chess
 
-from bot.rounds import standings
-from bot.rounds.records import (
-    DISCORD_MEDIAN,
-    ONLY,
-    TWITCH_MEDIAN,
-    Crowd,
-    Round,
-    count_guesses,
-    guess_of,
-    report_of,
-)
-from bot.rounds.results import result_of
-from bot.show import shows
-from bot.storage.database import Connection
+from bot.rounds.guesses import DISCORD_MEDIAN_ID, HOST_ID, MODEL_ID, TWITCH_MEDIAN_ID, GuesserKind
+from bot.rounds.results import Result
+from bot.rounds.round import Round
+from bot.rounds.show import Show
+from bot.service.shows import AUDIENCES, Stage
 from bot.wording import outcome, printable, setting
 from games.game import move_label
 from workers.drawing.replay import clocks_after
 
 Json = dict[str, Any]
-_CROWDS: tuple[Crowd, ...] = ("twitch", "discord")
 _TOP = 5
 _BIN = 100
-_SIDES: dict[tuple[Crowd, int], str] = {
-    ("host", ONLY): "Host",
-    ("median", TWITCH_MEDIAN): "Twitch chat",
-    ("median", DISCORD_MEDIAN): "Discord",
-    ("model", ONLY): "The model",
+_SIDES: dict[tuple[GuesserKind, int], str] = {
+    ("host", HOST_ID): "Host",
+    ("median", TWITCH_MEDIAN_ID): "Twitch chat",
+    ("median", DISCORD_MEDIAN_ID): "Discord",
+    ("model", MODEL_ID): "The model",
 }
 
 
-def scene(db: Connection, key: str, *, as_host: bool) -> Json:
-    show = shows.show_by_key(db, key, as_host=as_host)
-    round_ = shows.round_on_air(db, show)
-    if round_ is None or round_.state in ("cancelled", "void"):
-        can_go_on = bool(round_) and shows.is_live(db, show)
-        return {"state": "idle", "round": round_ and round_.id, "live": can_go_on}
-    report = report_of(db, round_)
+def scene(show: Show, round_: Round | None, stage: Stage | None) -> Json:
+    if round_ is None or stage is None:
+        is_live = bool(round_ and round_.series.live)
+        return {"state": "idle", "round": round_ and round_.id, "live": is_live}
+    report = stage.report
     game = report.game
     board, labels = game.board(), []
     for move in map(chess.Move.from_uci, game.moves[: show.ply]):
         labels.append(move_label(board, board.san(move)))
         board.push(move)
-    host_guess = guess_of(db, round_.id, "host", ONLY)
     return {
         "state": round_.state,
-        "guild": str(show.guild),
-        "live": shows.is_live(db, show),
+        "live": round_.series.live,
         "round": round_.id,
         "position": round_.position,
         "rounds": round_.options.rounds,
@@ -64,24 +50,20 @@ def scene(db: Connection, key: str, *, as_host: bool) -> Json:
         "clocks": clocks_after(game, show.ply),
         "outcome": outcome(game) if show.ply == len(game.moves) else None,
         "twitch": show.twitch,
-        "counts": {crowd: count_guesses(db, round_.id, crowd) for crowd in _CROWDS},
-        "hostGuess": host_guess if as_host else None,
-        "score": _score(db, round_),
-        "reveal": _reveal(db, round_) if round_.state == "revealed" else None,
+        "counts": stage.counts,
+        "hostGuess": stage.host_guess,
+        "score": [
+            {"name": _SIDES[row.kind, row.member], "points": row.points} for row in stage.score
+        ],
+        "reveal": _reveal(stage.result, stage) if stage.result else None,
     }
 
 
-def _score(db: Connection, round_: Round) -> list[Json]:
-    totals = standings.series_totals(db, round_, ("host", "median", "model"), len(_SIDES))
-    return [{"name": _SIDES[row.crowd, row.member], "points": row.points} for row in totals]
-
-
-def _reveal(db: Connection, round_: Round) -> Json:
-    result = result_of(db, round_)
-    by_side = {(each.crowd, each.member): each for each in result.guesses}
-    audience = [each.guess for each in result.guesses if each.crowd in _CROWDS]
+def _reveal(result: Result, stage: Stage) -> Json:
+    by_side = {(each.kind, each.member): each for each in result.guesses}
+    audience = [each.guess for each in result.guesses if each.kind in AUDIENCES and each.ranked]
     return {
-        "answer": round_.answer,
+        "answer": result.round.answer,
         "sides": [
             {"name": name, "guess": by_side[side].guess, "points": by_side[side].points}
             for side, name in _SIDES.items()
@@ -90,17 +72,16 @@ def _reveal(db: Connection, round_: Round) -> Json:
         "bin": _BIN,
         "histogram": sorted(Counter(guess // _BIN * _BIN for guess in audience).items()),
         "top": {
-            crowd: [
+            kind: [
                 {"name": printable(each.name), "guess": each.guess, "points": each.points}
-                for each in result.closest(crowd)[:_TOP]
+                for each in result.closest(kind)[:_TOP]
             ]
-            for crowd in _CROWDS
+            for kind in AUDIENCES
         },
         "leaders": {
-            crowd: [
-                {"name": printable(row.name), "points": row.points}
-                for row in standings.series_totals(db, round_, (crowd,), 1)
+            kind: [
+                {"name": printable(row.name), "points": row.points} for row in stage.leaders[kind]
             ]
-            for crowd in _CROWDS
+            for kind in AUDIENCES
         },
     }

@@ -11,10 +11,11 @@ import chess.svg
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from bot.rounds.points import parse_guess
+from bot.rounds.show import Show
+from bot.service.round_input import parse_guess
+from bot.service.shows import UnknownKeyError
 from bot.settings import Settings
 from bot.show.director import Director
-from bot.show.shows import Show, UnknownKeyError
 from games.errors import InputError, ServiceError
 
 _STATIC = Path(__file__).parent / "static"

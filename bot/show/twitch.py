@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 import aiohttp
 
-from bot.rounds.points import parse_guess
-from bot.rounds.records import Guess
+from bot.rounds.guesses import Guess
+from bot.service.round_input import parse_guess
 from games.errors import InputError
 
 log = logging.getLogger(__name__)

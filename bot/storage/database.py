@@ -178,17 +178,3 @@ def back_up(source: Path, target: Path) -> None:
     except sqlite3.Error as error:
         target.unlink(missing_ok=True)
         raise InputError(f"The backup could not be written to {target}: {error}.") from error
-
-
-@contextmanager
-def attempt(db: Connection) -> Iterator[None]:
-    """Undoes only its own part of a transaction if it raises."""
-    db.execute("SAVEPOINT attempt")
-    try:
-        yield
-    except InputError:
-        db.execute("ROLLBACK TO attempt")
-        raise
-    finally:
-        if db.in_transaction:
-            db.execute("RELEASE attempt")

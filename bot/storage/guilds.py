@@ -1,37 +1,14 @@
 """Each server's settings, season and member flags."""
 
-from dataclasses import dataclass
-from datetime import time
 from typing import Literal
-from zoneinfo import ZoneInfo
 
 from pydantic import TypeAdapter
 
+from bot.rounds.guild import GuildSettings
+from bot.rounds.seasons import Calendar
 from bot.storage.database import Connection
-from games.game import Site
 
-NO_GUILD = 0
 Flag = Literal["barred", "ping"]
-
-
-@dataclass(frozen=True)
-class GuildSettings:
-    """No `channels` means all of them. No `scale` means each game's own."""
-
-    channels: tuple[int, ...] = ()
-    host_role: int | None = None
-    prefix: str = "!"
-    time_zone: str = "UTC"
-    round_seconds: int = 120
-    scale: Site | None = None
-    daily_time: time | None = None
-    daily_channel: int | None = None
-
-    @property
-    def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.time_zone)
-
-
 _SETTINGS = TypeAdapter(GuildSettings)
 
 
@@ -53,6 +30,25 @@ def save_settings(db: Connection, guild: int, settings: GuildSettings) -> None:
     enrol(db, guild)
     saved = _SETTINGS.dump_json(settings).decode()
     db.execute("UPDATE guilds SET settings = ? WHERE id = ?", (saved, guild))
+
+
+def delete(db: Connection, guild: int) -> None:
+    """With all that belongs to it."""
+    db.execute("DELETE FROM guilds WHERE id = ?", (guild,))
+
+
+def set_next_daily(db: Connection, guild: int, moment: float | None) -> None:
+    db.execute("UPDATE guilds SET next_daily = ? WHERE id = ?", (moment, guild))
+
+
+def count_daily_times(db: Connection) -> int:
+    """How many different moments the next daily games are due at."""
+    query = "SELECT count(DISTINCT next_daily) FROM guilds WHERE left_at IS NULL"
+    return int(db.execute(query).fetchone()[0])
+
+
+def calendar_of(db: Connection, guild: int) -> Calendar:
+    return Calendar(settings_of(db, guild).zone, season_of(db, guild))
 
 
 def season_of(db: Connection, guild: int) -> int:

@@ -2,27 +2,35 @@
 
 from collections.abc import Collection
 
+from bot.rounds.guild import NO_GUILD
 from bot.storage.database import Connection
-from bot.storage.guilds import NO_GUILD
+from bot.storage.exposure import has_seen_sql
 
 GRACE_DAYS = 7
+_STILL_SECRET = """SELECT fingerprint FROM rounds WHERE state IN ('open', 'locked')
+    UNION SELECT fingerprint FROM pool WHERE place IS NOT NULL"""
 
 
 def forget_member(db: Connection, member: int) -> None:
-    """Two things stay, or this would undo them: a bar, and being shut out of one's own game."""
+    """Two things stay, or this would undo them: a bar, and knowing a game that is still secret."""
+    known = f"""INSERT OR IGNORE INTO sightings SELECT id, :member FROM pool
+        WHERE fingerprint IN ({_STILL_SECRET}) AND {has_seen_sql("pool.fingerprint", ":member")}"""
+    db.execute(known, {"member": member})
     for statement in (
         "DELETE FROM accounts WHERE member = ?",
         "DELETE FROM requests WHERE member = ?",
         "DELETE FROM guesses WHERE member = ? AND crowd = 'discord'",
         "DELETE FROM standings WHERE member = ? AND crowd = 'discord'",
         "DELETE FROM member_flags WHERE member = ? AND flag != 'barred'",
-        "DELETE FROM series WHERE starter = ? AND kind = 'practice'",
+        "DELETE FROM series WHERE starter = ? AND mode = 'practice'",
+        "DELETE FROM players WHERE member = ?",
+        "DELETE FROM memberships WHERE member = ?",
         "UPDATE series SET starter = NULL WHERE starter = ?",
         "DELETE FROM pool WHERE submitter = ? AND used IS NULL",
         "UPDATE pool SET submitter = NULL WHERE submitter = ?",
-        """DELETE FROM insiders WHERE member = ? AND fingerprint NOT IN (
-            SELECT fingerprint FROM rounds WHERE state IN ('open', 'locked')
-            UNION SELECT fingerprint FROM pool WHERE place IS NOT NULL)""",
+        f"DELETE FROM insiders WHERE member = ? AND fingerprint NOT IN ({_STILL_SECRET})",
+        f"""DELETE FROM sightings WHERE member = ?
+            AND game NOT IN (SELECT id FROM pool WHERE fingerprint IN ({_STILL_SECRET}))""",
     ):
         db.execute(statement, (member,))
 
@@ -42,7 +50,3 @@ def note_present(db: Connection, present: Collection[int], now: float) -> None:
             note_joined(db, guild)
         else:
             note_left(db, guild, now)
-
-
-def purge_left(db: Connection, now: float) -> None:
-    db.execute("DELETE FROM guilds WHERE left_at < ?", (now - GRACE_DAYS * 86400,))

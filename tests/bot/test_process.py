@@ -4,16 +4,14 @@ import asyncio
 import io
 import json
 import time
-from dataclasses import replace
 from datetime import UTC, datetime
 
 import aiohttp
 import pytest
 from PIL import Image
 
-from bot.rounds import daily, rules, standings
-from bot.rounds.options import Options
-from bot.storage import guilds
+from bot.service import boards
+from tests.support import table
 from tests.support.gateway import CHANNEL, GUILD, TOKEN
 from tests.support.pool import stock
 from tests.support.processes import GUESSELO, free_port, until
@@ -178,8 +176,8 @@ async def test_sigkill_at_each_stage_of_a_round(processes, gateway, database, sc
     gateway.after = killing_on_post(gateway, bot)
     await gateway.say("!round 30m")
     bot = await restart()
-    deadline = scalar("SELECT deadline FROM rounds")
     await until(lambda: scalar("SELECT message FROM rounds"))
+    deadline = scalar("SELECT deadline FROM rounds")
     saved = await gateway.submit("guessed:1", "1600")
     assert "is saved" in (await until(lambda: gateway.callbacks.get(saved)))["data"]["content"]
     bot.kill()  # A guess has just been confirmed.
@@ -194,11 +192,11 @@ async def test_sigkill_at_each_stage_of_a_round(processes, gateway, database, sc
         setattr(gateway, hook, killing_on_post(gateway, bot))
         await bot.ended()
     await processes.bot(gateway)
-    await until(lambda: scalar("SELECT shown FROM rounds") == "revealed")
+    await until(lambda: not scalar("SELECT count(*) FROM outbox"))
     assert (
         len(gateway.posted("mean rating?")) == len(gateway.posted("the mean rating was 1637")) == 1
     )
-    rows = database.run_now(standings.board, GUILD, "all", 1, deadline).rows
+    rows = database.run_now(boards.leaderboard, GUILD, "all", 1, deadline).rows
     assert [(row.rounds, row.points) for row in rows if row.member == 1] == [(1, 967)]
 
 
@@ -209,25 +207,21 @@ async def test_sigkill_as_a_scheduled_round_opens(
     stock(database, scorer, count=3)
     hour_ago = time.time() - 3600
     if title == "Daily game of":
-        database.run_now(guilds.enrol, GUILD)
         due = datetime.fromtimestamp(hour_ago, UTC).time()
-        settings = replace(guilds.GuildSettings(), daily_time=due, daily_channel=CHANNEL)
-        database.run_now(daily.configure, GUILD, settings, hour_ago - 60)
-    else:
-        first = database.run_now(
-            rules.start, "round", GUILD, CHANNEL, 1, Options(rounds=2), hour_ago
+        table.configure(
+            database.run_now, hour_ago - 60, GUILD, daily_time=due, daily_channel=CHANNEL
         )
-        database.run_now(rules.reveal, first.id, hour_ago)
-        database.run_now(lambda db: db.execute("UPDATE rounds SET shown = state"))
+    else:
+        table.finish(database.run_now, table.start(database.run_now, GUILD, hour_ago, rounds=2))
+        database.run_now(lambda db: db.execute("DELETE FROM outbox"))
     for hook in ("before", "after"):
         bot = processes.start(GUESSELO, "bot", **gateway.env)
         setattr(gateway, hook, killing_on_post(gateway, bot))
         await bot.ended()
-    deadline = scalar("SELECT deadline FROM rounds WHERE state = 'open'")
     await processes.bot(gateway)
     await until(lambda: scalar("SELECT message FROM rounds WHERE state = 'open'"))
     round_id = scalar("SELECT max(id) FROM rounds")
     saved = await gateway.submit(f"guessed:{round_id}", "1600")
     assert "is saved" in (await until(lambda: gateway.callbacks.get(saved)))["data"]["content"]
-    assert scalar(f"SELECT deadline FROM rounds WHERE id = {round_id}") == deadline
+    assert scalar(f"SELECT deadline FROM rounds WHERE id = {round_id}") > time.time()
     assert len(gateway.posted(title)) == len(gateway.posted("mean rating?")) == 1

@@ -2,8 +2,6 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
 
 from workers.drawing.canvas import (
     BLUE,
@@ -17,31 +15,14 @@ from workers.drawing.canvas import (
     Box,
     Canvas,
 )
+from workers.pictures import RevealPicture
 
 _INNER = WIDTH - 2 * MARGIN
 _ROW = 62
 _BINS = 44
 
 
-@dataclass(frozen=True)
-class Placing:
-    name: str
-    guess: int
-    points: int
-
-
-@dataclass(frozen=True)
-class Reveal:
-    title: str
-    scale: str
-    answer: int
-    model: int
-    median: int | None
-    guesses: Sequence[int]
-    closest: Sequence[Placing]
-
-
-def draw_reveal(reveal: Reveal) -> bytes:
+def draw_reveal(reveal: RevealPicture) -> bytes:
     canvas = Canvas(790 + _ROW * len(reveal.closest) + (24 if reveal.closest else -20))
     canvas.text((MARGIN, 72), reveal.title, 38, bold=True)
     canvas.text((WIDTH - MARGIN, 72), reveal.scale, 36, MUTED, "r")
@@ -82,7 +63,7 @@ def _miss(guess: int | None, answer: int) -> str:
     )
 
 
-def _draw_guesses(canvas: Canvas, box: Box, reveal: Reveal) -> None:
+def _draw_guesses(canvas: Canvas, box: Box, reveal: RevealPicture) -> None:
     """A dot for each guess, or bars where dots would not fit."""
     canvas.panel(box)
     area = Box(box.left + 40, box.top + 46, box.width - 80, box.height - 96)
@@ -116,7 +97,7 @@ def _draw_guesses(canvas: Canvas, box: Box, reveal: Reveal) -> None:
         canvas.text((area.left + x(tick), box.bottom - 18), str(tick), 26, MUTED, "m")
 
 
-def _draw_closest(canvas: Canvas, box: Box, reveal: Reveal) -> None:
+def _draw_closest(canvas: Canvas, box: Box, reveal: RevealPicture) -> None:
     canvas.panel(box)
     for index, placing in enumerate(reveal.closest):
         y = box.top + 56 + index * _ROW

@@ -8,23 +8,21 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.discord import access
-from bot.discord.access import Context
 from bot.discord.client import GuesseloBot
 from bot.discord.components import picture
+from bot.discord.context import Context, guild_id
+from bot.discord.round_messages import share_line
 from bot.discord.text import escape
-from bot.rounds import daily, results, standings
-from bot.rounds.records import round_by_id
-from bot.rounds.standings import Span, Standing
-from bot.storage import guilds
-from bot.storage.database import Connection
+from bot.rounds.guesses import Standing
+from bot.rounds.seasons import Span
+from bot.service import boards, daily
 from bot.wording import counted
 from workers.drawing.record import draw_record
 
 
 class Boards(commands.Cog):
     def __init__(self, bot: GuesseloBot) -> None:
-        self.bot, self.database = bot, bot.app.database
-        bot.routes["share"] = self._share
+        self.app = bot.app
 
     @commands.hybrid_command(
         description="The best guessers, with the model among them.", aliases=["lb"]
@@ -32,12 +30,11 @@ class Boards(commands.Cog):
     @commands.guild_only()
     @app_commands.describe(period="This week, this season (the default), or all time.")
     async def leaderboard(self, ctx: Context, period: Span = "season") -> None:
-        guild = access.guild_id(ctx)
-        board = await self.database.run(
-            standings.board, guild, period, ctx.author.id, self.bot.app.clock()
+        guild = guild_id(ctx)
+        board = await self.app.run(
+            boards.leaderboard, guild, period, ctx.author.id, self.app.clock()
         )
-        season = await self.database.run(guilds.season_of, guild)
-        title = {"week": "This week", "season": f"Season {season}", "all": "All time"}[period]
+        title = {"week": "This week", "season": f"Season {board.season}", "all": "All time"}[period]
         if not board.rows:
             await ctx.send(f"**{title}**: no rounds yet. Start one with `/round`.")
             return
@@ -56,7 +53,7 @@ class Boards(commands.Cog):
     async def stats(self, ctx: Context, *, member: discord.Member | None = None) -> None:
         who = member or ctx.author
         await ctx.defer()
-        record = await self.database.run(results.record_of, access.guild_id(ctx), who.id)
+        record = await self.app.run(boards.record_of, guild_id(ctx), who.id)
         if not record.rounds:
             await ctx.send(f"{escape(who.display_name)} has not played a revealed round here yet.")
             return
@@ -91,24 +88,18 @@ class Boards(commands.Cog):
     async def daily(
         self, ctx: Context, *, ping: Literal["ping on", "ping off"] | None = None
     ) -> None:
-        guild, member = access.guild_id(ctx), ctx.author.id
+        guild, member = guild_id(ctx), ctx.author.id
         if ping:
-            await self.database.run(guilds.set_flag, guild, "ping", member, on=ping == "ping on")
+            await self.app.run(daily.set_ping, guild, member, on=ping == "ping on")
             await ctx.send(f"Your daily {ping.replace(' ', ' is ')}.", ephemeral=True)
         else:
-            await ctx.send(await self.database.run(_daily_status, guild, member), ephemeral=True)
-
-    async def _share(self, interaction: discord.Interaction, round_id: int) -> None:
-        round_ = await self.database.run(round_by_id, round_id)
-        line = await self.database.run(results.share_line, round_, interaction.user.id)
-        await interaction.response.send_message(
-            line or "You have no score in that game.", ephemeral=True
-        )
+            status = await self.app.run(daily.status, guild, member)
+            await ctx.send(_daily_status(status), ephemeral=True)
 
 
 def _row(row: Standing) -> str:
     figures = f"**{row.skill:.0f}** · off by {row.mean_error} · {counted(row.rounds, 'round')}"
-    if row.crowd == "model":
+    if row.kind == "model":
         return f"`{row.rank:>2}` 🤖 **The model** {figures}"
     return (
         f"`{row.rank:>2}` {escape(row.name)} {figures} · {row.wins}–{row.losses} against the model"
@@ -119,19 +110,18 @@ def _record(wins: int, ties: int, losses: int) -> str:
     return f"won {wins}, tied {ties}, lost {losses}"
 
 
-def _daily_status(db: Connection, guild: int, member: int) -> str:
-    settings, today = guilds.settings_of(db, guild), daily.latest(db, guild, "open")
+def _daily_status(status: daily.Status) -> str:
+    settings, today = status.settings, status.today
     if today and today.message:
-        link = f"https://discord.com/channels/{guild}/{today.channel}/{today.message}"
+        link = f"https://discord.com/channels/{today.guild}/{today.series.channel}/{today.message}"
         lines = [f"Today's game is open until <t:{round(today.deadline or 0)}:t>: {link}"]
     elif settings.daily_time:
         lines = [f"The next daily game is at {settings.daily_time:%H:%M} ({settings.time_zone})."]
     else:
         lines = ["This server has no daily game. A manager can set one with `/settings daily`."]
-    lines.append(f"Your streak: {daily.streak(db, guild, member)}")
-    last = daily.latest(db, guild, "revealed")
-    if last and (share := results.share_line(db, last, member)):
-        lines.append(share)
+    lines.append(f"Your streak: {status.streak}")
+    if status.last:
+        lines.append(share_line(status.last))
     return "\n".join(lines)
 
 

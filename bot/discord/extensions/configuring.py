@@ -3,7 +3,6 @@
 import asyncio
 import re
 import zoneinfo
-from dataclasses import replace
 from datetime import time
 from functools import cache
 from typing import Any, Literal
@@ -13,15 +12,14 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.discord import access
-from bot.discord.access import Context
 from bot.discord.client import GuesseloBot
+from bot.discord.context import Context, guild_id
 from bot.discord.errors import RefusedError
 from bot.discord.text import escape
-from bot.rounds import daily
-from bot.rounds.options import Options, parse_length
-from bot.storage import guilds
-from bot.storage.database import Connection
-from bot.storage.guilds import GuildSettings
+from bot.rounds.guild import GuildSettings
+from bot.rounds.options import Options
+from bot.service import guilds
+from bot.service.round_input import checked, parse_length
 from games.errors import InputError
 from games.game import SITE_NAMES
 
@@ -30,7 +28,7 @@ _MOST_CHANNELS = 25
 
 class Configuring(commands.Cog):
     def __init__(self, bot: GuesseloBot) -> None:
-        self.bot = bot
+        self.bot, self.app = bot, bot.app
 
     async def cog_load(self) -> None:
         await asyncio.to_thread(_zones)
@@ -85,7 +83,8 @@ class Configuring(commands.Cog):
     @settings.command(name="round-length", description="How long guessing stays open.")
     @app_commands.describe(length="Such as 90s or 5m.")
     async def round_length(self, ctx: Context, *, length: str) -> None:
-        await self._change(ctx, round_seconds=Options(seconds=parse_length(length)).seconds)
+        options = checked(Options(seconds=parse_length(length)))
+        await self._change(ctx, round_seconds=options.seconds)
 
     @settings.command(description="Whose rating scale to use.")
     @app_commands.describe(scale="“own” is each game's own site.")
@@ -102,17 +101,12 @@ class Configuring(commands.Cog):
         await self._change(ctx, daily_time=_parse_time(at), daily_channel=ctx.channel.id)
 
     async def _change(self, ctx: Context, **changes: Any) -> None:
-        guild = access.guild_id(ctx)
+        guild = guild_id(ctx)
         if not access.is_manager(ctx.author):
             raise RefusedError("Changing settings takes the Manage Server permission.")
-
-        def change(db: Connection) -> GuildSettings:
-            settings = replace(guilds.settings_of(db, guild), **changes)
-            daily.configure(db, guild, settings, self.bot.app.clock())
-            return settings
-
-        settings = self.bot.guild_settings[guild] = await self.bot.app.database.run(change)
-        self.bot.app.dispatcher.wake()
+        settings = self.bot.guild_settings[guild] = await self.app.run(
+            guilds.change_settings, guild, ctx.author.id, self.app.clock(), **changes
+        )
         await ctx.send(f"Saved.\n{_described(settings)}", ephemeral=True)
 
 

@@ -8,9 +8,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord.access import Context
 from bot.discord.answering import Answering, ReadRequest
 from bot.discord.client import GuesseloBot
+from bot.discord.context import Context
 from bot.discord.errors import RefusedError
 from bot.discord.replies import DISCONNECTED, Address
 from bot.discord.requests import (

@@ -2,8 +2,8 @@
 
 from discord.ext import commands
 
-from bot.discord.access import Context
 from bot.discord.client import GuesseloBot
+from bot.discord.context import Context
 
 _HELP = """\
 **Guess a game's ratings**

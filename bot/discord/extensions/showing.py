@@ -4,10 +4,11 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.discord import access
-from bot.discord.access import Context
 from bot.discord.client import GuesseloBot
+from bot.discord.context import Context, check_host, guild_id, send_privately
 from bot.rounds.options import Options
-from bot.show import shows
+from bot.rounds.show import Show
+from bot.service import shows
 from bot.show.server import links
 from games.errors import InputError
 
@@ -33,7 +34,7 @@ class Showing(commands.Cog):
         await self._check(ctx)
         access.check_can_post(ctx.channel)
         show = await self.app.director.start(
-            access.guild_id(ctx),
+            guild_id(ctx),
             ctx.channel.id,
             ctx.author.id,
             Options(rounds=games),
@@ -44,38 +45,33 @@ class Showing(commands.Cog):
 
     @show.command(description="Hosts: end the show.")
     async def end(self, ctx: Context) -> None:
-        access.check_host(ctx)
-        await self.app.database.run(shows.end, access.guild_id(ctx))
-        self.app.dispatcher.wake()
+        check_host(ctx)
+        await self.app.run(shows.end, guild_id(ctx), self.app.clock())
         await ctx.send("The show has ended.")
 
     @show.command(name="links", description="Hosts: get the overlay's and the host's links again.")
     async def show_links(self, ctx: Context) -> None:
         await self._check(ctx)
-        guild, database = access.guild_id(ctx), self.app.database
-        show = await database.run(shows.show_in, guild) or await database.run(
-            shows.replace_keys, guild
-        )
+        show = await self.app.run(shows.show_in, guild_id(ctx))
         await self._send_links(ctx, show)
 
     @show.command(description="Hosts: replace both links. The old ones stop working at once.")
     async def revoke(self, ctx: Context) -> None:
         await self._check(ctx)
-        show = await self.app.database.run(shows.replace_keys, access.guild_id(ctx))
-        self.app.dispatcher.wake()
+        show = await self.app.run(shows.replace_keys, guild_id(ctx))
         await self._send_links(ctx, show)
 
     async def _check(self, ctx: Context) -> None:
-        access.check_host(ctx)
+        check_host(ctx)
         if self.app.settings.guesselo_show_port is None:
             raise InputError(
                 "Shows are off. This bot's operator can turn them on with GUESSELO_SHOW_PORT."
             )
         await ctx.defer(ephemeral=True)
 
-    async def _send_links(self, ctx: Context, show: shows.Show) -> None:
+    async def _send_links(self, ctx: Context, show: Show) -> None:
         overlay, host = links(self.app.settings, show)
-        await access.send_privately(
+        await send_privately(
             ctx,
             f"Overlay, for an OBS browser source of 1920 × 1080: ||{overlay}||\n"
             f"Your controls; keep this link off the stream: ||{host}||",

@@ -4,23 +4,37 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord import access, components
-from bot.discord.access import Context
+from bot.discord import components
 from bot.discord.answering import Answering
 from bot.discord.client import GuesseloBot
+from bot.discord.context import Context, check_host, guild_id
 from bot.discord.requests import GuessRequest, parse_guess_request, read_files
-from bot.rounds import submissions
+from bot.service import submissions
 from games.errors import InputError
 from workers.jobs import ScoreJob
 
 _QUEUE_SHOWN = 30
+_GAME_FORM = "submitted"
+
+
+async def _ask_for_game(interaction: discord.Interaction) -> None:
+    field: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+        label="A link or PGN", custom_id="game", style=discord.TextStyle.paragraph
+    )
+    await interaction.response.send_modal(components.form("Submit a game", field, _GAME_FORM))
+
+
+class SubmitButton(components.ActionButton, action="submit"):
+    async def press(self, interaction: discord.Interaction) -> None:
+        await _ask_for_game(interaction)
 
 
 class Submitting(commands.Cog):
     def __init__(self, bot: GuesseloBot) -> None:
-        self.app, self.database = bot.app, bot.app.database
+        self.app = bot.app
         self._answering = Answering(bot)
-        bot.routes |= {"submit": self._ask_for_game, "submitted": self._take_typed_game}
+        bot.add_dynamic_items(SubmitButton)
+        bot.forms[_GAME_FORM] = self._take_typed_game
 
     @app_commands.command(name="submit", description="Privately add a game to this server's queue.")
     @app_commands.guild_only()
@@ -37,7 +51,7 @@ class Submitting(commands.Cog):
         user: str | None = None,
     ) -> None:
         if not game and not file:
-            await self._ask_for_game(interaction)
+            await _ask_for_game(interaction)
             return
         await interaction.response.defer(ephemeral=True, thinking=True)
         request = parse_guess_request(game)
@@ -48,7 +62,7 @@ class Submitting(commands.Cog):
     @commands.guild_only()
     async def submit(self, ctx: Context, *, _game: str = "") -> None:
         """A game posted in the open is no secret any more, so this only offers the private form."""
-        offer = components.view(components.button("Submit a game", "submit", primary=True))
+        offer = components.view(SubmitButton("Submit a game", primary=True))
         await ctx.send("Games are submitted in private: press this, or use `/submit`.", view=offer)
 
     @commands.hybrid_group(
@@ -57,7 +71,7 @@ class Submitting(commands.Cog):
     @commands.guild_only()
     async def queue(self, ctx: Context) -> None:
         # Knowing who submitted a game hints at its rating, so the list leaves that out.
-        queued = await self.database.run(submissions.queue, access.guild_id(ctx))
+        queued = await self.app.run(submissions.queue, guild_id(ctx))
         lines = [
             f"`{place:>2}` entry {each.id}, {each.speed or 'no time control'}"
             for place, each in enumerate(queued[:_QUEUE_SHOWN], 1)
@@ -70,21 +84,15 @@ class Submitting(commands.Cog):
 
     @queue.command(description="Hosts: drop a game from the queue.")
     async def skip(self, ctx: Context, place: int) -> None:
-        access.check_host(ctx)
-        await self.database.run(submissions.skip, access.guild_id(ctx), place)
+        check_host(ctx)
+        await self.app.run(submissions.skip, guild_id(ctx), place)
         await ctx.send(f"Dropped the game in place {place}.", ephemeral=True)
 
     @queue.command(description="Hosts: move a game to another place in the queue.")
     async def move(self, ctx: Context, place: int, to: int) -> None:
-        access.check_host(ctx)
-        await self.database.run(submissions.move, access.guild_id(ctx), place, to)
+        check_host(ctx)
+        await self.app.run(submissions.move, guild_id(ctx), place, to)
         await ctx.send(f"Moved the game in place {place} to place {to}.", ephemeral=True)
-
-    async def _ask_for_game(self, interaction: discord.Interaction) -> None:
-        field: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-            label="A link or PGN", custom_id="game", style=discord.TextStyle.paragraph
-        )
-        await interaction.response.send_modal(components.modal("Submit a game", field, "submitted"))
 
     async def _take_typed_game(self, interaction: discord.Interaction) -> None:
         await interaction.response.defer(ephemeral=True, thinking=True)
@@ -101,16 +109,16 @@ class Submitting(commands.Cog):
             reader, files = self.app.readers.reader_for(member), [file] if file else []
             request.sources[:0] = await read_files(reader, files, required=not request.sources)
             found = await self._answering.find(request, member)
-            await self.database.run(submissions.check, guild, member, found.game)
+            await self.app.run(submissions.check, guild, member, found.game)
             scored = await self.app.jobs.score(ScoreJob(game=found.game, card=False), member)
-        place = await self.database.run(
-            submissions.submit, guild, member, found.game, scored.report
+        place = await self.app.run(
+            submissions.submit, guild, member, found.game, scored.report, self.app.clock()
         )
         if place is None:
             raise InputError("This server already has that game, in its queue or in a round.")
         which = f"Game {found.number} of {found.total}" if found.total > 1 else "Your game"
-        await interaction.followup.send(
-            f"{which} is number {place} in the queue. You will sit its round out.", ephemeral=True
+        await interaction.edit_original_response(
+            content=f"{which} is number {place} in the queue. You will sit its round out."
         )
 
 

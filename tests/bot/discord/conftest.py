@@ -1,5 +1,6 @@
 """The real bot and its real loops, in simcord's Discord."""
 
+import asyncio
 import time
 
 import discord
@@ -7,7 +8,7 @@ import pytest
 import simcord
 
 from bot.app import App
-from bot.discord.announcing import announce
+from bot.discord.announcing import deliver
 from bot.discord.client import GuesseloBot
 from tests.support.processes import until
 
@@ -17,7 +18,7 @@ class Club:
 
     def __init__(self, settings, database):
         self.skipped = 0
-        self.app = App(settings, database, lambda round_: announce(self.bot, round_), self.now)
+        self.app = App(settings, database, lambda *post: deliver(self.bot, *post), self.now)
         self.bot = GuesseloBot(self.app, read_messages=True)
 
     def move_in(self, env):
@@ -36,18 +37,25 @@ class Club:
 
     def skip(self, seconds):
         self.skipped += seconds
-        self.app.dispatcher.wake()
+        self.app.transactions.announce_change()
 
-    def skip_to_daily(self):
-        query = "SELECT max(next_daily) FROM guilds"
-        due = self.app.database.run_now(lambda db: db.execute(query).fetchone()[0])
-        self.skip(due - self.now() + 1)
+    async def scalar(self, query):
+        return await self.app.database.run(lambda db: db.execute(query).fetchone()[0])
+
+    async def skip_to_daily(self):
+        self.skip(await self.scalar("SELECT max(next_daily) FROM guilds") - self.now() + 1)
+
+    async def settled(self):
+        """Until each post that is due has been sent and noted."""
+        while await self.scalar(f"SELECT count(*) FROM outbox WHERE due <= {self.now()}"):  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
 
     def said(self, text=""):
         return [each for each in self.channel.history() if each.author.bot and text in each.content]
 
     async def hears(self, text, nth=1):
         await until(lambda: len(self.said(text)) >= nth, 30)
+        await self.settled()
         return self.said(text)[nth - 1]
 
     async def ask(self, member, content, **options):

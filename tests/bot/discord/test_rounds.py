@@ -7,7 +7,6 @@ from PIL import Image
 from games.pgn.writing import write_pgn
 from tests.support.messages import readable_text
 from tests.support.pool import stock
-from tests.support.processes import until
 from tests.support.samples import lichess_json, rated_game, sans
 
 GAME = rated_game(7, rating=2737)
@@ -78,7 +77,7 @@ async def test_an_open_daily_game_gives_nothing_away(club, database, scorer, sit
     stock(database, scorer, GAME)
     await club.ask(club.manager, "!settings daily 6pm")
     await club.ann.send(club.channel, "!daily ping on")
-    club.skip_to_daily()
+    await club.skip_to_daily()
     await club.hears("The daily game is up")
     message = await club.hears("Daily game of")
     sent = [await club.guess(club.ann, message, 1234)]
@@ -104,7 +103,7 @@ async def test_the_first_round_of_a_new_bot_fills_the_pool_itself(club, sites):
         lichess_json(rated_game(4, 12)),
         lichess_json(GAME),
     ]
-    club.app.filler._lichess = club.app.finder.sites.lichess
+    club.app.stocker._lichess = club.app.finder.sites.lichess
     await club.start_round()
     await club.ann.send(club.channel, "!reveal")
     await club.hears("2737")
@@ -115,6 +114,7 @@ async def test_best_of_two_and_who_may_end_a_round(club, database, scorer):
     stock(database, scorer, count=3)
     first = await club.start_round("blitz best of 2")
     await club.guess(club.bob, first, 1300)
+    club.skip(60)
     left_open = await club.ann.click(first, label="Guess")
     assert "already running" in (await club.ask(club.bob, "!round")).content
     for command in (
@@ -180,7 +180,7 @@ async def test_the_daily_game_pings_only_those_who_asked_and_gives_a_share_line(
     await club.manager.slash(club.channel, "settings time-zone", zone="tokyo")
     assert "18:00" in (await club.ask(club.manager, "!settings daily 6pm")).content
     await club.ann.send(club.channel, "!daily ping on")
-    club.skip_to_daily()
+    await club.skip_to_daily()
     ping = await club.hears("The daily game is up")
     assert [each.id for each in ping.mentions] == [club.ann.id]
     await club.guess(club.ann, await club.hears("Daily game of"), 1300)
@@ -247,7 +247,6 @@ async def test_a_guess_that_cannot_be_stored_is_not_confirmed(club, database, sc
     stock(database, scorer, count=1)
     message = await club.start_round()
     opened = await club.ann.click(message, label="Guess")
-    await until(lambda: not club.app.dispatcher._announcing)
     await database.run(lambda db: db.execute("PRAGMA query_only = ON"))
     answer = (await club.ann.submit_modal(opened, {"rating": "1500"})).response
     assert "cannot save" in answer.content and "is saved" not in answer.content

@@ -26,6 +26,7 @@ async def test_a_show_in_a_server(club, database, scorer, twitch):
     overlay, host = re.findall(r"http://[^|]+", started.content)
     assert started.ephemeral
     await club.guess(club.ann, await club.hears("Locks when the host says"), 1700)
+    club.skip(60)
     await until(lambda: twitch.joins)
     await twitch.chat((1, "Viewer", "1737"))
     async with aiohttp.ClientSession() as http, http.get(f"{overlay}/events") as events:

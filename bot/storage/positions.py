@@ -16,8 +16,12 @@ def remember(db: Connection, entry: int, game: Game) -> None:
     db.executemany("INSERT OR IGNORE INTO positions VALUES (?, ?)", rows)
 
 
-def fingerprints(db: Connection, game: Game) -> set[str]:
-    """Of the pool's games that this one is, in whole or in part."""
+def forget(db: Connection, entry: int) -> None:
+    db.execute("DELETE FROM positions WHERE game = ?", (entry,))
+
+
+def lookalikes(db: Connection, game: Game) -> set[str]:
+    """The fingerprints of this game, and of the pool's games that it is, whole or in part."""
     keys = _position_keys(game)
     telling = keys[_OWN_PLY - _FIRST_PLY :] or keys[-1:]
     rows = db.execute(
@@ -25,7 +29,7 @@ def fingerprints(db: Connection, game: Game) -> set[str]:
         WHERE key IN ({", ".join("?" * len(telling))})""",
         telling,
     )
-    return {row["fingerprint"] for row in rows}
+    return {game.fingerprint, *(row["fingerprint"] for row in rows)}
 
 
 def _position_keys(game: Game) -> list[int]:

@@ -1,4 +1,4 @@
-"""Keeps the pool stocked from finished Lichess arenas, and scores its games ahead."""
+"""Keeps the pool stocked from finished Lichess arenas, scores its games ahead, and prunes it."""
 
 import asyncio
 import logging
@@ -9,34 +9,37 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from bot.rounds import pool
+from bot.rounds.stock import Shelf, band_of
+from bot.service import pool
 from bot.service.fair_queue import BACKGROUND
 from bot.service.job_queue import JobQueue
 from bot.service.sites import SiteQueue
-from bot.storage.database import Connection, Database
+from bot.storage import pool as stored_pool
+from bot.storage.database import Database
 from games.errors import InputError, ServiceError
-from games.game import Game
 from games.lichess import Arena, Lichess
 from workers.jobs import ScoreJob
 
 log = logging.getLogger(__name__)
 _R = TypeVar("_R")
-_SPEEDS = ("bullet", "blitz", "rapid")
-_BANDS = range(len(pool.BAND_EDGES) + 1)
-_STOCK_PER_CELL = 4
 _GAMES_PER_BITE = 40  # Two seconds of Lichess's stream.
-_BETWEEN_BITES, _AFTER_FAILURE, _WHEN_FULL = 15, 60, 300
+_BETWEEN_BITES, _AFTER_FAILURE, _WHEN_FULL = 15, 60, 60
 _ARENA_REST = 1800
 _WAIT_FOR_A_GAME = 45
 _MOST_FAILURES = 20
 
 
-class Filler:
+class PoolStocker:
     """With no `lichess`, it only scores the games that were imported."""
 
     def __init__(
-        self, database: Database, jobs: JobQueue, lichess: SiteQueue[Lichess] | None
+        self,
+        database: Database,
+        jobs: JobQueue,
+        lichess: SiteQueue[Lichess] | None,
+        clock: Callable[[], float],
     ) -> None:
+        self._clock = clock
         self._database, self._jobs, self._lichess = database, jobs, lichess
         self._visited: dict[str, float] = {}
         self._arenas: list[Arena] = []
@@ -82,11 +85,13 @@ class Filler:
 
     async def step(self) -> float:
         """Scores one game, or takes one bite of an arena. Returns how long to rest."""
-        if unscored := await self._database.run(pool.next_unscored):
-            await self._score(*unscored)
-            return 0 if await self._database.run(pool.next_unscored) else _BETWEEN_BITES
-        stock = await self._database.run(pool.fresh_stock)
-        lacking = {(s, b) for s in _SPEEDS for b in _BANDS if stock[s, b] < _STOCK_PER_CELL}
+        run = self._database.run
+        if entry := await run(stored_pool.next_unscored):
+            await self._score(entry)
+            return 0 if await run(stored_pool.next_unscored) else _BETWEEN_BITES
+        if self._lichess and await run(pool.prune, self._clock()):
+            return 0
+        lacking = await run(pool.shortfall, self._clock())
         if not lacking or self._lichess is None:
             return _WHEN_FULL
         arena = await self._choose(self._lichess, lacking)
@@ -95,22 +100,23 @@ class Filler:
         games = await self._lichess.ask_when_free(
             lambda site: site.arena_games(arena.id, _GAMES_PER_BITE)
         )
-        return 0 if await self._database.run(_stock, games) else _BETWEEN_BITES
+        return 0 if await run(pool.add_from_arena, games, self._clock()) else _BETWEEN_BITES
 
-    async def _score(self, entry: int, game: Game) -> None:
+    async def _score(self, entry: int) -> None:
         try:
+            game = await self._database.run(stored_pool.game_of, entry)
+            if game is None:
+                return
             scored = await self._jobs.score(ScoreJob(game=game, card=False), BACKGROUND)
         except Exception:
             # One game that cannot be scored must not hold up the rest for ever.
             self._failures[entry] += 1
             if self._failures[entry] >= _MOST_FAILURES:
-                await self._database.run(pool.set_aside, entry)
+                await self._database.run(stored_pool.set_aside, entry)
             raise
-        await self._database.run(pool.make_ready, entry, scored.report)
+        await self._database.run(pool.accept_report, entry, scored.report)
 
-    async def _choose(
-        self, lichess: SiteQueue[Lichess], lacking: set[tuple[str, int]]
-    ) -> Arena | None:
+    async def _choose(self, lichess: SiteQueue[Lichess], lacking: Counter[Shelf]) -> Arena | None:
         now = time.monotonic()
         self._visited = {key: at for key, at in self._visited.items() if now - at < _ARENA_REST}
         if "list" not in self._visited:
@@ -118,8 +124,8 @@ class Filler:
             self._visited["list"] = now
 
         def promise(arena: Arena) -> float:
-            lowest = pool.band_of(arena.min_rating or 0)
-            bands = range(lowest, pool.band_of((arena.max_rating or 9999) - 1) + 1)
+            lowest = band_of(arena.min_rating or 0)
+            bands = range(lowest, band_of((arena.max_rating or 9999) - 1) + 1)
             return sum((arena.speed, band) in lacking for band in bands) / max(len(bands), 1)
 
         fresh = [each for each in self._arenas if each.id not in self._visited and promise(each)]
@@ -128,18 +134,3 @@ class Filler:
         arena = max(fresh, key=lambda each: promise(each) + random.random() / 10)
         self._visited[arena.id] = now
         return arena
-
-
-def _stock(db: Connection, games: list[Game]) -> int:
-    """Adds the games that fill a gap, one for each player."""
-    stock, added = pool.fresh_stock(db), 0
-    players: set[str | None] = set()
-    for game in games:
-        cell = (game.speed, pool.band_of(pool.mean_rating(game)))
-        names = {game.white.name, game.black.name}
-        is_wanted = stock[cell] < _STOCK_PER_CELL and not names & players and not pool.unfit(game)
-        if is_wanted and pool.add(db, game, "arena"):
-            stock[cell] += 1
-            players |= names
-            added += 1
-    return added

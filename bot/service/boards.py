@@ -1,0 +1,45 @@
+"""What revealed rounds came to: a round's result, leaderboards, a member's record, a history."""
+
+from bot.rounds.guesses import Guess
+from bot.rounds.results import Leaderboard, Record, Result
+from bot.rounds.round import Round
+from bot.rounds.seasons import Span
+from bot.rounds.state import State
+from bot.service import daily, rounds
+from bot.storage import guesses, guilds, standings
+from bot.storage import rounds as stored_rounds
+from bot.storage.database import Connection
+from games.errors import InputError
+from workers.report import Report
+
+_TOTALS_SHOWN = 5
+_ROUNDS_A_PAGE = 20
+
+
+def result_of(db: Connection, round_id: int) -> tuple[Result, Report]:
+    round_ = rounds.load(db, round_id)
+    if round_.state is not State.REVEALED:
+        raise InputError("That round has not been revealed.")
+    totals = standings.series_totals(db, round_.series, ("discord", "model"), _TOTALS_SHOWN)
+    return Result(round_, guesses.in_round(db, round_id), totals), rounds.report_of(db, round_)
+
+
+def leaderboard(
+    db: Connection, guild: int, span: Span, asker: int, now: float, size: int = 10
+) -> Leaderboard:
+    calendar = guilds.calendar_of(db, guild)
+    period = calendar.period(span, now)
+    rows = standings.leaders(db, guild, period, asker, size)
+    return Leaderboard(calendar.season, rows, standings.of_the_median(db, guild, period))
+
+
+def record_of(db: Connection, guild: int, member: int) -> Record:
+    return Record(guesses.ranked_history(db, guild, member), daily.streak(db, guild, member))
+
+
+def history_page(db: Connection, guild: int, after_round: int) -> list[tuple[Round, list[Guess]]]:
+    """The next few revealed rounds, with their members' guesses."""
+    return [
+        (each, [made for made in guesses.in_round(db, each.id) if made.kind == "discord"])
+        for each in stored_rounds.revealed_after(db, guild, after_round, _ROUNDS_A_PAGE)
+    ]

@@ -1,0 +1,134 @@
+"""Sends what the bot owes its channels: in order, with back-off, and once."""
+
+import asyncio
+import logging
+import random
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from bot.rounds.posts import Lane, Post, PostKind
+from bot.service import rounds
+from bot.service.pacing import Pacer
+from bot.service.transactions import Transactions
+from bot.storage import outbox
+from bot.storage.database import Connection, Database, StorageError
+from bot.storage.outbox import Owed
+from games.errors import InputError, ServiceError
+
+log = logging.getLogger(__name__)
+# Takes a post, and whether an earlier attempt may have got through. It raises ServiceError in an
+# outage, and InputError if the post can never be sent.
+Deliver = Callable[[Post, bool], Awaitable[None]]
+_AT_ONCE = {Lane.LIVE: 32, Lane.LIVE_EDITS: 4, Lane.BULK: 16, Lane.BULK_EDITS: 8}
+_LONGEST_SLEEP, _SHORTEST_SLEEP = 30, 0.05
+_RETRY_SECONDS, _LONGEST_BACK_OFF = 1, 120
+# An outage is waited out for about a day. A bug is not.
+_MOST_ATTEMPTS_IN_AN_OUTAGE, _MOST_ATTEMPTS = 800, 5
+_EDIT_SPACING = 2
+
+
+class Outbox:
+    def __init__(
+        self,
+        database: Database,
+        transactions: Transactions,
+        deliver: Deliver,
+        clock: Callable[[], float],
+    ) -> None:
+        self.pacer = Pacer()
+        self._database, self._transactions = database, transactions
+        self._deliver, self._clock = deliver, clock
+        self._sending: dict[Owed, asyncio.Task[None]] = {}
+        self._changed = asyncio.Event()
+        self._is_draining = False
+        transactions.listeners.append(self._changed.set)
+
+    async def run(self) -> None:
+        try:
+            while True:
+                self._changed.clear()
+                pause: float = _RETRY_SECONDS
+                try:
+                    pause = await self._send_due()
+                except StorageError as error:
+                    log.error("%s", error)
+                except Exception:
+                    log.exception("The outbox failed.")
+                await asyncio.sleep(_SHORTEST_SLEEP)
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._changed.wait(), max(0, pause - _SHORTEST_SLEEP))
+        finally:
+            tasks = list(self._sending.values())
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def drain(self) -> None:
+        """Finishes the posts in hand. The rest stay stored for the next start."""
+        self._is_draining = True
+        await asyncio.gather(*self._sending.values(), return_exceptions=True)
+
+    async def _send_due(self) -> float:
+        if self._is_draining:
+            return _LONGEST_SLEEP
+        claimed, moments = await self._database.run(_claim, list(self._sending), self._clock())
+        for owed in claimed:
+            self._sending[owed] = asyncio.create_task(self._send(owed))
+        return min([_LONGEST_SLEEP, *(moment - self._clock() for moment in moments)])
+
+    async def _send(self, owed: Owed) -> None:
+        try:
+            await self._try(owed)
+        except StorageError as error:
+            log.error("%s", error)
+            await asyncio.sleep(_RETRY_SECONDS)
+        finally:
+            del self._sending[owed]
+            self._changed.set()
+
+    async def _try(self, owed: Owed) -> None:
+        post = owed.post
+        name = f"The {post.kind} of {post.subject} in channel {post.channel}"
+        try:
+            await self._deliver(post, owed.attempts > 1)
+        except InputError as error:
+            log.warning("%s is dropped: %s", name, error)
+            await self._transactions.run(_drop, owed, self._clock())
+        except Exception as error:
+            is_outage = isinstance(error, ServiceError)
+            if owed.attempts >= (_MOST_ATTEMPTS_IN_AN_OUTAGE if is_outage else _MOST_ATTEMPTS):
+                log.exception("%s keeps failing, and is set aside.", name)
+                await self._transactions.run(_set_aside, owed, self._clock())
+            else:
+                log.warning("%s will be tried again: %r", name, error, exc_info=not is_outage)
+                pause = min(_RETRY_SECONDS * 2 ** (owed.attempts - 1), _LONGEST_BACK_OFF)
+                due = self._clock() + pause * random.uniform(0.75, 1)
+                await self._database.run(outbox.postpone, owed, due)
+        else:
+            await self._database.run(outbox.settle, owed, self._clock() + _EDIT_SPACING)
+
+
+def _claim(db: Connection, sending: list[Owed], now: float) -> tuple[list[Owed], list[float]]:
+    busy, in_lane = [each.id for each in sending], Counter(each.post.lane for each in sending)
+    claimed = [
+        owed
+        for lane, most in _AT_ONCE.items()
+        for owed in outbox.claim(db, lane, now, busy, most - in_lane[lane])
+    ]
+    return claimed, list(filter(None, (outbox.soonest(db, lane, now) for lane in Lane)))
+
+
+def _drop(db: Connection, owed: Owed, now: float) -> None:
+    outbox.settle(db, owed, now)
+    _give_up(db, owed.post, now)
+
+
+def _set_aside(db: Connection, owed: Owed, now: float) -> None:
+    outbox.postpone(db, owed, None)
+    _give_up(db, owed.post, now)
+
+
+def _give_up(db: Connection, post: Post, now: float) -> None:
+    if post.kind is PostKind.OPENING:
+        rounds.note_unpostable(db, post.subject, now)

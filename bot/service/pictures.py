@@ -1,0 +1,62 @@
+"""Gets a round's pictures drawn, and each that servers share only once."""
+
+import asyncio
+import logging
+from collections import OrderedDict
+from collections.abc import Hashable
+from concurrent.futures import ThreadPoolExecutor
+
+from bot.rounds.round import Round
+from bot.service.job_queue import JobQueue
+from games.errors import ServiceError
+from workers.jobs import DrawJob
+from workers.pictures import CardPicture, Picture, ReplayPicture, draw
+from workers.report import Report
+
+log = logging.getLogger(__name__)
+# All bulk drawing together takes turns at the workers as one member.
+_BULK_DRAWING = -3
+_KEPT = 16
+
+
+class Pictures:
+    """Bulk pictures go to the workers. One that people are waiting on is drawn here, since a
+    worker may be seconds into an engine pass, or away.
+    """
+
+    def __init__(self, jobs: JobQueue) -> None:
+        self._jobs = jobs
+        self._thread = ThreadPoolExecutor(1, "drawing")
+        self._shared: OrderedDict[Hashable, asyncio.Task[bytes]] = OrderedDict()
+
+    async def replay(self, round_: Round, report: Report) -> bytes:
+        return await self._once(("replay", round_.game), round_, ReplayPicture(report.game))
+
+    async def card(self, round_: Round, report: Report) -> bytes:
+        return await self._once(("card", round_.game, round_.scale), round_, CardPicture(report))
+
+    async def draw(self, round_: Round, picture: Picture) -> bytes:
+        if round_.mode.bulk:
+            try:
+                return (await self._jobs.run(DrawJob(picture=picture), _BULK_DRAWING)).image
+            except ServiceError as error:
+                log.warning("Drawing without the workers: %s", error)
+        return await asyncio.get_running_loop().run_in_executor(self._thread, draw, picture)
+
+    def close(self) -> None:
+        for task in self._shared.values():
+            task.cancel()
+        self._thread.shutdown(wait=False, cancel_futures=True)
+
+    async def _once(self, key: Hashable, round_: Round, picture: Picture) -> bytes:
+        if not round_.mode.bulk:
+            return await self.draw(round_, picture)
+        task = self._shared.pop(key, None) or asyncio.create_task(self.draw(round_, picture))
+        self._shared[key] = task
+        if len(self._shared) > _KEPT:
+            self._shared.popitem(last=False)
+        try:
+            return await asyncio.shield(task)
+        except Exception:
+            self._shared.pop(key, None)
+            raise

@@ -1,0 +1,92 @@
+"""Reads what people type for a round: its options, and a guess."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import Any, get_args
+
+from bot.rounds.options import (
+    LONGEST_SECONDS,
+    MOST_ROUNDS,
+    NARROWEST_BAND,
+    SHORTEST_SECONDS,
+    Options,
+)
+from games.errors import InputError
+from games.game import Speed
+from models.rating.ratings import HIGHEST_RATING, LOWEST_RATING
+
+_BAND = r"(\d{3,4})\s*(?:[-–—]|to)\s*(\d{3,4})|(\d{3,4})\s*\+|(?:<|u|under)\s*(\d{3,4})"
+_LENGTH = r"(\d{1,5})\s*(s|secs?|seconds?|m|mins?|minutes?)?"
+
+
+def checked(options: Options) -> Options:
+    band, seconds = options.band, options.seconds
+    if band and band[1] - band[0] < NARROWEST_BAND:
+        raise InputError(f"A rating band must be at least {NARROWEST_BAND} points wide.")
+    if seconds is not None and not SHORTEST_SECONDS <= seconds <= LONGEST_SECONDS:
+        raise InputError(
+            f"A round lasts from {SHORTEST_SECONDS} seconds to {LONGEST_SECONDS // 60} minutes."
+        )
+    if not 1 <= options.rounds <= MOST_ROUNDS:
+        raise InputError(f"A series has 1 to {MOST_ROUNDS} rounds.")
+    return options
+
+
+def parse_band(text: str) -> tuple[int, int]:
+    found = re.fullmatch(_BAND, text.strip().lower())
+    if not found:
+        raise InputError("Write a rating band as 1200-1600, 2000+ or <1200.")
+    low, high = (
+        int(found[1] or found[3] or LOWEST_RATING),
+        int(found[2] or found[4] or HIGHEST_RATING),
+    )
+    return min(low, high), max(low, high)
+
+
+def parse_length(text: str) -> int:
+    found = re.fullmatch(_LENGTH, text.strip().lower())
+    if not found:
+        raise InputError("Write a round's length as 90s or 2m.")
+    return int(found[1]) * (60 if (found[2] or "s")[0] == "m" else 1)
+
+
+def parse_options(text: str) -> Options:
+    """Any of `blitz 1200-1600 90s best of 3`, in any order."""
+    patterns: dict[str, tuple[str, Callable[[str], object]]] = {
+        "rounds": (
+            r"(?:best[ _-]?of|bo)[:= ]*\d{1,3}",
+            lambda found: int(re.sub(r"\D", "", found)),
+        ),
+        "band": (_BAND, parse_band),
+        "seconds": (_LENGTH, parse_length),
+        "speed": ("|".join(get_args(Speed)), str),
+    }
+    rest = re.sub(r"\b(?:speed|band|rating|length)\b[:=]?|,", " ", text.lower())
+    chosen: dict[str, Any] = {}
+    for name, (pattern, parse) in patterns.items():
+        if found := re.search(rf"(?<!\S)(?:{pattern})(?!\S)", rest):
+            chosen[name] = parse(found[0])
+            rest = rest.replace(found[0], " ", 1)
+    if rest.strip():
+        raise InputError(
+            f"I do not understand “{rest.split()[0][:20]}”. A round takes a speed, a rating band, "
+            "a length and a number of rounds, as in: blitz 1200-1600 90s best of 3."
+        )
+    return checked(Options(**chosen))
+
+
+def parse_guess(text: str) -> int:
+    """Takes 1450, 1,450, 1 450, ~1450, 1450 elo or 1.45k."""
+    plain = unicodedata.normalize("NFKC", text).lower().strip()
+    found = re.fullmatch(
+        r"~?\s*(?:(\d[,.' ]?\d{3}|\d{3})|(\d(?:[.,]\d{1,3})?)k)\s*(?:elo)?[.!?]*", plain
+    )
+    if found:
+        thousands = found[2] and float(found[2].replace(",", "."))
+        guess = round(thousands * 1000) if thousands else int(re.sub(r"\D", "", found[1] or "0"))
+        if LOWEST_RATING <= guess <= HIGHEST_RATING:
+            return guess
+    raise InputError(
+        f"A guess is one rating from {LOWEST_RATING} to {HIGHEST_RATING}, such as 1450."
+    )

@@ -1,0 +1,83 @@
+"""The searches for a round's game. Each returns pool entries, with their ratings."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.rounds.round import Series
+from bot.storage.database import Connection
+from bot.storage.exposure import has_seen_sql
+from games.game import Site
+
+_SAMPLE = 200
+_ROUNDS_ON_IT = "SELECT 1 FROM rounds WHERE rounds.fingerprint = pool.fingerprint"
+# Its reveal in one place would give it away in the other.
+_NOT_IN_PLAY = f"NOT EXISTS ({_ROUNDS_ON_IT} AND state IN ('open', 'locked'))"
+_NEVER_REVEALED = f"NOT EXISTS ({_ROUNDS_ON_IT} AND state IN ('revealed', 'void'))"
+_NEW_HERE = f"NOT EXISTS ({_ROUNDS_ON_IT} AND rounds.guild = :guild)"
+_NOT_QUEUED = """NOT EXISTS (SELECT 1 FROM pool AS twin
+    WHERE twin.fingerprint = pool.fingerprint AND twin.place IS NOT NULL)"""
+_SHARED = f"guild = 0 AND {_NOT_IN_PLAY} AND {_NOT_QUEUED}"
+_FREE_HERE = f"{_SHARED} AND {_NEW_HERE}"
+_NO_MEMBER_IN_COMMON = f"""NOT EXISTS ({_ROUNDS_ON_IT} AND rounds.guild IN (
+    SELECT there.guild FROM memberships AS here JOIN memberships AS there USING (member)
+    WHERE here.guild = :guild))"""
+
+
+class Found(NamedTuple):
+    entry: int
+    rating: int
+
+
+@dataclass(frozen=True)
+class Shelves:
+    """The pool as one series sees it. `blind` are members who must not know the game."""
+
+    db: Connection
+    series: Series
+    scale: Site | None
+    blind: frozenset[int]
+
+    def first_submission(self) -> list[Found]:
+        condition = f"""guild = :guild AND place IS NOT NULL AND {_NOT_IN_PLAY}
+            AND NOT EXISTS ({_ROUNDS_ON_IT} AND rounds.guild = :guild AND state != 'cancelled')"""
+        return self._find(condition, "place LIMIT 1")
+
+    def daily_game_ending_at(self, deadline: float | None) -> list[Found]:
+        """That other servers are playing, and none has revealed."""
+        condition = f"""id IN (SELECT game FROM rounds
+                WHERE state = 'open' AND day IS NOT NULL AND deadline = :deadline
+                ORDER BY id DESC LIMIT 3)
+            AND {_NEVER_REVEALED} AND {_NEW_HERE}"""
+        return self._find(condition, "id LIMIT 1", deadline=deadline)
+
+    def fresh(self) -> list[Found]:
+        return self._find(f"used IS NULL AND {_FREE_HERE} AND {_NEVER_REVEALED}")
+
+    def played_by_strangers(self) -> list[Found]:
+        """In servers that have no known member in common with this one."""
+        return self._find(f"used = 'ranked' AND {_NO_MEMBER_IN_COMMON} AND {_FREE_HERE}")
+
+    def played_elsewhere(self) -> list[Found]:
+        return self._find(f"used IS NOT 'unranked' AND {_FREE_HERE}")
+
+    def spent(self) -> list[Found]:
+        """Games that have been played, and so are the least loss to ranked rounds."""
+        # A game drawn for a ranked round and cancelled is still secret.
+        condition = f"{_SHARED} AND (used = 'unranked' OR NOT {_NEVER_REVEALED})"
+        return self._find(condition if self.series.mode.private else f"{condition} AND {_NEW_HERE}")
+
+    def _find(
+        self, condition: str, order: str = f"random() LIMIT {_SAMPLE}", **extra: object
+    ) -> list[Found]:
+        options = self.series.options
+        values = {"guild": self.series.guild, "speed": options.speed, **extra}
+        conditions = ["ready = 1", "(:speed IS NULL OR speed = :speed)", condition]
+        if options.band:
+            column = f"{self.scale}_rating" if self.scale else "rating"
+            conditions.append(f"{column} BETWEEN :low AND :high")
+            values["low"], values["high"] = options.band
+        for index, member in enumerate(self.blind):
+            conditions.append(f"NOT {has_seen_sql('pool.fingerprint', f':blind{index}')}")
+            values[f"blind{index}"] = member
+        query = f"SELECT id, rating FROM pool WHERE {' AND '.join(conditions)} ORDER BY {order}"
+        return [Found(*row) for row in self.db.execute(query, values)]

@@ -1,0 +1,85 @@
+"""Each guesser's running sums for each period, so that a leaderboard is one short read."""
+
+from bot.rounds.guesses import DISCORD_MEDIAN_ID, MODEL_ID, GuesserKind, Standing
+from bot.rounds.points import PHANTOM_POINTS, PHANTOM_ROUNDS
+from bot.rounds.round import Round, Series
+from bot.rounds.seasons import series_period
+from bot.storage.database import Connection
+
+_SKILL = f"(points + {PHANTOM_POINTS * PHANTOM_ROUNDS}.0) / (rounds + {PHANTOM_ROUNDS})"
+_COLUMNS = "crowd, member, name, rounds, points, error, wins, losses"
+_SELECT = f"SELECT {_SKILL} AS skill, {_COLUMNS}"
+_ON_THE_BOARD = """FROM standings WHERE guild = :guild AND period = :period
+    AND (crowd = 'model' OR crowd = 'discord' AND member NOT IN (
+        SELECT member FROM member_flags WHERE guild = :guild AND flag = 'barred'))"""
+
+
+def add(db: Connection, round_: Round) -> None:
+    _count(db, round_, +1)
+
+
+def take_back(db: Connection, round_: Round) -> None:
+    _count(db, round_, -1)
+    db.execute("DELETE FROM standings WHERE guild = ? AND rounds <= 0", (round_.guild,))
+
+
+def leaders(db: Connection, guild: int, period: str, asker: int, size: int) -> list[Standing]:
+    """The top rows, then the model's and the asker's if they rank lower."""
+    values = {"guild": guild, "period": period, "asker": asker, "size": size}
+    top = f"{_SELECT} {_ON_THE_BOARD} ORDER BY skill DESC, rounds DESC LIMIT :size"
+    rows = [Standing(rank, *row) for rank, row in enumerate(db.execute(top, values), 1)]
+    shown = {(row.kind, row.member) for row in rows}
+    own = f"{_SELECT} {_ON_THE_BOARD} AND member IN ({MODEL_ID}, :asker) ORDER BY skill DESC"
+    for row in db.execute(own, values).fetchall():
+        if (row["crowd"], row["member"]) not in shown:
+            above = f"SELECT count(*) {_ON_THE_BOARD} AND {_SKILL} > :skill"
+            rank = db.execute(above, values | {"skill": row["skill"]}).fetchone()[0] + 1
+            rows.append(Standing(max(rank, size + 1), *row))
+    return rows
+
+
+def of_the_median(db: Connection, guild: int, period: str) -> Standing | None:
+    row = db.execute(
+        f"""{_SELECT} FROM standings WHERE guild = ? AND period = ?
+        AND crowd = 'median' AND member = {DISCORD_MEDIAN_ID}""",
+        (guild, period),
+    ).fetchone()
+    return Standing(0, *row) if row else None
+
+
+def series_totals(
+    db: Connection, series: Series, kinds: tuple[GuesserKind, ...], size: int
+) -> list[Standing]:
+    """A series is won on total points."""
+    rows = db.execute(
+        f"""{_SELECT} FROM standings WHERE guild = ? AND period = ?
+        AND crowd IN ({", ".join("?" * len(kinds))}) ORDER BY points DESC, error LIMIT ?""",
+        (series.guild, series_period(series.id), *kinds, size),
+    )
+    return [Standing(rank, *row) for rank, row in enumerate(rows, 1)]
+
+
+def _count(db: Connection, round_: Round, sign: int) -> None:
+    values = {
+        "guild": round_.guild,
+        "round": round_.id,
+        "sign": sign,
+        "answer": round_.answer,
+        "miss": abs(round_.model - round_.answer),
+    }
+    for period in round_.periods:
+        # Twitch's guesses are public, so like the host's they count in their series only.
+        db.execute(
+            f"""INSERT INTO standings (guild, period, {_COLUMNS})
+            SELECT :guild, :period, crowd, member, name, :sign, :sign * points,
+                :sign * abs(guess - :answer), :sign * (abs(guess - :answer) < :miss),
+                :sign * (abs(guess - :answer) > :miss)
+            FROM guesses WHERE round = :round AND ranked AND (:is_series
+                OR crowd IN ('discord', 'model')
+                OR (crowd = 'median' AND member = {DISCORD_MEDIAN_ID}))
+            ON CONFLICT DO UPDATE SET name = iif(:sign > 0, excluded.name, name),
+                rounds = rounds + excluded.rounds, points = points + excluded.points,
+                error = error + excluded.error, wins = wins + excluded.wins,
+                losses = losses + excluded.losses""",
+            values | {"period": period, "is_series": period == series_period(round_.series.id)},
+        )

@@ -1,0 +1,49 @@
+"""Plays rounds through the use cases, with no front end and a clock that the test sets."""
+
+from bot.rounds.modes import mode_for
+from bot.rounds.options import Options
+from bot.service import boards, dispatcher, guilds, rounds
+from tests.support.gateway import CHANNEL
+
+GUILD, STARTER, NOW = 5, 9, 1_800_000_000
+
+
+def start(run, guild=GUILD, now=NOW, starter=STARTER, **options):
+    """A round that its channel has seen."""
+    chosen = Options(**options)
+    round_ = run(rounds.start, mode_for(chosen), guild, CHANNEL, starter, chosen, now)
+    run(rounds.note_posted, round_.id, 1, now, stale=False)
+    return run(rounds.load, round_.id)
+
+
+def finish(run, round_):
+    return run(rounds.close, round_.id, round_.deadline)
+
+
+def play(run, now=NOW, **misses):
+    """A round in which members, named by one letter, miss by so much."""
+    round_ = start(run, now=now)
+    for name, miss in misses.items():
+        run(rounds.guess, round_.id, ord(name), name, round_.answer + miss, now)
+    return finish(run, round_)
+
+
+def board(run, span="all", now=NOW, guild=GUILD):
+    return {row.name: row for row in run(boards.leaderboard, guild, span, 0, now).rows}
+
+
+def configure(run, now=NOW, guild=GUILD, **changes):
+    run(guilds.change_settings, guild, STARTER, now, **changes)
+
+
+def advance(run, now):
+    """Does what the dispatcher would by then, and takes each new round as posted."""
+    while batch := run(dispatcher.due_items, now):
+        for item in batch:
+            run(dispatcher.perform, item, now)
+    for round_id in column(run, "SELECT id FROM rounds WHERE seen IS NULL"):
+        run(rounds.note_posted, round_id, 1, now, stale=False)
+
+
+def column(run, query):
+    return run(lambda db: [row[0] for row in db.execute(query)])
