@@ -12,6 +12,6 @@ RUN pip install --no-cache-dir --constraint /src/constraints.txt /src
 USER guesselo
 WORKDIR /home/guesselo
 ENV GUESSELO_DATA=/data PYTHONUNBUFFERED=1
-# Compiles the encoder now rather than at each container's first start.
-RUN GUESSELO_DATA=/tmp/warm-up guesselo guess example
+# Now, rather than at each container's first start.
+RUN guesselo compile
 CMD ["guesselo", "bot"]

@@ -11,7 +11,16 @@ x-guesselo: &guesselo
     test: ["CMD", "guesselo", "health"]
     interval: 30s
     timeout: 10s
-    start_period: 90s
+    start_period: 180s
+
+# A name with no value is taken from .env or the shell. Paths on the host are left out.
+x-both: &both
+  REDIS_URL: redis://redis:6379/0
+  GUESSELO_HEALTH_PORT: "9400"
+  GUESSELO_MODEL:
+  GUESSELO_CORES:
+  GUESSELO_ENGINE_NODES:
+  GUESSELO_LOG_FORMAT:
 
 services:
   redis:
@@ -27,24 +36,29 @@ services:
   bot:
     <<: *guesselo
     command: ["guesselo", "bot"]
-    env_file:
-      - path: .env
-        required: false
     environment:
+      <<: *both
       DISCORD_TOKEN: ${DISCORD_TOKEN:?Put DISCORD_TOKEN in .env}
-      REDIS_URL: redis://redis:6379/0
+      DISCORD_API_URL:
+      DISCORD_GATEWAY_URL:
+      LICHESS_URL:
+      LICHESS_TOKEN:
+      CHESSCOM_URL:
+      TWITCH_URL:
       GUESSELO_DATA: /data
-      GUESSELO_HEALTH_PORT: "9400"
+      GUESSELO_CONTACT:
+      GUESSELO_TIMEOUT:
+      GUESSELO_FILL_POOL:
+      GUESSELO_SHOW_PORT:
+      GUESSELO_SHOW_HOST:
+      GUESSELO_SHOW_URL:
     volumes:
       - data:/data
 
   worker:
     <<: *guesselo
     command: ["guesselo", "worker", "--concurrency", "1"]
-    environment:
-      REDIS_URL: redis://redis:6379/0
-      GUESSELO_HEALTH_PORT: "9400"
-      GUESSELO_ENGINE_NODES: ${GUESSELO_ENGINE_NODES:-}
+    environment: *both
 
 volumes:
   data:

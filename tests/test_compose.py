@@ -7,6 +7,7 @@ from pathlib import Path
 
 import yaml
 
+from bot.settings import Settings
 from tests.support.processes import GUESSELO, free_port, until
 from tests.support.samples import ROOT, rated_game
 
@@ -22,17 +23,21 @@ def test_the_image_is_not_root_and_workers_can_be_scaled():
     assert services["bot"]["volumes"] == [f"data:{services['bot']['environment']['GUESSELO_DATA']}"]
 
 
+def test_every_setting_reaches_the_bot_and_no_token_reaches_a_worker():
+    bot, worker = (COMPOSE["services"][name]["environment"].keys() for name in ("bot", "worker"))
+    assert {name.upper() for name in Settings.model_fields} - bot == {"STOCKFISH_PATH"}
+    assert "GUESSELO_MODEL" in worker and not any("TOKEN" in name for name in worker)
+
+
 async def test_its_commands_start_a_healthy_bot_that_answers(processes, gateway, sites):
     redis_port, checks = str(free_port()), []
     processes.env["PATH"] += f":{Path(GUESSELO).parent}"
     for name, service in COMPOSE["services"].items():
         # Only what a container would isolate is changed: addresses, ports and the data folder.
         env = {
-            key: value for key, value in service.get("environment", {}).items() if "$" not in value
-        }
-        env = {
             key: value.replace("redis:6379", f"127.0.0.1:{redis_port}")
-            for key, value in env.items()
+            for key, value in service.get("environment", {}).items()
+            if value and "$" not in value
         }
         env |= gateway.env | {
             "GUESSELO_HEALTH_PORT": str(free_port()),

@@ -52,6 +52,19 @@ def worker(
     run_worker(app, concurrency, name)
 
 
+@commands.command(name="compile")
+def compile_ahead() -> None:
+    """Compile the board code now, so that a bot or worker starts in seconds. Once per install."""
+    from contextlib import closing
+
+    from bot.settings import load_settings
+    from workers.runner import JobRunner
+
+    with closing(JobRunner(load_settings().scorer(engines=1))) as runner:
+        runner.warm_up()
+    print("Compiled.")
+
+
 @commands.command()
 def show(
     file: Annotated[Path, typer.Argument(help="PGN with both players' ratings.")],
