@@ -8,8 +8,9 @@ from typing import Annotated, Generic, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
-from games.game import Game, Site
+from games.game import Game
 from models.rating.ratings import Estimate
+from models.rating.scales import Scale
 from workers.pictures import Picture
 from workers.report import Report
 
@@ -43,7 +44,7 @@ class Scored(Outcome):
 
 class Profiled(Outcome):
     kind: Literal["profiled"] = "profiled"
-    scale: Site
+    scale: Scale
     rating: Estimate
     actual: int | None
 
@@ -51,7 +52,7 @@ class Profiled(Outcome):
 class ScoreJob(Job[Scored]):
     kind: Literal["score"] = "score"
     game: Game
-    scale: Site | None = None
+    scale: Scale | None = None
     engine: bool = True
     card: bool = True
     # Whether to ask the engine for better moves that a game's own evals do not name.
@@ -69,7 +70,7 @@ class ProfileJob(Job[Profiled]):
 
     kind: Literal["profile"] = "profile"
     games: list[tuple[Game, bool]]
-    scale: Site | None = None
+    scale: Scale | None = None
 
 
 class Drawn(Outcome):

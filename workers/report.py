@@ -5,11 +5,19 @@ from dataclasses import dataclass, replace
 
 import chess
 
-from games.game import SITE_NAMES, Game, Site, move_label
+from games.game import Game, move_label
 from models.accuracy.lichess import Accuracy, scored_evals, white_chances
 from models.accuracy.phases import Phases
 from models.accuracy.review import Review
 from models.rating.ratings import Ratings
+from models.rating.scales import (
+    SCALE_NAMES,
+    Scale,
+    conversion_speed,
+    convert,
+    listed_scale,
+    on_todays_scale,
+)
 
 _LEAST_TURN = 5
 
@@ -31,14 +39,17 @@ class Report:
     @property
     def scale_label(self) -> str:
         """Such as "Lichess blitz"."""
-        site = SITE_NAMES[self.ratings.scale if self.ratings else self.game.site or "lichess"]
-        return f"{site} {self.game.speed}" if self.game.speed else site
+        scale = self.ratings.scale if self.ratings else self.game.site or "lichess"
+        name = SCALE_NAMES[scale]
+        return f"{name} {self.game.speed}" if self.game.speed and scale != "fide" else name
 
     def review(self, color: chess.Color) -> Review | None:
         return self.reviews and self.reviews[color == chess.BLACK]
 
-    def on(self, scale: Site) -> "Report":
-        return replace(self, ratings=self.ratings and self.ratings.on(scale))
+    def on(self, scale: Scale) -> "Report":
+        # Ratings stored by release 0.1 do not say their speed.
+        ratings = self.ratings and replace(self.ratings, speed=conversion_speed(self.game))
+        return replace(self, ratings=ratings and ratings.on(scale))
 
     @property
     def actual_mean(self) -> int | None:
@@ -48,14 +59,16 @@ class Report:
     def actual(self, color: chess.Color) -> int | None:
         """The listed rating, on the scale of the guess."""
         rating = self.game.player(color).rating
-        if rating is None or not self.is_converted:
+        listed = listed_scale(self.game)
+        if not (rating and listed and self.ratings and self.is_converted):
             return rating
-        assert self.ratings and self.ratings.to_other
-        return self.ratings.to_other.inverse()(rating)
+        rating = on_todays_scale(rating, self.game)
+        return convert(rating, listed, self.ratings.scale, conversion_speed(self.game))
 
     @property
     def is_converted(self) -> bool:
-        return bool(self.ratings and self.game.site and self.ratings.scale != self.game.site)
+        listed = listed_scale(self.game)
+        return bool(self.ratings and listed and self.ratings.scale != listed)
 
     def turning_point(self) -> int | None:
         """The ply that threw away the most winning chances, if any threw away much."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import chess
 
-from games.game import SITE_NAMES, Eval, Game, Site
+from games.game import Eval, Game
 from games.openings import opening_name
 from models.accuracy.lichess import lichess_accuracy
 from models.accuracy.percentiles import Peers
@@ -15,6 +15,7 @@ from models.rating.blind import blind
 from models.rating.guess import guess_ratings
 from models.rating.model import RatingModel
 from models.rating.ratings import MIN_PLIES, Ratings, trained_speed
+from models.rating.scales import conversion_speed, convert, listed_scale
 from workers.config import ScorerConfig
 from workers.drawing.card import draw_card
 from workers.engine import Engines, find_stockfish
@@ -71,8 +72,8 @@ class Scorer:
             slips = [slip.ply for each in reviews for slip in each.slips]
             named = with_best_moves(analysed, slips, engines, self._budget)
             analysed, complete = named.game, not (named.failed or named.out_of_time)
+        notes = [*game.notes, *_rating_notes(game, ratings)]
         ratings = ratings and ratings.on(scale)
-        notes = [*game.notes, *_rating_notes(game, ratings, scale)]
         if analysis.failed:
             notes.append(
                 f"The engine failed, so accuracy is {'partial' if accuracy else 'missing'}."
@@ -118,8 +119,9 @@ class Scorer:
         rating = listed or (ratings and ratings.side(color).guess)
         if not rating:
             return None
-        line = self.model.to_other_scale(game.site, speed) if game.site == "chesscom" else None
-        return Peers(speed, rating, line(rating) if line else rating, is_listed=bool(listed))
+        scale = listed_scale(game) if listed else ratings and ratings.scale
+        on_lichess = convert(rating, scale or "lichess", "lichess", conversion_speed(game))
+        return Peers(speed, rating, on_lichess, is_listed=bool(listed))
 
     def _profile(self, job: ProfileJob) -> Profiled:
         guesses = [
@@ -127,13 +129,14 @@ class Scorer:
         ]
         newest, had_white = job.games[0]
         site, speed = newest.site or "lichess", trained_speed(newest.speed)
-        estimates = [ratings.side(is_white) for ratings, is_white in guesses if ratings]
-        rating = self.model.profile_fit(site, speed).combine(estimates)
+        own = next((ratings.scale for ratings, _ in guesses if ratings), site)
+        estimates = [ratings.on(own).side(is_white) for ratings, is_white in guesses if ratings]
+        rating = self.model.profile_fit(own, speed).combine(estimates)
         actual = newest.player(had_white).rating
-        if job.scale and job.scale != site and (line := self.model.to_other_scale(site, speed)):
-            converted = line(actual) if actual and newest.site else actual
-            return Profiled(scale=job.scale, rating=rating.through(line), actual=converted)
-        return Profiled(scale=site, rating=rating, actual=actual)
+        wanted, pace = job.scale or site, conversion_speed(newest)
+        if actual and (listed := listed_scale(newest)):
+            actual = convert(actual, listed, wanted, pace)
+        return Profiled(scale=wanted, rating=rating.converted(own, wanted, pace), actual=actual)
 
 
 def _on_todays_scale(game: Game, analysed: Game) -> Evals:
@@ -148,7 +151,7 @@ def _own_evals_by(game: Game) -> str | None:
     return "Lichess" if game.site == "lichess" else "the PGN"
 
 
-def _rating_notes(game: Game, ratings: Ratings | None, wanted: Site | None) -> list[str]:
+def _rating_notes(game: Game, ratings: Ratings | None) -> list[str]:
     if ratings is None:
         if game.chess960:
             return ["No rating: the model has not learnt Chess960."]
@@ -156,14 +159,15 @@ def _rating_notes(game: Game, ratings: Ratings | None, wanted: Site | None) -> l
             return ["No rating: the game starts from a set-up position."]
         return [f"No rating: that takes at least {MIN_PLIES // 2} moves by each side."]
     notes = []
-    if game.over_the_board:
-        notes.append("The model was not trained on over-the-board games; this is an online rating.")
+    if game.over_the_board and ratings.scale != "fide":
+        notes.append("The model was not trained on over-the-board games, so trust it less.")
+    elif game.over_the_board:
+        if conversion_speed(game) != "classical":
+            notes.append("Over the board, the model knows only classical games, so trust it less.")
     elif game.speed in ("ultrabullet", "correspondence"):
         notes.append(f"The model was not trained on {game.speed} games, so trust it less.")
     elif game.speed == "classical":
         notes.append("The model was trained on few classical games, so trust it less.")
     if "BOT" in (game.white.title, game.black.title):
         notes.append("The model was trained on people, and a bot account played here.")
-    if wanted and ratings.scale != wanted:
-        notes.append(f"This model does not know the {SITE_NAMES[wanted]} scale.")
     return notes

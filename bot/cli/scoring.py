@@ -23,9 +23,9 @@ from games.errors import InputError
 from games.game import Site, Speed
 from games.links import checked_name
 from games.pgn.splitting import scoresheets
+from models.board.sparing import sparing_compiler
 from workers.jobs import Profiled, ProfileJob, Scored, ScoreJob, Workers
 
-_SLOW_SECONDS = 10
 _CHESSCOM_NAME = "the terminal's Chess.com name"
 
 
@@ -95,11 +95,8 @@ async def score_games(run: GuessRun) -> None:
             raise InputError(f"There is no game {run.number}: the input holds fewer.")
         if next(found, None) is not None or run.number > 1:
             _aside(f"This is game {run.number} of more than one game. Use --game N or --all.")
-        slow = "Still working. The very first run compiles the encoder, which takes up to a minute."
-        reminder = asyncio.get_running_loop().call_later(_SLOW_SECONDS, _aside, slow)
-        scored = await score(chosen)
-        reminder.cancel()
-        _show(scored, run, run.card)
+        with sparing_compiler():
+            _show(await score(chosen), run, run.card)
 
 
 async def _score_all(

@@ -32,6 +32,10 @@ def train(
     start_from: Annotated[
         str | None, typer.Option(help="Go on training this model: a file, or 'default'.")
     ] = None,
+    moves: Annotated[
+        Path | None,
+        typer.Option(help="A file from `train-moves`. Default: the starting model's move model."),
+    ] = None,
     design: Literal["evidence", "bennett", "ratingnet"] = "evidence",
     work: Annotated[Path, typer.Option(help="For encoded games and checkpoints.")] = Path("runs"),
     epochs: Annotated[float, typer.Option(min=0.01)] = 6,
@@ -42,6 +46,12 @@ def train(
     oversample_tails: Annotated[
         float, typer.Option(min=1, help="Show games under 1300 or over 1900 this many times.")
     ] = 1,
+    most_games: Annotated[
+        int | None, typer.Option(min=1, help="Learn from about this many of the games.")
+    ] = None,
+    first_plies: Annotated[
+        int | None, typer.Option(min=2, help="Let Bennett's design read no further than this.")
+    ] = None,
     search: Annotated[int, typer.Option(min=0, help="Also try this many random variants.")] = 0,
     jobs: Annotated[int | None, typer.Option(min=1, help="Cores. Default: GUESSELO_CORES.")] = None,
 ) -> None:
@@ -57,6 +67,8 @@ def train(
 
     if start_from and search:
         raise InputError("--search tries other shapes, so it cannot go with --start-from.")
+    if first_plies and design != "bennett":
+        raise InputError("--first-plies goes with --design bennett.")
     earlier = read_earlier_model(model_path(start_from), design) if start_from else None
     jobs = jobs or load_settings().guesselo_cores
     torch.set_num_threads(jobs)
@@ -67,13 +79,52 @@ def train(
         cpu_minutes=cpu_minutes,
         seed=seed,
         tail_weight=oversample_tails,
+        most_games=most_games,
     )
     recipe = continuing(recipe, earlier.about["recipe"]["shape"]) if earlier else recipe
+    if first_plies:
+        recipe = replace(recipe, shape=recipe.shape | {"first_plies": first_plies})
     with _progress_bars() as progress:
-        data = prepare(recipe, files, valid or [], work, jobs, progress, earlier)
+        data = prepare(recipe, files, valid or [], work, jobs, progress, earlier, moves)
         data = with_analysed(data, analysed, jobs, progress) if analysed else data
         error = train_model(recipe, data, search, output, progress)
     print(f"Wrote {output}. Validation MAE per player: {error:.1f}")
+
+
+@commands.command()
+def train_moves(
+    files: Annotated[list[Path], typer.Argument(help="Rated games, as .pgn or .pgn.zst.")],
+    output: Annotated[Path, typer.Option("--output", "-o")] = Path("moves.onnx"),
+    start_from: Annotated[
+        str | None, typer.Option(help="Go on training the move model in this file, or 'default'.")
+    ] = None,
+    work: Annotated[Path, typer.Option(help="For read games and checkpoints.")] = Path("runs"),
+    epochs: Annotated[float, typer.Option(min=0.01)] = 1,
+    cpu_minutes: Annotated[
+        float | None, typer.Option(min=0.01, help="End sooner, within this much CPU time.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+    jobs: Annotated[int | None, typer.Option(min=1, help="Cores. Default: GUESSELO_CORES.")] = None,
+) -> None:
+    """Train a move model, for `train --moves`. Run the same command again to resume it."""
+    _need_train_extra()
+    import torch
+
+    from bot.settings import load_settings
+    from models.moves.model import move_file_in
+    from models.shipped import model_path
+    from models.training.moves.loop import MoveRecipe
+    from models.training.moves.pipeline import train_move_model
+
+    earlier = move_file_in(model_path(start_from)) if start_from else None
+    jobs = jobs or load_settings().guesselo_cores
+    # One core is left to prepare the next positions.
+    torch.set_num_threads(max(jobs - 1, 1))
+    output.parent.mkdir(parents=True, exist_ok=True)
+    recipe = MoveRecipe(epochs, cpu_minutes, seed)
+    with _progress_bars() as progress:
+        positions = train_move_model(recipe, files, output, work, jobs, progress, earlier)
+    print(f"Wrote {output}, which has learnt from {positions:,} positions.")
 
 
 @commands.command()

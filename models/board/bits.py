@@ -1,9 +1,7 @@
 """Bitboards as signed 64-bit integers, and the squares that each piece attacks."""
 
-import zlib
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, cast
 
 import chess
 import numba
@@ -11,52 +9,39 @@ import numpy as np
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-_P = ParamSpec("_P")
-_R = TypeVar("_R")
-_OPTIONS: dict[str, Any] = {"cache": True, "nogil": True, "fastmath": True, "error_model": "numpy"}
-_NO_COUNTING: dict[str, Any] = _OPTIONS | {"_nrt": False}
+from models.board.compiling import compiled_form_of, inlined
+
+_ALL = 2**64 - 1
 
 
-def _cache_folder() -> Path:
-    # numba notices edits to a function's own file only, and stale callees crash it.
-    here = Path(__file__).parent
-    sources = [*sorted(here.glob("*.py")), here.parent / "rating" / "habits.py"]
-    digest = zlib.crc32(b"".join(source.read_bytes() for source in sources))
-    return here / "__pycache__" / f"numba-{digest:08x}"
+def _instruction(
+    plain: Callable[[int], int], emit: Callable[[Any, Any, Any], Any]
+) -> Callable[[int], int]:
+    """One processor instruction when compiled, and `plain` on the unsigned bits otherwise."""
 
-
-# Where this folder is read-only, numba falls back to the user's cache folder.
-numba.config.CACHE_DIR = numba.config.CACHE_DIR or str(_cache_folder())  # type: ignore[attr-defined]
-
-
-def compiled(function: Callable[_P, _R]) -> Callable[_P, _R]:
-    """Compiles on first use and caches on disk, keeping the signature for type checkers."""
-    return cast("Callable[_P, _R]", numba.njit(**_OPTIONS)(function))
-
-
-def kernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
-    """Like `compiled`, for code that allocates nothing: it skips counting references to arrays."""
-    return cast("Callable[_P, _R]", numba.njit(**_NO_COUNTING)(function))
-
-
-def inlined(function: Callable[_P, _R]) -> Callable[_P, _R]:
-    """Like `kernel`, for the smallest functions, where passing a position costs the most."""
-    return cast("Callable[_P, _R]", numba.njit(forceinline=True, **_NO_COUNTING)(function))
-
-
-def _instruction(emit: Callable[[Any, Any, Any], Any]) -> Callable[[int], int]:
     def typer(_context: Any, value: Any) -> Any:
         def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
             return emit(builder, arguments[0], context.get_constant(numba.boolean, False))
 
         return numba.int64(numba.int64), generate
 
-    return cast("Callable[[int], int]", intrinsic(typer))
+    def interpreted(bits: int) -> int:
+        return cast("int", np.int64(plain(int(bits) & _ALL)))
+
+    instruction = intrinsic(typer)
+    compiled_form_of(interpreted)(lambda bits: instruction(bits))
+    return interpreted
 
 
-count = _instruction(lambda builder, bits, _: builder.ctpop(bits))
-lowest = _instruction(lambda builder, bits, false: builder.cttz(bits, false))
-flip = _instruction(lambda builder, bits, _: builder.bswap(bits))
+count = _instruction(int.bit_count, lambda builder, bits, _: builder.ctpop(bits))
+lowest = _instruction(
+    lambda bits: (bits & -bits).bit_length() - 1,
+    lambda builder, bits, false: builder.cttz(bits, false),
+)
+flip = _instruction(
+    lambda bits: int.from_bytes(bits.to_bytes(8, "little"), "big", signed=True),
+    lambda builder, bits, _: builder.bswap(bits),
+)
 
 
 def _table(bitboards: list[int]) -> NDArray[np.int64]:

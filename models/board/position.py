@@ -15,11 +15,10 @@ from models.board.bits import (
     THEIR_PAWN_ATTACKS,
     bishop_attacks,
     flip,
-    inlined,
-    kernel,
     lowest,
     rook_attacks,
 )
+from models.board.compiling import inlined, kernel
 
 NOTHING, PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING = range(7)
 MAX_MOVES = 256
@@ -170,7 +169,8 @@ def victim(at: Position, move: int) -> int:
 
 
 @kernel
-def _targets(at: Position, piece: int, origin: int) -> int:
+def targets_of(at: Position, piece: int, origin: int) -> int:
+    """Where a piece may go, whether or not that leaves the king in check."""
     occupied = at.us | at.them
     reached = attacks(piece, origin, occupied) & ~at.us
     if piece == PAWN:
@@ -200,7 +200,7 @@ def legal_moves(at: Position, moves: NDArray[np.int64]) -> int:
         origin = lowest(pieces)
         pieces &= pieces - 1
         piece = piece_at(at, origin)
-        targets = _targets(at, piece, origin)
+        targets = targets_of(at, piece, origin)
         while targets:
             target = lowest(targets)
             targets &= targets - 1

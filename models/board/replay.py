@@ -8,7 +8,8 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
-from models.board.bits import compiled, flip
+from models.board.bits import flip
+from models.board.compiling import compiled, inlined
 from models.board.position import (
     KING,
     MAX_MOVES,
@@ -27,7 +28,7 @@ _SAN = re.compile(r"([NBRQK]?)([a-h]?)([1-8]?)x?([a-h][1-8])(?:=([NBRQ]))?")
 _ANY, _CASTLES = 8, 7
 
 
-@compiled
+@inlined
 def own_view(move: int, ply: int) -> int:
     return move ^ MIRROR_MOVE if ply & 1 else move
 

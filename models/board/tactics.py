@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from models.board.bits import count, inlined, kernel, lowest
+from models.board.bits import count, lowest
+from models.board.compiling import inlined, kernel
 from models.board.position import (
     NOTHING,
     PAWN,
@@ -16,6 +17,7 @@ from models.board.position import (
     victim,
 )
 
+LAST_RANK = -1 << 56
 VALUES = np.array([0, 1, 3, 3, 5, 9, 40])
 
 
@@ -141,7 +143,7 @@ def best_grab(at: Position) -> int:
         if move:
             after = play(at, move)
             best = max(best, gain(at, move) - best_exchanges(after, coverage(after))[0])
-    promotions = (at.us & at.pawns) << 8 & ~(at.us | at.them) & (0xFF << 55) << 1
+    promotions = (at.us & at.pawns) << 8 & ~(at.us | at.them) & LAST_RANK
     if promotions:
         target = lowest(promotions)
         move = target - 8 | target << 6 | QUEEN << 12

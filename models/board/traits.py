@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from models.board.bits import FILES, KING_ATTACKS, count, distance, inlined, kernel, lowest
+from models.board.bits import FILES, KING_ATTACKS, count, distance, lowest
+from models.board.compiling import inlined, kernel
 from models.board.position import (
     BISHOP,
     KING,
@@ -69,16 +70,16 @@ _MOBILITY_BUCKETS = np.array([0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 7])
 
 
 @inlined
-def _bucket(pawns: int) -> int:
+def bucket(pawns: int) -> int:
     """0 to 5."""
-    bucket: int = _PAWN_BUCKETS[min(pawns, 8)]
-    return bucket
+    size: int = _PAWN_BUCKETS[min(pawns, 8)]
+    return size
 
 
 @inlined
-def _signed_bucket(pawns: int) -> int:
+def signed_bucket(pawns: int) -> int:
     """0 to 10."""
-    return 5 + _bucket(pawns) if pawns >= 0 else 5 - _bucket(-pawns)
+    return 5 + bucket(pawns) if pawns >= 0 else 5 - bucket(-pawns)
 
 
 @kernel
@@ -97,7 +98,7 @@ def describe_position(at: Position, ply: int, their_last: int, traits: Ints) -> 
     others = (
         min((ours + theirs) // 5, 15),
         min(ply // 2, 16) + min(max(ply - 32, 0) // 8, 15),
-        _signed_bucket(ours - theirs),
+        signed_bucket(ours - theirs),
         in_check(at) * 4 + (at.castling & 0xFF != 0) * 2 + (at.castling & ~0xFF != 0),
         (piece_at(at, landed) if ply else 0) * 64 + landed,
     )
@@ -168,9 +169,9 @@ def _describe(
     row[0] = (stage * 6 + kind) * 64 + target
     row[1] = (stage * 6 + kind) * 64 + origin
     row[2] = (kind * 10 + taken) * 3 + check
-    row[3] = kind * 11 + _signed_bucket(exchange(at, move))
-    row[4] = (kind * 6 + _bucket(threat)) * 6 + _bucket(second_threat)
-    row[5] = _bucket(danger) * 6 + _bucket(lost)
+    row[3] = kind * 11 + signed_bucket(exchange(at, move))
+    row[4] = (kind * 6 + bucket(threat)) * 6 + bucket(second_threat)
+    row[5] = bucket(danger) * 6 + bucket(lost)
     row[6] = (kind * 4 + again) * 4 + answers
     row[7] = _file_trait(at, piece, target)
     row[8] = kind * 14 + square_safety(at, origin, before)
@@ -205,7 +206,7 @@ def describe_moves(
         best = max(best, nets[index])
     for index in range(len(moves)):
         shortfall = best - nets[index]
-        rivals = _bucket(shortfall) + (5 if best == MATE and shortfall else 0)
-        outcome = _signed_bucket(nets[index]) * 11 + rivals
+        rivals = bucket(shortfall) + (5 if best == MATE and shortfall else 0)
+        outcome = signed_bucket(nets[index]) * 11 + rivals
         traits[index, MOVE_TRAITS - 1] = _OFFSETS[MOVE_TRAITS - 1] + outcome
     return danger

@@ -8,14 +8,14 @@ import numpy as np
 from models.board.position import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
 from models.board.replay import move_facts
 from models.rating.blind import BlindGame
-from models.rating.encoding import RESULT_SIGNS, Encoded, Hideable, Tables
+from models.rating.encoding import RESULT_SIGNS, Columns, Encoded, Hideable, Tables
 
 
 class BennettEncoder:
     version: ClassVar[int] = 1
-    hideable: ClassVar[Mapping[Hideable, tuple[slice, slice]]] = {
-        "evals": (slice(0, 1), slice(0)),
-        "clocks": (slice(1, 2), slice(0)),
+    hideable: ClassVar[Mapping[Hideable, Columns]] = {
+        "evals": Columns([0]),
+        "clocks": Columns([1]),
     }
 
     def __init__(self, tables: Tables) -> None:

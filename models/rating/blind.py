@@ -7,7 +7,8 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
-from games.game import Ending, Eval, Game, Result, Site, TimeControl
+from games.game import Ending, Eval, Game, Result, Site, Speed, TimeControl
+from models.rating.scales import Scale
 
 MATE_CENTIPAWNS = 2000
 Floats = NDArray[np.float32]
@@ -25,6 +26,7 @@ class BlindGame:
     time_control: TimeControl | None
     site: Site
     year: int | None
+    over_the_board: bool = False
 
     @property
     def has_clocks(self) -> bool:
@@ -33,6 +35,16 @@ class BlindGame:
     @property
     def has_evals(self) -> bool:
         return not np.isnan(self.evals).all()
+
+    @property
+    def scale(self) -> Scale:
+        return "fide" if self.over_the_board else self.site
+
+    @property
+    def speed(self) -> Speed | None:
+        if self.time_control:
+            return self.time_control.speed
+        return "classical" if self.over_the_board else None
 
     def without_clocks(self) -> "BlindGame":
         return replace(self, clocks=np.full_like(self.clocks, np.nan))
@@ -89,6 +101,7 @@ def blind(
         time_control=game.time_control,
         site=game.site or "lichess",
         year=game.played_on.year if game.played_on and game.site else None,
+        over_the_board=game.over_the_board,
     )
 
 

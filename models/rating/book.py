@@ -5,7 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from models.rating.encoding import Tables
+
 BOOK_PLIES = 26
+MIN_BOOK_GAMES = 4
+# 40 bits tell a million positions apart and keep the shipped book small.
+KEY_SHIFT = 24
 COLUMNS = 5
 _PRIOR_GAMES = 6
 
@@ -17,6 +22,14 @@ class Book:
     keys: NDArray[np.int64]
     counts: NDArray[np.float32]
     strengths: NDArray[np.float32]
+
+    @classmethod
+    def from_tables(cls, tables: Tables) -> "Book":
+        return cls(
+            np.cumsum(tables["book_key_steps"]),
+            tables["book_counts"].astype(np.float32),
+            tables["book_strengths"].astype(np.float32),
+        )
 
     def columns(self, keys: NDArray[np.int64]) -> NDArray[np.float32]:
         """Features for a game, from the keys of its positions."""
@@ -43,5 +56,4 @@ class Book:
 
 
 def short_keys(keys: NDArray[np.int64]) -> NDArray[np.int64]:
-    """40 bits tell a million positions apart and keep the shipped book small."""
-    return keys >> 24
+    return keys >> KEY_SHIFT

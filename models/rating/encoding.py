@@ -1,13 +1,16 @@
 """What every encoder gives. Training and serving share the encoders."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, Protocol
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from models.rating.blind import BlindGame
+
+if TYPE_CHECKING:
+    from models.moves.forecast import Forecast
 
 Floats = NDArray[np.float32]
 Tables = Mapping[str, NDArray[Any]]
@@ -17,28 +20,41 @@ RESULT_SIGNS = {"1-0": 1, "0-1": -1}
 
 @dataclass(frozen=True, slots=True)
 class Encoded:
-    """Numbers and categories for each ply, and numbers for the whole game."""
+    """Numbers and categories for each ply, and numbers for the whole game.
+
+    An encoder that runs a move model hands on its `forecast`.
+    """
 
     plies: Floats
     ids: NDArray[np.int64]
     game: Floats
+    forecast: "Forecast | None" = None
+
+
+class Columns(NamedTuple):
+    plies: Sequence[int] = ()
+    game: Sequence[int] = ()
 
 
 class Encoder(Protocol):
-    """`version` rises with any change to the output, so that older models are refused."""
+    """`version` rises with any change to the output. A model file names the one it needs."""
 
     version: ClassVar[int]
-    # The ply and game columns that are zero when a game lacks that part.
-    hideable: ClassVar[Mapping[Hideable, tuple[slice, slice]]]
+    # The columns that are zero when a game lacks that part.
+    hideable: ClassVar[Mapping[Hideable, Columns]]
 
     def __init__(self, tables: Tables) -> None: ...
 
     def encode(self, game: BlindGame) -> Encoded: ...
 
 
+def span(columns: slice) -> list[int]:
+    return list(range(columns.start, columns.stop))
+
+
 def hide(encoder: Encoder, encoded: Encoded, *parts: Hideable) -> Encoded:
     plies, game = encoded.plies.copy(), encoded.game.copy()
     for part in parts:
-        ply_columns, game_columns = encoder.hideable.get(part, (slice(0), slice(0)))
-        plies[:, ply_columns] = game[game_columns] = 0
-    return Encoded(plies, encoded.ids, game)
+        columns = encoder.hideable.get(part, Columns())
+        plies[:, list(columns.plies)] = game[list(columns.game)] = 0
+    return replace(encoded, plies=plies, game=game)

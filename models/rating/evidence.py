@@ -1,4 +1,4 @@
-"""The default encoder: what each ply shows of its player's strength, from that player's side."""
+"""What each ply shows of its player's strength, from that player's side."""
 
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
@@ -7,19 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.game import TimeControl
+from models.board import first_look
 from models.board.replay import move_facts
-from models.rating import book, habits
+from models.rating import book
 from models.rating.blind import BlindGame
-from models.rating.encoding import RESULT_SIGNS, Encoded, Floats, Hideable, Tables
+from models.rating.encoding import RESULT_SIGNS, Columns, Encoded, Floats, Hideable, Tables, span
 
-# The played move's first traits are embedded again by the network.
-PLAYED_TRAITS = 8
 # Each of these draws its own crowd.
 _POOLS = (
     *((60, 0), (120, 1), (180, 0), (180, 2), (300, 0)),
     *((300, 3), (600, 0), (600, 5), (900, 10), (1800, 0)),
 )
-_ALWAYS = habits.COLUMNS + book.COLUMNS + 3
+_ALWAYS = first_look.COLUMNS + book.COLUMNS + 3
 _CLOCKS = slice(_ALWAYS, _ALWAYS + 14)
 _EVALS = slice(_CLOCKS.stop, _CLOCKS.stop + 9)
 _LAST_MOVES = slice(_EVALS.stop, _EVALS.stop + 3)
@@ -27,45 +26,49 @@ _LAST_MOVES = slice(_EVALS.stop, _EVALS.stop + 3)
 SETTING = slice(0, 8 + len(_POOLS))
 ENDING = slice(SETTING.stop, SETTING.stop + 5)
 ERA = ENDING.stop
+PLY_COLUMNS, GAME_COLUMNS = _LAST_MOVES.stop, ERA + 1
 
 
 class EvidenceEncoder:
+    """Only model files of format 1 use it alone; `StudiedEncoder` adds to its columns."""
+
     version: ClassVar[int] = 1
-    hideable: ClassVar[Mapping[Hideable, tuple[slice, slice]]] = {
-        "clocks": (_CLOCKS, slice(1, 2)),
-        "evals": (_EVALS, slice(2, 3)),
-        "time_control": (slice(0), slice(3, SETTING.stop)),
-        "result": (_LAST_MOVES, ENDING),
+    hideable: ClassVar[Mapping[Hideable, Columns]] = {
+        "clocks": Columns(span(_CLOCKS), [1]),
+        "evals": Columns(span(_EVALS), [2]),
+        "time_control": Columns(game=range(3, SETTING.stop)),
+        "result": Columns(span(_LAST_MOVES), span(ENDING)),
     }
 
     def __init__(self, tables: Tables) -> None:
         self._table = tables["habit_table"].astype(np.float32)
         self._heads = tables["habit_heads"].astype(np.float32)
-        self._book = book.Book(
-            np.cumsum(tables["book_key_steps"]),
-            tables["book_counts"].astype(np.float32),
-            tables["book_strengths"].astype(np.float32),
-        )
+        self._book = book.Book.from_tables(tables)
 
     def encode(self, game: BlindGame) -> Encoded:
-        ply = np.arange(len(game.moves))
-        plies = np.zeros((len(ply), _LAST_MOVES.stop), np.float32)
-        seen = np.zeros((len(ply), habits.COLUMNS), np.float32)
-        ids = np.zeros((len(ply), PLAYED_TRAITS), np.int64)
-        habits.observe(game.moves, self._table, self._heads, habits.new_choice(), seen, ids)
-        plies[:, : habits.COLUMNS] = seen
-        plies[:, habits.COLUMNS : _ALWAYS - 3] = self._book.columns(move_facts(game.moves)[:, 3])
-        side = 1 - 2 * (ply % 2)
-        plies[:, _ALWAYS - 3 : _ALWAYS] = np.array([side, np.log1p(ply) - 3, np.exp(-ply / 8)]).T
-        control = _time_control(game)
-        if control and game.has_clocks:
-            plies[:, _CLOCKS] = _clock_columns(game, control)
-        if game.has_evals:
-            plies[:, _EVALS] = _eval_columns(game.evals, side)
-        if game.result != "*":
-            outcome = RESULT_SIGNS.get(game.result, 0) * side[-2:]
-            plies[-2:, _LAST_MOVES] = np.array([[0.5, 1], outcome, [game.ending == "time"] * 2]).T
-        return Encoded(plies, ids, _game_columns(game, control))
+        seen = np.zeros((len(game.moves), first_look.COLUMNS), np.float32)
+        ids = np.zeros((len(game.moves), first_look.PLAYED_TRAITS), np.int64)
+        first_look.observe(game.moves, self._table, self._heads, first_look.new_choice(), seen, ids)
+        plies, facts = evidence(game, seen, self._book.columns(move_facts(game.moves)[:, 3]))
+        return Encoded(plies, ids, facts)
+
+
+def evidence(game: BlindGame, first_looks: Floats, openings: Floats) -> tuple[Floats, Floats]:
+    """The columns of each ply, and of the whole game."""
+    ply = np.arange(len(game.moves))
+    side = 1 - 2 * (ply % 2)
+    plies = np.zeros((len(ply), PLY_COLUMNS), np.float32)
+    place = np.array([side, np.log1p(ply) - 3, np.exp(-ply / 8)]).T
+    plies[:, :_ALWAYS] = np.hstack([first_looks, openings, place])
+    control = _time_control(game)
+    if control and game.has_clocks:
+        plies[:, _CLOCKS] = _clock_columns(game, control)
+    if game.has_evals:
+        plies[:, _EVALS] = _eval_columns(game.evals, side)
+    if game.result != "*":
+        outcome = RESULT_SIGNS.get(game.result, 0) * side[-2:]
+        plies[-2:, _LAST_MOVES] = np.array([[0.5, 1], outcome, [game.ending == "time"] * 2]).T
+    return plies, _game_columns(game, control)
 
 
 def _time_control(game: BlindGame) -> TimeControl | None:
@@ -138,7 +141,7 @@ def _where_known(columns: Sequence[object], known: NDArray[np.bool_]) -> Floats:
 
 
 def _game_columns(game: BlindGame, control: TimeControl | None) -> Floats:
-    columns = np.zeros(ERA + 1, np.float32)
+    columns = np.zeros(GAME_COLUMNS, np.float32)
     columns[:3] = game.site == "chesscom", game.has_clocks, game.has_evals
     if control:
         columns[3 : SETTING.stop] = (

@@ -1,28 +1,29 @@
 """A trained rating model: one ONNX file that also holds its tables and calibration."""
 
-import base64
-import io
-import json
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 
 from games.errors import InputError
-from games.game import Site
+from models.moves import model as moves
+from models.moves.forecast import Forecast
+from models.onnx_file import OnnxFile, read_model_file
 from models.rating.blind import BlindGame
-from models.rating.encoders import ENCODERS, Design
-from models.rating.encoding import Encoded, Floats, Tables
+from models.rating.encoders import ENCODERS, Design, encoder_of
+from models.rating.encoding import Encoded, Floats, hide
 from models.rating.profile import ProfileFit
-from models.rating.ratings import Line, trained_speed
+from models.rating.ratings import trained_speed
+from models.rating.scales import Scale
+from models.shipped import DEFAULT_MODEL
 
-FORMAT = 1
-ABOUT_KEY, TABLES_KEY = "guesselo", "guesselo.tables"
+FORMAT = 2
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Prediction:
     """`ratings` has White, Black and their mean, each as guess, low and high.
 
@@ -30,89 +31,93 @@ class Prediction:
     mover's guess is with that ply's evidence than without. Only the default design has them.
     """
 
+    scale: Scale
+    _forecast: Callable[[], Forecast]
     ratings: Floats
     line: Floats | None = None
     influence: Floats | None = None
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        """What people play at each ply. With the default design it is already made."""
+        return self._forecast()
 
 
 @dataclass(frozen=True)
 class Calibration:
     """Fitted after training.
 
-    `stretch` widens a player's range and the mean's, by `range_group`. `scales` holds a line
-    from Lichess to Chess.com ratings for each speed. `profiles` is keyed by site and speed.
+    `stretch` widens a player's range and the mean's, by `range_group`. `profiles` is keyed by
+    scale and speed.
     """
 
     stretch: dict[str, list[float]] = field(default_factory=dict)
-    scales: dict[str, list[float]] = field(default_factory=dict)
     profiles: dict[str, dict[str, float]] = field(default_factory=dict)
 
 
 def speed_of(game: BlindGame) -> str:
-    return trained_speed(game.time_control.speed if game.time_control else None)
+    return trained_speed(game.speed)
 
 
 def range_group(game: BlindGame) -> str:
-    return f"{game.site} {speed_of(game)} {'clocks' if game.has_clocks else 'untimed'}"
-
-
-def unpack_tables(packed: str) -> Tables:
-    with np.load(io.BytesIO(base64.b64decode(packed))) as tables:
-        return dict(tables)
+    return f"{game.scale} {speed_of(game)} {'clocks' if game.has_clocks else 'untimed'}"
 
 
 class RatingModel:
     def __init__(self, path: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_cpu_mem_arena = False
-        options.log_severity_level = 4
-        if not path.is_file():
-            raise InputError(f"There is no model file at {path}.")
-        try:
-            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-        except Exception as error:  # onnxruntime's errors share no narrower base.
-            raise InputError(f"{path} is not an ONNX model that can be loaded.") from error
-        metadata = self._session.get_modelmeta().custom_metadata_map
-        if ABOUT_KEY not in metadata:
-            raise InputError(f"{path} was not made by `guesselo train`.")
-        self.about: dict[str, Any] = json.loads(metadata[ABOUT_KEY])
+        self._file = OnnxFile(read_model_file(path), path)
+        self.about: dict[str, Any] = self._file.about
+        if self.about["design"] == moves.DESIGN:
+            raise InputError(f"{path} is a move model. Give it to `guesselo train --moves`.")
         self.design: Design = self.about["design"]
         if self.about["format"] > FORMAT or self.design not in ENCODERS:
             raise InputError(f"{path} was made by a newer guesselo. Upgrade to use it.")
-        encoder = ENCODERS[self.design]
-        if self.about["encoder_version"] != encoder.version:
+        encoder = encoder_of(self.design, self.about["encoder_version"])
+        if encoder is None:
             raise InputError(
                 f"{path} was trained with encoder version {self.about['encoder_version']}, but "
-                f"this guesselo has version {encoder.version}. Train it again."
+                f"this guesselo has version {ENCODERS[self.design].version}. Train it again."
             )
-        self.encoder = encoder(unpack_tables(metadata[TABLES_KEY]))
-        self.calibration = Calibration(**self.about.get("calibration", {}))
-        self._inputs = [each.name for each in self._session.get_inputs()]
+        self.encoder = encoder(self._file.tables())
+        fitted = self.about.get("calibration", {})
+        self.calibration = Calibration(fitted.get("stretch", {}), fitted.get("profiles", {}))
+
+    @property
+    def knows_fide(self) -> bool:
+        return self.design == "evidence" and "fide any" in self.calibration.profiles
+
+    def as_known(self, game: BlindGame) -> BlindGame:
+        """A model that has met no over-the-board games takes them for online ones."""
+        return game if self.knows_fide else replace(game, over_the_board=False)
 
     def predict(self, game: BlindGame, encoded: Encoded | None = None) -> Prediction:
-        """On the scale of the game's own site. `encoded` spares encoding it again."""
-        encoded = encoded or self.encoder.encode(game)
-        ratings, *story = self._session.run(
-            None, {name: getattr(encoded, name) for name in self._inputs}
-        )
+        """On the game's own scale. `encoded`, made from `as_known`, spares encoding it again."""
+        game = self.as_known(game)
+        encoded, group = encoded or self.encoder.encode(game), range_group(game)
+        # Where training games seldom had evals, having them would only point to those that did.
+        if game.has_evals and group not in self.about.get("reads_evals_in", [group]):
+            encoded = hide(self.encoder, encoded, "evals")
+        ratings, *story = self._file.run(plies=encoded.plies, ids=encoded.ids, game=encoded.game)
         stretch = self.calibration.stretch
-        player, mean = stretch.get(range_group(game)) or stretch.get("any") or (1, 1)
+        player, mean = stretch.get(group) or stretch.get("any") or (1, 1)
         guesses = ratings[:, :1]
         factors = np.array([[player], [player], [mean]], np.float32)
-        return Prediction(guesses + (ratings - guesses) * factors, *story)
+        forecast = partial(_forecast, game, encoded.forecast)
+        return Prediction(game.scale, forecast, guesses + (ratings - guesses) * factors, *story)
 
-    def to_other_scale(self, site: Site, speed: str) -> Line | None:
-        """None for a model that was trained on one site's games."""
-        scales = self.calibration.scales
-        fitted = scales.get(speed) or scales.get("blitz") or next(iter(scales.values()), None)
-        if not fitted:
-            return None
-        return Line(*fitted) if site == "lichess" else Line(*fitted).inverse()
-
-    def profile_fit(self, site: Site, speed: str) -> ProfileFit:
+    def profile_fit(self, scale: Scale, speed: str) -> ProfileFit:
         fits = self.calibration.profiles
-        fitted = fits.get(f"{site} {speed}") or fits.get(f"{site} any")
+        fitted = fits.get(f"{scale} {speed}") or fits.get(f"{scale} any")
         if not fitted:
             raise InputError("This model was not calibrated for profiles on that site.")
         return ProfileFit(**fitted)
+
+
+def _forecast(game: BlindGame, made: Forecast | None) -> Forecast:
+    """A model that has no move model of its own borrows the default's."""
+    return made or _shipped_move_model().study(game).forecast
+
+
+@cache
+def _shipped_move_model() -> moves.MoveModel:
+    return moves.MoveModel(moves.move_file_in(DEFAULT_MODEL))

@@ -8,9 +8,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from models.rating.ratings import Estimate, Line
-
-_Z_80 = 1.2816
+from models.rating.ratings import Z_80, Estimate, whole_rating
 
 
 @dataclass(frozen=True)
@@ -22,6 +20,8 @@ class ProfileFit:
     pull: float
     quirk_variance: float
     luck_variance: float
+    # Real errors are not normal, so the range is resized until it holds 80% of players.
+    stretch: float = 1
 
     def combine(self, estimates: Sequence[Estimate]) -> Estimate:
         weights = [1 / max(each.high - each.low, 1) ** 2 for each in estimates]
@@ -30,5 +30,5 @@ class ProfileFit:
         signal = self.pull**2 * self.rating_variance
         gain = self.pull * self.rating_variance / (signal + noise)
         guess = self.centre + gain * (weighted / sum(weights) - self.centre)
-        reach = _Z_80 * math.sqrt(self.rating_variance * noise / (signal + noise))
-        return Estimate(*map(Line(), (guess, guess - reach, guess + reach)))
+        reach = Z_80 * self.stretch * math.sqrt(self.rating_variance * noise / (signal + noise))
+        return Estimate(*map(whole_rating, (guess, guess - reach, guess + reach)))

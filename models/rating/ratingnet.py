@@ -7,14 +7,14 @@ import numpy as np
 
 from models.board.replay import piece_boards
 from models.rating.blind import BlindGame
-from models.rating.encoding import Encoded, Hideable, Tables
+from models.rating.encoding import Columns, Encoded, Hideable, Tables
 
 
 class RatingNetEncoder:
     """`ids` holds the twelve planes as one byte a rank; the network unpacks them."""
 
     version: ClassVar[int] = 1
-    hideable: ClassVar[Mapping[Hideable, tuple[slice, slice]]] = {"clocks": (slice(0, 1), slice(0))}
+    hideable: ClassVar[Mapping[Hideable, Columns]] = {"clocks": Columns([0])}
 
     def __init__(self, tables: Tables) -> None:
         """It needs no tables."""

@@ -1,13 +1,17 @@
 """Guessed ratings as plain values, so that front ends can use them without loading a model."""
 
+import math
 from dataclasses import dataclass, replace
 
 import chess
 
-from games.game import Site, Speed
+from games.game import Speed
+from models.rating.scales import Scale, convert, floor_of, spread
 
 LOWEST_RATING, HIGHEST_RATING = 100, 3500
 MIN_PLIES = 10
+# How many SDs each end of a central 80% range lies from the middle.
+Z_80 = 1.2816
 
 
 def trained_speed(speed: Speed | None) -> str:
@@ -16,18 +20,9 @@ def trained_speed(speed: Speed | None) -> str:
     return nearest.get(speed, speed) if speed else "any"
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
-    """Takes a rating from one site's scale to the other's."""
-
-    slope: float = 1
-    offset: float = 0
-
-    def __call__(self, rating: float) -> int:
-        return round(min(HIGHEST_RATING, max(LOWEST_RATING, self.slope * rating + self.offset)))
-
-    def inverse(self) -> "Line":
-        return Line(1 / self.slope, -self.offset / self.slope)
+def whole_rating(rating: float, scale: Scale | None = None) -> int:
+    lowest = floor_of(scale) if scale == "fide" else LOWEST_RATING
+    return round(min(HIGHEST_RATING, max(lowest, rating)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +33,18 @@ class Estimate:
     low: int
     high: int
 
-    def through(self, line: Line) -> "Estimate":
-        return Estimate(line(self.guess), line(self.low), line(self.high))
+    def converted(
+        self, source: Scale, target: Scale, speed: Speed | None, players: int = 1
+    ) -> "Estimate":
+        """The range also takes in how much people differ between the scales."""
+        if source == target:
+            return self
+        guess, low, high = (
+            convert(each, source, target, speed) for each in (self.guess, self.low, self.high)
+        )
+        doubt = Z_80 * spread(source, target, speed) / math.sqrt(players)
+        ends = guess - math.hypot(guess - low, doubt), guess + math.hypot(high - guess, doubt)
+        return Estimate(*(whole_rating(max(each, floor_of(target))) for each in (guess, *ends)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,35 +57,41 @@ class TellingMove:
 
 @dataclass(frozen=True, slots=True)
 class Ratings:
-    """`line` holds White's and Black's guess after each ply. `to_other` leads to the other site."""
+    """`line` holds White's and Black's guess after each ply.
 
-    scale: Site
+    Converted ratings keep their `original`, so that converting again widens no range twice.
+    """
+
+    scale: Scale
     white: Estimate
     black: Estimate
     average: Estimate
-    to_other: Line | None = None
     line: tuple[tuple[int, int], ...] = ()
     telling: tuple[TellingMove, ...] = ()
+    speed: Speed | None = None
+    original: "Ratings | None" = None
 
     def side(self, color: chess.Color) -> Estimate:
         return self.white if color == chess.WHITE else self.black
 
-    def conversion(self, scale: Site) -> Line | None:
-        return Line() if scale == self.scale else self.to_other
-
-    def on(self, scale: Site | None) -> "Ratings":
-        """On that scale, if the model knows it."""
-        convert = self.to_other
-        if scale is None or scale == self.scale or convert is None:
+    def on(self, scale: Scale | None) -> "Ratings":
+        if scale is None or scale == self.scale:
             return self
+        if self.original:
+            return self.original.on(scale)
+
+        def across(rating: float) -> int:
+            return whole_rating(convert(rating, self.scale, scale, self.speed))
+
+        middle = self.average.guess
+        slope = (across(middle + 100) - across(middle - 100)) / 200
         return Ratings(
             scale,
-            self.white.through(convert),
-            self.black.through(convert),
-            self.average.through(convert),
-            convert.inverse(),
-            tuple((convert(white), convert(black)) for white, black in self.line),
-            tuple(
-                replace(each, points=round(each.points * convert.slope)) for each in self.telling
-            ),
+            self.white.converted(self.scale, scale, self.speed),
+            self.black.converted(self.scale, scale, self.speed),
+            self.average.converted(self.scale, scale, self.speed, players=2),
+            tuple((across(white), across(black)) for white, black in self.line),
+            tuple(replace(each, points=round(each.points * slope)) for each in self.telling),
+            self.speed,
+            self,
         )

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from models.rating.encoding import Hideable
-from models.training.shards import load_arrays
+from models.rating.encoding import Columns, Hideable
+from models.training.running import load_arrays
 
 _TAILS = (1300, 1900)  # Bennett's, section 4.3.
 _HIDE_CLOCKS, _HIDE_EVALS, _HIDE_RESULT = 0.15, 0.25, 0.04
@@ -34,6 +34,7 @@ class Window:
         shards = [load_arrays(path) for path in paths]
         joined = {name: np.concatenate([each[name] for each in shards]) for name in shards[0]}
         self.lengths, self.ratings = joined["lengths"], joined["ratings"]
+        self._showings = joined["showings"]
         self._starts = np.cumsum(self.lengths) - self.lengths
         self.plies, self.ids, self.game = (
             torch.from_numpy(joined[name]) for name in ("plies", "ids", "game")
@@ -49,7 +50,7 @@ class Window:
     ) -> list[np.ndarray]:
         """Shuffled batches of game indices. Like lengths go together, which spares padding."""
         mean = self.ratings.mean(axis=1)
-        weights = np.where((mean < _TAILS[0]) | (mean > _TAILS[1]), tail_weight, 1)
+        weights = np.where((mean < _TAILS[0]) | (mean > _TAILS[1]), tail_weight, 1) * self._showings
         games = np.repeat(np.arange(len(mean)), (weights + random.random(len(mean))).astype(int))
         games = games[np.argsort(self.lengths[games] * random.uniform(0.94, 1.06, len(games)))]
         groups = np.array_split(games, max(1, len(games) // size))
@@ -73,7 +74,7 @@ class Window:
 
 
 def hide_at_random(
-    batch: Batch, hideable: Mapping[Hideable, tuple[slice, slice]], random: np.random.Generator
+    batch: Batch, hideable: Mapping[Hideable, Columns], random: np.random.Generator
 ) -> None:
     """So that the network copes with games that lack these parts."""
     draws = random.random((4, len(batch.game)))
@@ -83,7 +84,8 @@ def hide_at_random(
         "result": draws[2] < _HIDE_RESULT,
     }
     hidden["time_control"] = hidden["clocks"] & (draws[3] < _HIDE_CONTROL_WITHOUT_CLOCKS)
-    for part, (ply_columns, game_columns) in hideable.items():
-        games = torch.from_numpy(np.flatnonzero(hidden[part]))
-        batch.plies[games, :, ply_columns] = 0
-        batch.game[games, game_columns] = 0
+    shown = np.ones((len(batch.game), batch.plies.shape[2]), np.float32)
+    for part, columns in hideable.items():
+        games = np.flatnonzero(hidden[part])[:, None]
+        shown[games, list(columns.plies)] = batch.game.numpy()[games, list(columns.game)] = 0
+    batch.plies.mul_(torch.from_numpy(shown)[:, None])

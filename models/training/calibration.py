@@ -57,8 +57,8 @@ def _guess(
     hidden: Sequence[Hideable],
 ) -> Iterable[_Guess]:
     window, hideable = Window([shard]), ENCODERS[design].hideable
-    for ply_columns, game_columns in (hideable[part] for part in hidden if part in hideable):
-        window.plies[:, ply_columns] = window.game[:, game_columns] = 0
+    for columns in (hideable[part] for part in hidden if part in hideable):
+        window.plies[:, list(columns.plies)] = window.game[:, list(columns.game)] = 0
     ratings = torch.cat([network(*batch[:4]) for batch in window.in_order(32)]) * UNIT + CENTRE
     ordered = [examples[index] for index in np.argsort(window.lengths, kind="stable")]
     return [
@@ -96,7 +96,7 @@ def _profiles(guesses: Sequence[_Guess]) -> dict[str, dict[str, float]]:
         for side in (0, 1):
             row = (each.example.players[side], each.example.ratings[side], each.ratings[side, 0])
             for speed in {speed_of(each.game), "any"}:
-                sides[f"{each.game.site} {speed}"].append(row)
+                sides[f"{each.game.scale} {speed}"].append(row)
     return {
         group: asdict(_profile_fit(np.array(rows, np.float64)))
         for group, rows in sides.items()

@@ -19,7 +19,8 @@ from models.board.replay import pack_san
 from models.eval_scale import rescaled_evals
 from models.rating.blind import BlindGame, blind
 from models.rating.ratings import MIN_PLIES
-from models.training.running import Progress, in_parallel, write_whole
+from models.rating.scales import on_todays_scale
+from models.training.running import Progress, digest, in_parallel, stamps, write_whole
 
 SHARD_GAMES = 1024
 
@@ -51,9 +52,14 @@ class Corpus:
         return islice((each for index in range(self.shards) for each in self.shard(index)), limit)
 
 
+def corpus_in(work: Path, files: Sequence[Path], jobs: int, progress: Progress) -> Corpus:
+    """Every run in `work` that names these files shares one reading of them."""
+    return build_corpus(files, work / f"games-{digest(stamps(files))}", jobs, progress)
+
+
 def build_corpus(files: Sequence[Path], folder: Path, jobs: int, progress: Progress) -> Corpus:
     """Reads the files, unless the folder already holds just these."""
-    sources = [[str(file.resolve()), file.stat().st_size, file.stat().st_mtime] for file in files]
+    sources = stamps(files)
     index = folder / "index.json"
     if index.exists() and (saved := json.loads(index.read_text())).pop("sources") == sources:
         return Corpus(folder, **saved)
@@ -144,5 +150,8 @@ def _example(sheet: Scoresheet) -> Example | str:
         zlib.crc32((tags.known(sheet.tags, side) or side + "".join(sheet.moves)).encode())
         for side in ("white", "black")
     )
-    ratings = (game.white.rating or 0, game.black.rating or 0)
+    ratings = (
+        on_todays_scale(game.white.rating or 0, game),
+        on_todays_scale(game.black.rating or 0, game),
+    )
     return Example(blind(game, rescaled_evals(game), moves), ratings, (white, black))

@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import warnings
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,8 @@ import onnx
 import torch
 from torch import Tensor, nn
 
+from models.onnx_file import ABOUT_KEY, TABLES_KEY
 from models.rating.encoding import Encoded, Tables
-from models.rating.model import ABOUT_KEY, TABLES_KEY
 from models.training.networks.base import Network
 from models.training.running import write_whole
 
@@ -30,26 +31,46 @@ class _OneGame(nn.Module):
 def export(
     network: Network, sample: Encoded, tables: Tables, about: dict[str, Any], path: Path
 ) -> None:
+    inputs = {name: torch.from_numpy(getattr(sample, name)) for name in ("plies", "ids", "game")}
+    graph = traced(_OneGame(network), inputs, network.outputs, ["game", "ratings"])
+    write_whole(path, with_metadata(graph, tables, about))
+
+
+def traced(
+    module: nn.Module, inputs: Mapping[str, Tensor], outputs: Sequence[str], whole: Sequence[str]
+) -> onnx.ModelProto:
+    """Every input and output has a row for each ply, except those named in `whole`."""
     graph = io.BytesIO()
-    per_ply = ["plies", "ids", *network.outputs[1:]]
     with warnings.catch_warnings():
         # The tracing exporter is deprecated, but the newer one fixes an LSTM's length.
         warnings.simplefilter("ignore")
         torch.onnx.export(
-            _OneGame(network).eval(),
-            tuple(torch.from_numpy(part) for part in (sample.plies, sample.ids, sample.game)),
+            module.eval(),
+            tuple(inputs.values()),
             graph,  # type: ignore[arg-type]
-            input_names=["plies", "ids", "game"],
-            output_names=list(network.outputs),
-            dynamic_axes={name: {0: "ply"} for name in per_ply},
+            input_names=list(inputs),
+            output_names=list(outputs),
+            dynamic_axes={name: {0: "ply"} for name in (*inputs, *outputs) if name not in whole},
             opset_version=18,
             dynamo=False,
             # Folding would rename the weights, and `--start-from` finds them by name.
             do_constant_folding=False,
         )
-    model = onnx.load_from_string(graph.getvalue())
+    return onnx.load_from_string(graph.getvalue())
+
+
+def with_metadata(graph: onnx.ModelProto, tables: Tables, about: dict[str, Any]) -> bytes:
     packed = io.BytesIO()
     np.savez_compressed(packed, allow_pickle=False, **tables)
     encoded_tables = base64.b64encode(packed.getvalue()).decode()
-    onnx.helper.set_model_props(model, {ABOUT_KEY: json.dumps(about), TABLES_KEY: encoded_tables})
-    write_whole(path, model.SerializeToString())
+    onnx.helper.set_model_props(graph, {ABOUT_KEY: json.dumps(about), TABLES_KEY: encoded_tables})
+    content: bytes = graph.SerializeToString()
+    return content
+
+
+def weights_in(content: bytes) -> dict[str, Tensor]:
+    """An exported network's weights, under the names that torch gave them."""
+    return {
+        each.name.removeprefix("network."): torch.tensor(onnx.numpy_helper.to_array(each)).float()
+        for each in onnx.load_from_string(content).graph.initializer
+    }

@@ -58,7 +58,7 @@ def train_network(
     if earlier:
         earlier.load_into(network)
     steppers = optimisers(
-        network, recipe.learning_rate, recipe.weight_decay, muon=recipe.design == "evidence"
+        network, recipe.learning_rate, recipe.weight_decay, muon=recipe.design != "ratingnet"
     )
     parts: list[Network | torch.optim.Optimizer] = [network, *steppers]
     place = Place()

@@ -1,6 +1,6 @@
 """Muon for hidden matrices: in a few epochs it gets much further than Adam alone.
 
-torch has a Muon, but it works in bfloat16, which most CPUs emulate slowly.
+torch has a Muon, but it always works in bfloat16, which most CPUs emulate slowly.
 """
 
 from collections.abc import Iterable
@@ -9,6 +9,8 @@ import torch
 from torch import Tensor, nn
 
 _SMALLEST_SIDE = 32
+# Twice as fast where the processor has it, and far slower where it is emulated.
+HAS_BFLOAT16 = torch.cuda.is_available() or torch.cpu._is_avx512_bf16_supported()
 
 
 class Muon(torch.optim.Optimizer):
@@ -31,9 +33,11 @@ def optimisers(
     network: nn.Module, rate: float, weight_decay: float, *, muon: bool
 ) -> list[torch.optim.Optimizer]:
     matrices = [
-        layer.weight
+        weight
         for layer in network.modules()
-        if muon and isinstance(layer, nn.Linear) and min(layer.weight.shape) >= _SMALLEST_SIDE
+        if muon and isinstance(layer, nn.Linear | nn.LSTM)
+        for weight in layer.parameters()
+        if weight.ndim == 2 and min(weight.shape) >= _SMALLEST_SIDE
     ]
     rest = [each for each in network.parameters() if not any(each is one for one in matrices)]
     groups = [
@@ -49,9 +53,10 @@ def _orthogonal(matrix: Tensor) -> Tensor:
     is_tall = matrix.shape[0] > matrix.shape[1]
     wide = matrix.T if is_tall else matrix
     wide = wide / (torch.linalg.norm(wide) + 1e-7)
+    wide = wide.bfloat16() if HAS_BFLOAT16 else wide
     for _ in range(5):
         gram = wide @ wide.T
         polynomial = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
         wide = torch.addmm(wide, polynomial, wide, beta=3.4445)
     result: Tensor = wide.T if is_tall else wide
-    return result
+    return result.float()

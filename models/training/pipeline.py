@@ -1,26 +1,27 @@
 """From PGN files to an ONNX model. Each stage is kept in the work folder, so a run resumes."""
 
-import hashlib
-import json
 import logging
 import shutil
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from itertools import chain
 from pathlib import Path
 from random import Random
 
 from games.errors import InputError
+from models.moves.model import move_file_in
 from models.rating.encoders import ENCODERS
-from models.rating.model import FORMAT
+from models.rating.model import FORMAT, range_group
+from models.shipped import DEFAULT_MODEL
 from models.training.calibration import calibrate
-from models.training.corpus import Corpus, build_corpus
+from models.training.corpus import SHARD_GAMES, Corpus, corpus_in
 from models.training.earlier_model import EarlierModel
 from models.training.export import export
 from models.training.loop import Place, mean_error, train_network
 from models.training.networks.base import Network
 from models.training.recipe import Recipe, random_variant
-from models.training.running import Progress
-from models.training.scale_fit import fit_scales
+from models.training.running import Progress, digest, stamps
 from models.training.shards import Encoding
 
 log = logging.getLogger(__name__)
@@ -28,6 +29,7 @@ _MOST_VALID_SHARDS = 32
 _LEAST_GAMES = 50
 _ANALYSED_SHOWINGS = 3
 _GAMES_OF_A_TRAINING_DAY = 1000
+_SAMPLE_SHARDS, _OFTEN = 24, 0.1
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Data:
     valid: Corpus
     valid_shards: list[Path]
     earlier: EarlierModel | None
+    groups_with_evals: frozenset[str]
 
 
 def prepare(
@@ -48,23 +51,27 @@ def prepare(
     jobs: int,
     progress: Progress,
     earlier: EarlierModel | None = None,
+    moves: Path | None = None,
 ) -> Data:
-    sources = [_stamps([*train, *valid]), len(train), recipe.seed]
-    folder = work / f"data-{_digest(sources)}"
-    habits = earlier.habits if earlier else None
-    if earlier and habits and not Encoding(recipe.design, folder).has_habits(habits):
-        folder = work / f"data-{_digest([sources, _stamps([earlier.path])])}"
-    games = build_corpus(train, folder / "train", jobs, progress)
-    held_out = build_corpus(valid, folder / "valid", jobs, progress) if valid else None
+    """The move model is the one in `moves`, or else the earlier model's, or else the default's."""
+    has_own_moves = (
+        earlier and earlier.about["design"] == "evidence" and earlier.about["format"] > 1
+    )
+    move_file = move_file_in(
+        moves or (earlier.path if earlier and has_own_moves else DEFAULT_MODEL)
+    )
+    games = corpus_in(work, train, jobs, progress)
+    held_out = corpus_in(work, valid, jobs, progress) if valid else None
     if held_out is None:
-        games, held_out = _hold_out(games, folder / "valid")
+        games, held_out = _hold_out(games, games.folder / "held-out")
     held_out = replace(held_out, shards=min(held_out.shards, _MOST_VALID_SHARDS))
     if min(games.games, held_out.games) < _LEAST_GAMES:
         raise InputError(f"Training and validation need {_LEAST_GAMES} usable games each.")
+    encoding = Encoding.fitted(recipe.design, games, move_file, progress)
+    if recipe.most_games and (shards := -(-recipe.most_games // SHARD_GAMES)) < games.shards:
+        games = replace(games, shards=shards, games=games.games * shards // games.shards)
     skipped = ", ".join(f"{count:,} {reason}" for reason, count in games.skipped.items())
     log.info("Training on %s games; skipped %s.", f"{games.games:,}", skipped or "none")
-    encoding = Encoding(recipe.design, folder)
-    encoding.fit(games, recipe.seed, progress, habits)
     return Data(
         encoding,
         games,
@@ -72,15 +79,31 @@ def prepare(
         held_out,
         encoding.encode(held_out, jobs, progress, trains=False),
         earlier,
+        _groups_with_evals(games),
     )
 
 
 def with_analysed(data: Data, files: Sequence[Path], jobs: int, progress: Progress) -> Data:
     """Adds games with both clocks and evals. They are few, so each epoch shows them often."""
-    name = f"analysed-{_digest(_stamps(files))}"
-    games = build_corpus(files, data.encoding.folder / name, jobs, progress)
+    games = corpus_in(data.train.folder.parent, files, jobs, progress)
     shards = data.encoding.encode(games, jobs, progress, trains=True)
-    return replace(data, train_shards=[*data.train_shards, *shards * _ANALYSED_SHOWINGS])
+    return replace(
+        data,
+        train_shards=[*data.train_shards, *shards * _ANALYSED_SHOWINGS],
+        groups_with_evals=data.groups_with_evals | _groups_with_evals(games),
+    )
+
+
+def _groups_with_evals(games: Corpus) -> frozenset[str]:
+    """The kinds of game that often have evals. Training also hides the clocks of some."""
+    every: Counter[str] = Counter()
+    analysed: Counter[str] = Counter()
+    sample = range(0, games.shards, max(games.shards // _SAMPLE_SHARDS, 1))
+    for example in chain.from_iterable(map(games.shard, sample)):
+        groups = {range_group(example.game), range_group(example.game.without_clocks())}
+        every.update(groups)
+        analysed.update(groups if example.game.has_evals else ())
+    return frozenset(each for each in analysed if analysed[each] >= _OFTEN * every[each])
 
 
 def train_model(recipe: Recipe, data: Data, trials: int, output: Path, progress: Progress) -> float:
@@ -88,9 +111,9 @@ def train_model(recipe: Recipe, data: Data, trials: int, output: Path, progress:
     random = Random(recipe.seed)
     best: tuple[float, Recipe, Network, Place] | None = None
     shards, earlier = data.train_shards, data.earlier
-    sources = [[str(shard.resolve()) for shard in shards], earlier and _stamps([earlier.path])]
+    sources = [[str(shard.resolve()) for shard in shards], earlier and stamps([earlier.path])]
     for each in [recipe, *(random_variant(recipe, random) for _ in range(trials))]:
-        checkpoint = data.encoding.folder / f"{each.design}-{_digest([asdict(each), sources])}.pt"
+        checkpoint = data.train.folder / f"{each.design}-{digest([asdict(each), sources])}.pt"
         network, place = train_network(
             each, shards, data.train.games, data.valid_shards, checkpoint, progress, earlier
         )
@@ -110,7 +133,6 @@ def write_model(recipe: Recipe, network: Network, place: Place, data: Data, outp
     days = {day for day, games in data.train.days.items() if games >= _GAMES_OF_A_TRAINING_DAY}
     before = data.earlier.about if data.earlier else {}
     calibration = calibrate(network, recipe.design, data.valid, data.valid_shards)
-    scales = fit_scales(network, recipe.design, data.train, data.train_shards)
     about = {
         "format": FORMAT,
         "design": recipe.design,
@@ -120,7 +142,8 @@ def write_model(recipe: Recipe, network: Network, place: Place, data: Data, outp
         "games_seen": round(place.games) + before.get("games_seen", 0),
         "cpu_minutes": round(place.cpu_seconds / 60 + before.get("cpu_minutes", 0), 1),
         "lichess_days": sorted(days.union(before.get("lichess_days", ()))),
-        "calibration": asdict(replace(calibration, scales=scales)),
+        "calibration": asdict(calibration),
+        "reads_evals_in": sorted(data.groups_with_evals),
     }
     sample = encoder(tables).encode(data.valid.shard(0)[0].game)
     export(network, sample, tables, about, output)
@@ -137,11 +160,3 @@ def _hold_out(corpus: Corpus, folder: Path) -> tuple[Corpus, Corpus]:
         shutil.copy(corpus.folder / f"{kept + index}.pickle", folder / f"{index}.pickle")
     games = sum(len(corpus.shard(kept + index)) for index in range(held))
     return replace(corpus, shards=kept, games=corpus.games - games), Corpus(folder, held, games, {})
-
-
-def _stamps(files: Sequence[Path]) -> list[tuple[str, int, float]]:
-    return [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime) for file in files]
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:10]

@@ -23,6 +23,7 @@ class Recipe:
     cpu_minutes: float | None = None
     tail_weight: float = 1
     seed: int = 0
+    most_games: int | None = None
     shape: dict[str, Any] = field(default_factory=dict)
 
 

@@ -1,44 +1,56 @@
 """Encodes a corpus once, into one file of arrays per shard."""
 
-import io
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
 
+from models.moves.model import EMBEDDED
 from models.rating.encoders import ENCODERS, Design
 from models.rating.encoding import Encoder, Tables
+from models.rating.studied import StudiedEncoder
 from models.training import tables
-from models.training.corpus import Corpus
-from models.training.running import Progress, in_parallel, write_whole
+from models.training.corpus import Corpus, Example
+from models.training.running import (
+    Progress,
+    digest,
+    in_parallel,
+    load_arrays,
+    save_arrays,
+    write_whole,
+)
+
+# Published tournament games are mostly masters', but it is club players who will ask.
+_CLUB_EDGES, _CLUB_SHOWINGS = (1850, 2150), (4, 2, 1)
 
 
 @dataclass(frozen=True)
 class Encoding:
-    """A design's encoder, with its fitted tables kept in `folder`."""
+    """A design's encoder. The default design's reads a book and a move model from files."""
 
     design: Design
-    folder: Path
+    book: Path | None = None
+    moves: Path | None = None
 
-    def fit(self, corpus: Corpus, seed: int, progress: Progress, habits: Tables | None) -> None:
-        """Given `habits`, it keeps those and fits only the book."""
-        if self.design == "evidence":
-            self._keep("habits", lambda: habits or tables.habit_tables(corpus, seed, progress))
-            self._keep("book", lambda: tables.book_tables(corpus, self.folder, progress))
+    @classmethod
+    def fitted(cls, design: Design, games: Corpus, moves: bytes, progress: Progress) -> "Encoding":
+        if design != "evidence":
+            return cls(design)
+        tables.kept_book(games, progress)
+        write_whole(path := games.folder / f"moves-{digest(moves)}.onnx", moves)
+        return cls(design, tables.book_path(games), path)
 
-    def has_habits(self, habits: Tables) -> bool:
-        if not (self.folder / "habits.npz").exists():
-            return False
-        own = self._load("habits")
-        return all(np.array_equal(own[name].astype(np.float16), habits[name]) for name in habits)
+    @property
+    def name(self) -> str:
+        files = [each.parts[-2:] for each in (self.book, self.moves) if each]
+        return f"{self.design}-{ENCODERS[self.design].version}-{digest(files)}"
 
     def tables(self, fold: int | None = None) -> Tables:
-        if self.design != "evidence":
+        if not (self.book and self.moves):
             return {}
-        habits = {name: each.astype(np.float16) for name, each in self._load("habits").items()}
-        return {**habits, **tables.book_without(self._load("book"), fold)}
+        book = tables.book_without(load_arrays(self.book), fold)
+        return {**book, EMBEDDED: np.frombuffer(self.moves.read_bytes(), np.uint8)}
 
     def encode(self, corpus: Corpus, jobs: int, progress: Progress, *, trains: bool) -> list[Path]:
         """Games that the book was fitted on are encoded without their own fold of it."""
@@ -46,54 +58,47 @@ class Encoding:
         paths = []
         for path in in_parallel(work, range(corpus.shards), jobs):
             paths.append(path)
-            progress(f"Encoding {corpus.folder.name} games", len(paths) / corpus.shards)
+            stage = f"Encoding {'training' if trains else 'validation'} games"
+            progress(stage, len(paths) / corpus.shards)
         _encoders.cache_clear()
         return paths
-
-    def _keep(self, name: str, fit: Callable[[], Tables]) -> None:
-        if not (self.folder / f"{name}.npz").exists():
-            _save(self.folder / f"{name}.npz", fit())
-
-    def _load(self, name: str) -> Tables:
-        return load_arrays(self.folder / f"{name}.npz")
-
-
-def load_arrays(path: Path) -> Tables:
-    with np.load(path) as arrays:
-        return dict(arrays)
-
-
-def _save(path: Path, arrays: Tables) -> None:
-    content = io.BytesIO()
-    np.savez(content, allow_pickle=False, **arrays)
-    write_whole(path, content.getvalue())
 
 
 @lru_cache(maxsize=1)
 def _encoders(encoding: Encoding, trains: bool) -> tuple[list[Encoder], Tables | None]:
-    build = ENCODERS[encoding.design]
-    if not trains or encoding.design != "evidence":
-        return [build(encoding.tables())], None
-    folded = [build(encoding.tables(fold)) for fold in range(tables.FOLDS)]
-    return folded, {"activity": load_arrays(encoding.folder / "book.npz")["activity"]}
+    if not (trains and encoding.book):
+        return [ENCODERS[encoding.design](encoding.tables())], None
+    folds = range(tables.FOLDS)
+    folded: list[Encoder] = [StudiedEncoder(encoding.tables(each), in_book=True) for each in folds]
+    return folded, {"activity": load_arrays(encoding.book)["activity"]}
 
 
 def _encode_shard(encoding: Encoding, folder: Path, trains: bool, index: int) -> Path:
-    path = folder / f"{index}.{encoding.design}-{ENCODERS[encoding.design].version}.npz"
+    path = folder / f"{index}.{encoding.name}{'' if trains else '-valid'}.npz"
     if path.exists():
         return path
     encoders, book = _encoders(encoding, trains)
     examples = Corpus(folder, index + 1, 0, {}).shard(index)
-    games = [
-        encoders[tables.fold_of(each, book["activity"]) if book else 0].encode(each.game)
-        for each in examples
-    ]
+    plies, ids, facts = [], [], []
+    for example in examples:
+        encoder = encoders[tables.fold_of(example, book["activity"]) if book else 0]
+        encoded = encoder.encode(example.game)
+        plies.append(encoded.plies.astype(np.float16))
+        ids.append(encoded.ids.astype(np.int16))
+        facts.append(encoded.game)
     arrays: Tables = {
-        "plies": np.concatenate([game.plies for game in games]).astype(np.float16),
-        "ids": np.concatenate([game.ids for game in games]).astype(np.int16),
-        "game": np.stack([game.game for game in games]),
-        "lengths": np.array([len(game.plies) for game in games]),
+        "plies": np.concatenate(plies),
+        "ids": np.concatenate(ids),
+        "game": np.stack(facts),
+        "lengths": np.array([len(each) for each in plies]),
         "ratings": np.array([each.ratings for each in examples], np.float32),
+        "showings": np.array([_showings(each) for each in examples]),
     }
-    _save(path, arrays)
+    save_arrays(path, arrays)
     return path
+
+
+def _showings(example: Example) -> int:
+    if not example.game.over_the_board:
+        return 1
+    return _CLUB_SHOWINGS[int(np.digitize(np.mean(example.ratings), _CLUB_EDGES))]

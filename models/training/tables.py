@@ -1,4 +1,4 @@
-"""Fits the tables that the encoder reads: the move-choice model and the opening book."""
+"""Fits the tables that the encoder reads: the first look and the opening book."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -7,43 +7,51 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from models.board.first_look import Floats, Ints
 from models.board.replay import move_facts
-from models.rating.book import BOOK_PLIES, short_keys
+from models.rating.book import BOOK_PLIES, MIN_BOOK_GAMES, short_keys
 from models.rating.encoding import Tables
-from models.rating.habits import Floats, Ints
 from models.training.corpus import Corpus, Example
-from models.training.habit_fit import fit_habits
-from models.training.running import Progress
+from models.training.first_look_fit import fit_first_look
+from models.training.running import Progress, kept_arrays
 
 FOLDS = 8
-_HABIT_GAMES = 120_000
-_BOOK_GAMES = 500_000
-_MIN_BOOK_GAMES = 4
+_FIRST_LOOK_GAMES = 120_000
+_BOOK_GAMES = 600_000
 _ACTIVITY_SLOTS = 2**22
 _RATING_SD = 400
 
 
-def habit_tables(corpus: Corpus, seed: int, progress: Progress) -> Tables:
+def first_look_tables(corpus: Corpus, seed: int, progress: Progress) -> Tables:
     """Learns from one site only, since the sites' scales differ."""
     games: Counter[str] = Counter()
     rating_sums: Counter[str] = Counter()
-    for example in corpus.examples(_HABIT_GAMES):
-        games[example.game.site] += 1
-        rating_sums[example.game.site] += sum(example.ratings)
+    for example in corpus.examples(_FIRST_LOOK_GAMES):
+        games[example.game.scale] += 1
+        rating_sums[example.game.scale] += sum(example.ratings)
     site, total = games.most_common(1)[0]
     centre = rating_sums[site] / total / 2
 
     def stream() -> Iterator[tuple[Ints, Floats]]:
-        on_site = (each for each in corpus.examples(_HABIT_GAMES) if each.game.site == site)
+        on_site = (each for each in corpus.examples(_FIRST_LOOK_GAMES) if each.game.scale == site)
         for done, each in enumerate(on_site, 1):
             yield each.game.moves, (np.array(each.ratings, np.float32) - centre) / _RATING_SD
             progress("Learning move choice", done / total)
 
-    table, heads, _ = fit_habits(stream(), total, seed)
-    return {"habit_table": table, "habit_heads": heads}
+    table, heads, _ = fit_first_look(stream(), total, seed)
+    return {"habit_table": table.astype(np.float16), "habit_heads": heads.astype(np.float16)}
 
 
-def book_tables(corpus: Corpus, folder: Path, progress: Progress) -> Tables:
+def book_path(corpus: Corpus) -> Path:
+    """Named by size, since a corpus may have lost its last shards to validation."""
+    return corpus.folder / f"book-{corpus.shards}.npz"
+
+
+def kept_book(corpus: Corpus, progress: Progress) -> Tables:
+    return kept_arrays(book_path(corpus), lambda: _book_tables(corpus, progress))
+
+
+def _book_tables(corpus: Corpus, progress: Progress) -> Tables:
     """Counts by fold, so that a training game can be encoded without its own rating."""
     activity = np.zeros(_ACTIVITY_SLOTS, np.uint32)
     pools: defaultdict[object, list[float]] = defaultdict(lambda: [0.0, 0.0])
@@ -55,7 +63,7 @@ def book_tables(corpus: Corpus, folder: Path, progress: Progress) -> Tables:
         pool[1] += 1
     total = int(sum(size for _, size in pools.values()))
     folds, strengths = np.empty(total, np.uint8), np.empty(total, np.float32)
-    spill = folder / "openings.tmp"
+    spill = corpus.folder / "openings.tmp"
     with spill.open("wb") as file:
         for row, example in enumerate(corpus.examples(_BOOK_GAMES)):
             rating_sum, size = pools[_pool(example)]
@@ -84,7 +92,7 @@ def book_without(tables: Tables, fold: int | None) -> Tables:
         weights[:] = FOLDS / (FOLDS - 1)
         weights[fold] = 0
     counts = tables["counts"].astype(np.float32) @ weights
-    kept = counts >= _MIN_BOOK_GAMES
+    kept = counts >= MIN_BOOK_GAMES
     sums = tables["sums"].astype(np.float32) @ weights
     return {
         "book_key_steps": np.diff(tables["keys"][kept], prepend=0),
@@ -94,8 +102,7 @@ def book_without(tables: Tables, fold: int | None) -> Tables:
 
 
 def _pool(example: Example) -> object:
-    control = example.game.time_control
-    return example.game.site, control.speed if control else None
+    return example.game.scale, example.game.speed
 
 
 def _column(spill: Path, ply: int) -> Ints:
@@ -108,7 +115,7 @@ def _column(spill: Path, ply: int) -> Ints:
 
 def _count(keys: Ints, folds: NDArray[np.uint8], strengths: Floats) -> tuple[Ints, Floats, Floats]:
     distinct, rows, totals = np.unique(keys, return_inverse=True, return_counts=True)
-    frequent = (totals >= _MIN_BOOK_GAMES) & (distinct != 0)
+    frequent = (totals >= MIN_BOOK_GAMES) & (distinct != 0)
     kept = frequent[rows]
     cells = (np.cumsum(frequent) - 1)[rows[kept]] * FOLDS + folds[kept]
     counts, sums = (

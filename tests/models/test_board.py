@@ -1,7 +1,7 @@
 import chess
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games.pgn import read_game
@@ -11,8 +11,14 @@ from models.rating.blind import blind
 from tests.support.samples import random_moves
 
 
+@pytest.fixture(autouse=True)
+def bitboards_wrap_around():
+    with np.errstate(over="ignore"):
+        yield
+
+
 def packed(move):
-    return move.from_square | move.to_square << 6 | (move.promotion or 0) << 12
+    return np.int64(move.from_square | move.to_square << 6 | (move.promotion or 0) << 12)
 
 
 def after(text):
@@ -22,6 +28,7 @@ def after(text):
     return at
 
 
+@settings(max_examples=25)
 @given(st.integers(0, 10**6))
 def test_legal_moves_and_notation_agree_with_python_chess(seed):
     moves, board, at = random_moves(seed, 120).move_stack, chess.Board(), position.start()

@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -13,17 +14,19 @@ from games.game import Eval, Player, TimeControl
 from games.lichess_json import game_from_json
 from games.pgn import read_game
 from games.pgn.writing import write_pgn
+from models.onnx_file import ABOUT_KEY
 from models.rating.bennett import BennettEncoder
 from models.rating.blind import blind
 from models.rating.encoding import hide
 from models.rating.guess import guess_ratings
-from models.rating.model import ABOUT_KEY, RatingModel
+from models.rating.model import RatingModel
 from models.rating.ratings import Estimate
 from models.shipped import DEFAULT_MODEL, REFERENCE_MODEL
 from models.training.corpus import read_examples
 from tests.support.samples import EXAMPLE, SHARED, lichess_json, needs_shared, rated_game
 
 GAME = rated_game()
+RELEASED_MODEL = Path(__file__).with_name("release-0.1.0.onnx")
 players = st.builds(
     Player, st.text(), st.integers(100, 3500), st.sampled_from([None, "GM", "CM"]), st.booleans()
 )
@@ -115,13 +118,44 @@ def test_the_explanation_comes_from_the_model(scorer):
     assert careless.line[-1] == (careless.white.guess, careless.black.guess)
 
 
-@pytest.mark.parametrize("speed", ["bullet", "blitz", "rapid", "any"])
-def test_club_players_are_rated_lower_on_chesscom(scorer, speed):
-    assert 1100 < scorer.model.to_other_scale("lichess", speed)(1500) < 1400
+@pytest.mark.parametrize(
+    ("changes", "ratings"),
+    [
+        ({}, [764.6, 634.3, 1016.7, 740.1, 613.5, 1000.6]),
+        ({"site": "chesscom", "evals": False}, [199.4, 109.6, 391.7, 153.1, 70.9, 340.4]),
+        ({"clocks": None}, [783.1, 666.8, 1007.1, 753.8, 637.7, 993.6]),
+        (
+            {"site": None, "over_the_board": True, "time_control": None},
+            [764.6, 635.9, 1013.5, 740.1, 615.1, 997.3],
+        ),
+    ],
+)
+def test_a_model_file_of_format_1_gives_the_numbers_that_release_0_1_gave(changes, ratings):
+    game = rated_game(**changes)
+    found = RatingModel(RELEASED_MODEL).predict(blind(game, game.evals))
+    assert found.ratings[:2].ravel() == pytest.approx(ratings, abs=0.1)
+    assert found.scale == (game.site or "lichess")
+
+
+def test_a_game_over_the_board_is_guessed_on_the_fide_scale(scorer):
+    game = replace(EXAMPLE, site=None, over_the_board=True, clocks=None, time_control=None)
+    ratings = guess_ratings(scorer.model, blind(game, None))
+    assert ratings.scale == "fide" and ratings.white.low >= 1400
+
+
+def test_evals_are_read_only_in_the_kinds_of_game_that_had_them_in_training(scorer):
+    def is_moved_by_evals(game):
+        with_them, without = (
+            scorer.model.predict(blind(game, each)) for each in (game.evals, None)
+        )
+        return with_them.ratings.tolist() != without.ratings.tolist()
+
+    assert is_moved_by_evals(replace(GAME, clocks=None, time_control=TimeControl(600, 0)))
+    assert not is_moved_by_evals(GAME)
 
 
 def test_the_other_scale_and_back(scorer):
-    ratings = guess_ratings(scorer.model, blind(EXAMPLE, None))
+    ratings = guess_ratings(scorer.model, blind(replace(GAME, moves=EXAMPLE.moves[:40]), None))
     converted = ratings.on("chesscom")
     assert converted.scale == "chesscom" and converted.average.guess < ratings.average.guess
     assert converted.on("lichess").average.guess == pytest.approx(ratings.average.guess, abs=1)
@@ -147,8 +181,8 @@ def test_a_model_of_another_version_is_refused(tmp_path, change, cause):
         RatingModel(tmp_path / "other.onnx")
 
 
-def test_the_weights_are_under_ten_megabytes():
-    assert DEFAULT_MODEL.stat().st_size + REFERENCE_MODEL.stat().st_size < 10_000_000
+def test_the_weights_are_under_fifteen_megabytes():
+    assert sum(each.stat().st_size for each in DEFAULT_MODEL.parent.iterdir()) < 15_000_000
 
 
 @needs_shared

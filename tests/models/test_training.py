@@ -1,5 +1,7 @@
 import random
 from dataclasses import replace
+from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,14 +11,23 @@ import zstandard
 from games.errors import InputError
 from games.game import Player
 from games.pgn.writing import write_pgn
+from models.moves.model import MoveModel, move_file_in
+from models.moves.shortlist import Lore
 from models.rating.model import RatingModel
+from models.rating.studied import STUDY
 from models.shipped import DEFAULT_MODEL
 from models.training import corpus, loop
 from models.training.batches import Window
 from models.training.earlier_model import read_earlier_model
+from models.training.moves.bags import summed
+from models.training.moves.export import read_move_file
+from models.training.moves.loop import MoveRecipe
+from models.training.moves.network import slot_marks
+from models.training.moves.pipeline import train_move_model
+from models.training.moves.positions import positions_of
 from models.training.networks.evidence import _with_neighbours, _WithNeighbours
 from models.training.pipeline import prepare, train_model, write_model
-from models.training.recipe import RECIPES, random_variant
+from models.training.recipe import RECIPES, continuing, random_variant
 from tests.support.samples import rated_game
 
 
@@ -54,11 +65,11 @@ def files(tmp_path_factory):
     return folder
 
 
-def prepared(files, design):
+def prepared(files, design, earlier=None):
     torch.set_num_threads(1)
     recipe = replace(RECIPES[design], epochs=8, batch_size=24)
     return recipe, prepare(
-        recipe, [files / "train.pgn.zst"], [files / "valid.pgn.zst"], files, 1, quiet
+        recipe, [files / "train.pgn.zst"], [files / "valid.pgn.zst"], files, 1, quiet, earlier
     )
 
 
@@ -111,19 +122,62 @@ def test_an_interrupted_run_resumes_to_the_same_weights(files, tmp_path):
     torch.testing.assert_close(resumed.state_dict(), straight.state_dict(), rtol=0, atol=0)
 
 
-def test_training_goes_on_from_the_shipped_model_and_its_move_choice_tables(files, tmp_path):
-    earlier = read_earlier_model(DEFAULT_MODEL, "evidence")
-    recipe, own = prepared(files, "evidence")
-    data = prepare(
-        recipe, [files / "train.pgn.zst"], [files / "valid.pgn.zst"], files, 1, quiet, earlier
+@pytest.mark.parametrize("path", [DEFAULT_MODEL, Path(__file__).with_name("release-0.1.0.onnx")])
+def test_training_goes_on_from_a_model_of_either_format(files, tmp_path, path):
+    earlier = read_earlier_model(path, "evidence")
+    recipe, data = prepared(files, "evidence", earlier)
+    recipe = replace(
+        continuing(recipe, earlier.about["recipe"]["shape"]), epochs=1, learning_rate=0
     )
-    assert data.encoding.has_habits(earlier.habits) and not own.encoding.has_habits(earlier.habits)
-    train_model(replace(recipe, epochs=1, learning_rate=0), data, 0, tmp_path / "on.onnx", quiet)
+    train_model(recipe, data, 0, tmp_path / "on.onnx", quiet)
     later = read_earlier_model(tmp_path / "on.onnx", "evidence")
-    torch.testing.assert_close(later.weights, earlier.weights)
+    torch.testing.assert_close(
+        {name: later.weights[name] for name in earlier.weights}, earlier.weights
+    )
     assert later.about["lichess_days"] == earlier.about["lichess_days"] != []
     with pytest.raises(InputError, match="Add --design evidence"):
-        read_earlier_model(DEFAULT_MODEL, "bennett")
+        read_earlier_model(path, "bennett")
+
+
+def test_a_move_model_learns_is_served_as_trained_and_goes_on(files, tmp_path):
+    """The games repeat five sequences of moves, which the shipped model finds unlikely."""
+
+    def log_loss(content):
+        model = MoveModel(content)
+        forecasts = [model.study(each.game).forecast for each in examples]
+        return -np.mean([np.log(f.chances(1500)[np.arange(12), f.played]) for f in forecasts])
+
+    examples = list(islice(corpus.read_examples(files / "valid.pgn.zst"), 5))
+    shipped, output = move_file_in(DEFAULT_MODEL), tmp_path / "moves.onnx"
+    recipe = MoveRecipe(epochs=1, piece=128, pieces=1)
+    seen = train_move_model(recipe, [files / "train.pgn.zst"], output, files, 1, quiet, shipped)
+    assert seen == MoveModel(shipped).about["positions_seen"] + 240 * 12 // 128 * 128
+    assert log_loss(output.read_bytes()) < log_loss(shipped) - 1
+
+    network, lore, _ = read_move_file(output.read_bytes())
+    batch = positions_of(examples[:1], Lore.from_tables(lore), in_book=False)
+    shut, played = slot_marks(batch.totals, batch.played_slot)
+    with torch.no_grad():
+        board, moves = (
+            summed(network.board_table, batch.board_bags),
+            summed(network.move_table, batch.move_bags),
+        )
+        reading = network.read(board, moves, batch.priors, shut, played)
+        slots, _ = network.foresee(
+            reading, shut, played, batch.situations[:, None], torch.full((12, 1), 600.0)
+        )
+    served = MoveModel(output.read_bytes()).study(examples[0].game).forecast
+    assert np.exp(served.slot_logs[:, 0]) == pytest.approx(slots[:, 0].exp().numpy(), abs=1e-4)
+    with pytest.raises(InputError, match="is a move model"):
+        RatingModel(output)
+
+
+def test_the_handwritten_sum_of_bags_has_autograds_gradient():
+    table = torch.randn(9, 4, requires_grad=True)
+    bags, weights = torch.tensor([[3, 3, 8], [1, 0, 0]], dtype=torch.int16), torch.randn(2, 4)
+    theirs = torch.nn.functional.embedding_bag(bags.long(), table, mode="sum", padding_idx=0)
+    (summed(table, bags) * weights).sum().backward()
+    torch.testing.assert_close(table.grad, torch.autograd.grad((theirs * weights).sum(), table)[0])
 
 
 def test_the_handwritten_gradient_equals_autograd():
@@ -149,7 +203,9 @@ def test_every_searched_variant_can_be_built(design):
     sizes = {
         sum(
             each.numel()
-            for each in loop.NETWORKS[design](torch.randn(9, 17), **variant.shape).parameters()
+            for each in loop.NETWORKS[design](
+                torch.randn(9, STUDY.stop), **variant.shape
+            ).parameters()
         )
         for variant in variants
     }
@@ -164,19 +220,15 @@ def test_a_single_dump_holds_out_its_own_validation_games(files, tmp_path, monke
 
 
 def test_train_evaluate_and_serve_from_the_command_line(files, processes):
+    common = ["--jobs", 1, "--work", files, "--epochs", 1]
+    moves = processes.run("train-moves", files / "train.pgn.zst", *common)
+    assert "Wrote moves.onnx" in moves.stdout, moves.stderr
     done = processes.run(
         "train",
         files / "train.pgn.zst",
         "--valid",
         files / "valid.pgn.zst",
-        "--epochs",
-        1,
-        "--search",
-        1,
-        "--jobs",
-        1,
-        "--work",
-        files,
+        *("--moves", "moves.onnx", "--search", 1, *common),
         "-o",
         "own.onnx",
     )
@@ -184,7 +236,13 @@ def test_train_evaluate_and_serve_from_the_command_line(files, processes):
     table = processes.run(
         "evaluate", files / "valid.pgn.zst", "--model", "own.onnx", "--model", "reference"
     )
-    assert "| own | bennett |" in table.stdout and "MAE per player" in table.stdout, table.stderr
+    assert "| own | bennett |" in table.stdout and "likeliest is played" in table.stdout, (
+        table.stderr
+    )
     assert (processes.folder / "evaluation.png").stat().st_size > 10_000
     own = processes.run("guess", "example", "--scale", "chesscom", GUESSELO_MODEL="own.onnx")
-    assert "does not know the Chess.com scale" in own.stdout
+    assert "Chess.com" in own.stdout
+    assert (
+        move_file_in(processes.folder / "own.onnx")
+        == (processes.folder / "moves.onnx").read_bytes()
+    )

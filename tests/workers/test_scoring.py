@@ -66,9 +66,8 @@ def test_only_missing_evals_are_filled_in(scorer):
 
 
 def test_old_evals_are_rescaled_except_for_lichess_accuracy(scorer):
-    today = replace(
-        rated_game(site=None), evals=tuple(Eval(cp=20 * (ply % 7)) for ply in range(40))
-    )
+    untimed = rated_game(site=None, clocks=None, time_control=TimeControl(600))
+    today = replace(untimed, evals=tuple(Eval(cp=20 * (ply % 7)) for ply in range(40)))
     inflated = replace(today, evals=tuple(Eval(cp=each.cp * 3 // 2) for each in today.evals))
     old = replace(inflated, played_on=date(2022, 7, 1))
     today, inflated, old = (
@@ -105,7 +104,7 @@ def test_other_starts_get_accuracy_and_a_card_but_no_rating(scorer, text, cause)
     [
         ({"time_control": TimeControl(15)}, "ultrabullet"),
         ({"time_control": TimeControl(86400, daily=True)}, "correspondence"),
-        ({"site": None, "over_the_board": True}, "over-the-board"),
+        ({"site": None, "over_the_board": True}, "only classical"),
     ],
 )
 def test_games_unlike_the_training_set_say_so(scorer, changes, note):

@@ -1,6 +1,8 @@
 """The measures that a model is judged by."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +15,19 @@ BAND_EDGES = (1000, 1400, 1800, 2200)
 PROFILE_GAMES = 10
 
 
+def band_names(edges: Sequence[int]) -> list[str]:
+    between = (f"{low} to {high - 1}" for low, high in pairwise(edges))
+    return [f"under {edges[0]}", *between, f"{edges[-1]} and over"]
+
+
+def correlation(guesses: Array, truth: Array) -> float:
+    return _correlation(guesses[:, :2, 0].ravel(), truth[:, :2].ravel())
+
+
+def _correlation(guessed: Array, true: Array) -> float:
+    return float(np.corrcoef(guessed, true)[0, 1]) if np.ptp(guessed) else float("nan")
+
+
 def player_mae(guesses: Array, truth: Array) -> float:
     return float(np.abs(guesses[:, :2, 0] - truth[:, :2]).mean())
 
@@ -22,8 +37,7 @@ def mean_rmse(guesses: Array, truth: Array) -> float:
 
 
 def gap_correlation(guesses: Array, truth: Array) -> float:
-    gaps = guesses[:, 0, 0] - guesses[:, 1, 0]
-    return float(np.corrcoef(gaps, truth[:, 0] - truth[:, 1])[0, 1]) if gaps.std() else float("nan")
+    return _correlation(guesses[:, 0, 0] - guesses[:, 1, 0], truth[:, 0] - truth[:, 1])
 
 
 def coverage(guesses: Array, truth: Array) -> tuple[float, float]:
@@ -46,15 +60,15 @@ def profiles(model: RatingModel | None, games: GameSet, guesses: Array) -> Array
     seats = defaultdict(list)
     for row, example in enumerate(games.examples):
         for side in (0, 1):
-            seats[example.players[side], example.game.site, speed_of(example.game)].append(
+            seats[example.players[side], example.game.scale, speed_of(example.game)].append(
                 (row, side)
             )
     rows = []
-    for (_, site, speed), own in seats.items():
+    for (_, scale, speed), own in seats.items():
         if len(own) >= PROFILE_GAMES:
             first = own[:PROFILE_GAMES]
             estimates = [Estimate(*map(round, guesses[seat])) for seat in first]
-            found = model.profile_fit(site, speed).combine(estimates) if model else estimates[0]
+            found = model.profile_fit(scale, speed).combine(estimates) if model else estimates[0]
             truth = np.mean([games.examples[row].ratings[side] for row, side in first])
             rows.append((found.guess, found.low, found.high, truth))
     return np.array(rows, np.float64).reshape(-1, 4)

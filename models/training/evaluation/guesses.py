@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from models.moves.forecast import Forecast
 from models.rating.blind import BlindGame
 from models.rating.encoding import hide
 from models.rating.model import RatingModel, speed_of
@@ -43,11 +44,13 @@ def model_guesses(
     games: GameSet,
     conditions: Sequence[Condition],
     tick: Callable[[float], None],
+    on_forecast: Callable[[Example, Forecast], None] | None = None,
 ) -> dict[Condition, Array]:
     """Shaped (game, White/Black/mean, guess/low/high)."""
     rows: dict[Condition, list[NDArray[np.float32]]] = {each: [] for each in conditions}
     for done, example in enumerate(games.examples, 1):
-        game, encoded = example.game, model.encoder.encode(example.game)
+        game = model.as_known(example.game)
+        encoded = model.encoder.encode(game)
         for condition in conditions:
             if condition == "no clocks":
                 found = model.predict(game.without_clocks(), hide(model.encoder, encoded, "clocks"))
@@ -55,6 +58,8 @@ def model_guesses(
                 found = model.predict(game.without_evals(), hide(model.encoder, encoded, "evals"))
             else:
                 found = model.predict(game, encoded)
+                if on_forecast:
+                    on_forecast(example, found.forecast)
             rows[condition].append(found.ratings)
         tick(done / len(games.examples))
     return {condition: np.array(each, np.float64) for condition, each in rows.items()}

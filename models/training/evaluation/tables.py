@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -12,17 +12,26 @@ from games.errors import InputError
 from games.game import TimeControl
 from models.rating.model import RatingModel
 from models.training.corpus import Example, read_examples
-from models.training.evaluation import figures
+from models.training.evaluation import breakdowns, figures
 from models.training.evaluation.guesses import Array, Baselines, Condition, GameSet, model_guesses
 from models.training.evaluation.markdown import table
+from models.training.evaluation.move_figures import MoveTally, move_tables
 from models.training.evaluation.plots import draw_plots
 from models.training.running import Progress
 
 _MAIN, _RAPID, _DUMP, _CHESSCOM = "lichess-2026", "lichess-rapid", "lichess-dump", "chesscom"
+_OVER_THE_BOARD, _RECENT = "over-the-board", "over-the-board, recent"
 _ANALYSED = f"{_MAIN}, engine pass"
 _LEAST_GROUP = 1000
 _MAE, _RMSE, _GAP = "MAE per player", "RMSE of the mean", "gap correlation"
-_MEASURES = {_MAE: figures.player_mae, _RMSE: figures.mean_rmse, _GAP: figures.gap_correlation}
+_CORRELATION = "correlation"
+_MEASURES = {
+    _MAE: figures.player_mae,
+    _RMSE: figures.mean_rmse,
+    _GAP: figures.gap_correlation,
+    _CORRELATION: figures.correlation,
+}
+_CLOCK_CONDITIONS: tuple[Condition, ...] = ("as given", "no clocks")
 Guesses = dict[str, dict[Condition, Array]]
 
 
@@ -53,6 +62,12 @@ _ROWS = (
     _Row(_DUMP, condition="no evals"),
     _Row(_CHESSCOM, label="under 2000", holds=lambda each: sum(each.ratings) < 4000),
     _Row(_CHESSCOM, label="2000 and over", holds=lambda each: sum(each.ratings) >= 4000),
+    *(
+        _Row(games, measure, condition=condition)
+        for games in (_OVER_THE_BOARD, _RECENT)
+        for measure in (_CORRELATION, _MAE)
+        for condition in _CLOCK_CONDITIONS
+    ),
 )
 
 
@@ -67,9 +82,10 @@ def evaluate_models(
 ) -> str:
     models = {path.stem: RatingModel(path) for path in paths}
     if source.is_dir():
-        files = {
-            name: source / name / f"{split}.pgn.zst" for name in (_MAIN, _RAPID, _DUMP, _CHESSCOM)
-        }
+        names = (_MAIN, _RAPID, _DUMP, _CHESSCOM, _OVER_THE_BOARD)
+        files = {name: source / name / f"{split}.pgn.zst" for name in names}
+        if split == "test":
+            files[_RECENT] = source / _OVER_THE_BOARD / "recent.pgn.zst"
         files = {name: file for name, file in files.items() if file.exists()}
         rows = list(_ROWS)
     else:
@@ -85,16 +101,18 @@ def evaluate_models(
             f"{source} holds no rated games, nor sets such as {_MAIN}/{split}.pgn.zst."
         )
     guesses = _baseline_guesses(source, sets)
+    tallies = {name: MoveTally() for name in sets if name in (_MAIN, _DUMP, source.name)}
     for name, model in models.items():
-        guesses[name] = {}
+        guesses[name], is_first = {}, name == paths[0].stem
         for games in sets.values():
             conditions: list[Condition] = ["as given"]
-            if games.examples[0].game.has_evals:
+            if games.where(lambda each: each.game.has_evals).any():
                 conditions.append("no evals")
-            if games.examples[0].game.has_clocks and name == paths[0].stem:
+            if games.where(lambda each: each.game.has_clocks).any() and is_first:
                 conditions.append("no clocks")
             tick = partial(progress, f"{name} on {games.name}")
-            guesses[name][games.name] = model_guesses(model, games, conditions, tick)
+            tally = tallies[games.name].add if is_first and games.name in tallies else None
+            guesses[name][games.name] = model_guesses(model, games, conditions, tick, tally)
     first, main = guesses[paths[0].stem], next(iter(sets.values()))
     coverages = dict(_coverages(sets, first))
     as_given = first[main.name]["as given"]
@@ -107,11 +125,18 @@ def evaluate_models(
             ["80% range", "games", "players inside", "means inside"],
             ([group, f"{n:,}", f"{a:.1f}%", f"{b:.1f}%"] for group, (n, a, b) in coverages.items()),
         ),
-        table([f"true rating, {main.name}", "players", "bias", "MAE"], _biases(main, as_given)),
-        table(
-            [f"plies, {main.name}", "games", "mean width of a player's range"],
-            _widths(main, as_given),
+        *(
+            breakdowns.by_rating(games, first[name]["as given"])
+            for name, games in sets.items()
+            if name in (main.name, _CHESSCOM, _OVER_THE_BOARD, _RECENT)
         ),
+        *(
+            breakdowns.by_year(games, first[name]["as given"])
+            for name, games in sets.items()
+            if name in (_CHESSCOM, _DUMP)
+        ),
+        breakdowns.by_length(main, as_given),
+        *move_tables(tallies),
     )
     return "\n\n".join(tables)
 
@@ -120,12 +145,12 @@ def _baseline_guesses(source: Path, sets: dict[str, GameSet]) -> dict[str, Guess
     """The mean is that of the set's own training games; the line is fitted on lichess-rapid's."""
     trained = {
         name: Baselines(file)
-        for name in (_MAIN, _RAPID, _CHESSCOM)
+        for name in (_MAIN, _RAPID, _CHESSCOM, _OVER_THE_BOARD)
         for file in sorted(source.glob(f"{name}/train*"))[:1]
     }
     guesses: dict[str, Guesses] = {"the mean": {}, "centipawn line": {}}
     for name, games in sets.items():
-        if own := trained.get(name) or trained.get(_MAIN):
+        if own := trained.get(name.partition(",")[0]) or trained.get(_MAIN):
             conditions: tuple[Condition, ...] = ("as given", "no clocks", "no evals")
             guesses["the mean"][name] = dict.fromkeys(conditions, own.by_mean(games))
         if _RAPID in trained and (line := trained[_RAPID].by_centipawns(games)) is not None:
@@ -147,7 +172,9 @@ def _errors(
         for column in guesses.values():
             own = column.get(row.games, {}).get(row.condition)
             value = np.nan if own is None else _MEASURES[row.measure](own[chosen], truth)
-            cells.append("–" if np.isnan(value) else f"{value:.{3 if row.measure == _GAP else 1}f}")
+            cells.append(
+                "–" if np.isnan(value) else f"{value:.{1 if row.measure in (_MAE, _RMSE) else 3}f}"
+            )
         yield [_name(row.games, row.label, row.condition), f"{chosen.sum():,}", row.measure, *cells]
 
 
@@ -185,30 +212,3 @@ def _coverages(
                     _name(name, speed, condition),
                     (rows.sum(), *figures.coverage(own[rows], truth[rows])),
                 )
-
-
-def _biases(games: GameSet, guesses: Array) -> Iterator[list[str]]:
-    edges = figures.BAND_EDGES
-    names = [
-        f"under {edges[0]}",
-        *(f"{a} to {b}" for a, b in pairwise(edges)),
-        f"{edges[-1]} and over",
-    ]
-    for name, errors in zip(
-        names, figures.by_band(guesses, games.truth, np.array(edges)), strict=True
-    ):
-        if len(errors):
-            yield [
-                name,
-                f"{len(errors):,}",
-                f"{errors.mean():+.0f}",
-                f"{np.abs(errors).mean():.0f}",
-            ]
-
-
-def _widths(games: GameSet, guesses: Array) -> Iterator[list[str]]:
-    lengths = np.digitize([len(each.game.moves) for each in games.examples], (20, 40, 80))
-    widths = (guesses[:, :2, 2] - guesses[:, :2, 1]).mean(1)
-    for band, name in enumerate(("under 20", "20 to 39", "40 to 79", "80 and over")):
-        if (own := widths[lengths == band]).size:
-            yield [name, f"{len(own):,}", f"{own.mean():.0f}"]

@@ -30,6 +30,8 @@ class Network(nn.Module, ABC):
     """`forward` gives White, Black and their mean, each as guess, low and high."""
 
     outputs: tuple[str, ...] = ("ratings",)
+    # Weights that files of format 1 lack. They start at zero, and so change nothing at first.
+    newer_weights: tuple[str, ...] = ()
 
     @abstractmethod
     def forward(self, plies: Tensor, ids: Tensor, game: Tensor, mask: Tensor) -> Tensor: ...

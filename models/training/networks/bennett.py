@@ -13,6 +13,7 @@ from models.training.networks.base import (
     targets,
     with_even_ranges,
 )
+from models.training.optimiser import HAS_BFLOAT16
 
 _TANH_REACH = 3.75  # Ratings from 50 to 3050.
 
@@ -28,8 +29,11 @@ class BennettNetwork(Network):
             (95, "relu"),
             (15, "tanh"),
         ),
+        first_plies: int | None = None,
     ) -> None:
+        """Bennett's own code reads only the first 40 plies, though his paper does not say so."""
         super().__init__()
+        self.first_plies = first_plies
         self.standardise = Standardise(sample)
         widths = [sample.shape[1], *lstm]
         self.lstms = nn.ModuleList(
@@ -61,7 +65,9 @@ class BennettNetwork(Network):
         yield nn.functional.mse_loss(self.head(states) * _TANH_REACH, truth).sqrt()
 
     def _last_state(self, plies: Tensor, mask: Tensor) -> Tensor:
-        states = self.lstms[0](self.standardise(plies))[0]
-        for norm, layer in zip(self.norms, list(self.lstms)[1:], strict=True):
-            states = layer(norm(states.flatten(0, 1)).view_as(states))[0]
-        return at_last_ply(states, mask)
+        plies, mask = plies[:, : self.first_plies], mask[:, : self.first_plies]
+        with torch.autocast(plies.device.type, torch.bfloat16, self.training and HAS_BFLOAT16):
+            states = self.lstms[0](self.standardise(plies))[0]
+            for norm, layer in zip(self.norms, list(self.lstms)[1:], strict=True):
+                states = layer(norm(states.flatten(0, 1)).view_as(states))[0]
+        return at_last_ply(states.float(), mask)

@@ -12,8 +12,10 @@ from torch.nn import functional
 
 from models.board.traits import MOVE_TRAIT_VALUES
 from models.rating.evidence import ENDING, ERA, SETTING
+from models.rating.studied import OVER_THE_BOARD, STUDY, YEARS
 from models.training.batches import Batch
 from models.training.networks.base import CENTRE, UNIT, Network, Standardise, targets
+from models.training.optimiser import HAS_BFLOAT16
 
 _TALLIES = 8
 _EMBEDDING = 32
@@ -77,15 +79,16 @@ class _Block(nn.Module):
 
 class EvidenceNetwork(Network):
     outputs = ("ratings", "line", "influence")
+    newer_weights = ("read_study.weight", "read_venue", "head_venue", "year_drift")
 
     def __init__(
         self, sample: Tensor, width: int = 96, blocks: int = 3, dropout: float = 0.1
     ) -> None:
         super().__init__()
-        self.standardise = Standardise(sample)
+        self.standardise = Standardise(sample[:, : STUDY.start])
         self.traits = nn.EmbeddingBag(MOVE_TRAIT_VALUES, _EMBEDDING, mode="sum")
         nn.init.normal_(self.traits.weight, std=0.1)
-        self.read = nn.Linear(sample.shape[1] + _EMBEDDING, width)
+        self.read = nn.Linear(STUDY.start + _EMBEDDING, width)
         self.read_setting = nn.Linear(SETTING.stop, width)
         self.blocks = nn.ModuleList(_Block(width, 1 + index // 2) for index in range(blocks))
         self.vote = nn.Linear(width, width)
@@ -99,6 +102,12 @@ class EvidenceNetwork(Network):
             nn.Linear(96, 6),
         )
         self.drift = nn.Parameter(torch.zeros(2))
+        self.standardise_study = Standardise(sample[:, STUDY])
+        self.read_study = nn.Linear(STUDY.stop - STUDY.start, width, bias=False)
+        nn.init.zeros_(self.read_study.weight)
+        self.read_venue = nn.Parameter(torch.zeros(width))
+        self.head_venue = nn.Parameter(torch.zeros(160))
+        self.year_drift = nn.Parameter(torch.zeros(YEARS.stop - YEARS.start, 1))
 
     def votes(self, plies: Tensor, ids: Tensor, game: Tensor, mask: Tensor) -> Tensor:
         """Each ply's weighted vote, followed by its weights."""
@@ -106,16 +115,20 @@ class EvidenceNetwork(Network):
             traits = self.traits(ids.flatten(0, 1)).view(*ids.shape[:2], -1)
         else:  # The same sum, in a form that exports without a loop.
             traits = functional.embedding(ids, self.traits.weight).sum(2)
-        states = self.read(torch.cat([self.standardise(plies), traits], -1))
-        states = states + self.read_setting(game[:, SETTING])[:, None]
+        venue = game[:, OVER_THE_BOARD, None] * self.read_venue
+        setting = self.read_setting(game[:, SETTING]) + venue
         mask = mask[..., None]
-        for block in self.blocks:
-            states = block(states, mask)
-        weights = self.weigh(states).sigmoid() * mask
+        with torch.autocast(plies.device.type, torch.bfloat16, self.training and HAS_BFLOAT16):
+            states = self.read(torch.cat([self.standardise(plies[..., : STUDY.start]), traits], -1))
+            states = states + self.read_study(self.standardise_study(plies[..., STUDY]))
+            states = states + setting[:, None].to(states.dtype)
+            for block in self.blocks:
+                states = block(states, mask.to(states.dtype))
+            weights, votes = self.weigh(states).float(), self.vote(states.flatten(0, 1)).float()
+        weights = weights.sigmoid() * mask
         if self.training:
             weights = weights * (torch.rand_like(mask) >= self.dropout / 2) / (1 - self.dropout / 2)
-        votes = self.vote(states.flatten(0, 1)).relu_()
-        votes = votes.view(*weights.shape, -1) * weights[..., None]
+        votes = votes.relu().view(*weights.shape, -1) * weights[..., None]
         return torch.cat([votes.flatten(2), weights], -1)
 
     def verdict(self, tallies: Tensor, game: Tensor) -> Tensor:
@@ -129,10 +142,12 @@ class EvidenceNetwork(Network):
         facts = game[:, None, : ENDING.stop].expand(-1, 2, -1)
         won = facts[..., ENDING.start : ENDING.start + 1] * side
         inputs = [own, own.flip(1), facts[..., : ENDING.start], won, facts[..., ENDING.start + 1 :]]
-        out = self.head(torch.cat([*inputs, side.expand_as(won)], -1))
+        venue = game[:, None, OVER_THE_BOARD, None] * self.head_venue
+        out = self.head[1:](self.head[0](torch.cat([*inputs, side.expand_as(won)], -1)) + venue)
         mean = out[..., 0].mean(1, keepdim=True)
         # Linear, so that it carries over to old games of kinds that training never saw.
-        mean = mean + game[:, ERA:] * (self.drift[0] + 0.3 * self.drift[1] * mean)
+        mean = mean + game[:, ERA, None] * (self.drift[0] + 0.3 * self.drift[1] * mean)
+        mean = mean + game[:, YEARS] @ self.year_drift
         half_gap = _GAP_SCALE * (out[:, :1, 1] - out[:, 1:, 1])
         guesses = torch.cat([mean + half_gap, mean - half_gap, mean], 1)
         reach = functional.softplus(torch.cat([out[..., 2:4], out[..., 4:].mean(1, True)], 1))

@@ -1,13 +1,11 @@
-"""Fits the move-choice model in one pass of Adagrad."""
+"""Fits the first look in one pass of Adagrad."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
-from models.board.bits import compiled, kernel
-from models.board.position import play, start
-from models.board.traits import TRAIT_VALUES
-from models.rating.habits import (
+from models.board.compiling import compiled, kernel
+from models.board.first_look import (
     HEADS,
     HIDDEN,
     Choice,
@@ -17,13 +15,15 @@ from models.rating.habits import (
     new_choice,
     weigh,
 )
+from models.board.position import play, start
+from models.board.traits import TRAIT_VALUES
 
 _RATE = 0.06
 _NEGLIGIBLE = 0.004
 _LAST_PLY = 140
 
 
-def fit_habits(
+def fit_first_look(
     games: Iterable[tuple[Ints, Floats]], total: int, seed: int
 ) -> tuple[Floats, Floats, float]:
     """Takes `total` games with both sides' strengths. Returns table, heads and the late loss."""

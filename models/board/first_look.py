@@ -1,8 +1,7 @@
-"""A small model of which legal move a player of a given strength picks.
+"""A first look at a position: a small table model of which move a player of a strength picks.
 
 Each move's traits are embedded and summed into one hidden layer, which gives its logit as
-`a + strength * b + strength² * c`. How the played move compares with its rivals under that
-model is the best evidence of rating that a ply holds.
+`a + strength * b + strength² * c`. It shortlists the moves that the move network studies.
 """
 
 from typing import NamedTuple
@@ -10,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from models.board.bits import count, flip, kernel
+from models.board.bits import count, flip
+from models.board.compiling import compiled, kernel
 from models.board.position import (
     MAX_MOVES,
     MIRROR_MOVE,
@@ -22,6 +22,7 @@ from models.board.position import (
     start,
 )
 from models.board.replay import own_view
+from models.board.sums import add_rows
 from models.board.tactics import coverage, exchange, gain, material
 from models.board.traits import (
     MATE,
@@ -39,6 +40,8 @@ _STRENGTHS = (-1.5, 0.0, 1.5)
 _BOARD_COLUMNS = 20
 _CHOICE_COLUMNS = 12
 COLUMNS = _BOARD_COLUMNS + _CHOICE_COLUMNS + HIDDEN
+# The played move's first traits are embedded again by the rating network.
+PLAYED_TRAITS = 8
 
 
 class Choice(NamedTuple):
@@ -70,13 +73,6 @@ def new_choice() -> Choice:
 
 
 @kernel
-def _add_rows(total: Floats, table: Floats, rows: Ints) -> None:
-    for row in rows:
-        for unit in range(len(total)):
-            total[unit] += table[row, unit]
-
-
-@kernel
 def _activate(units: Floats, heads: Floats) -> tuple[np.float32, np.float32, np.float32]:
     level = slope = curve = np.float32(0)
     for unit in range(len(units)):
@@ -103,14 +99,14 @@ def weigh(
     shared, hidden = choice.shared, choice.hidden
     for unit in range(HIDDEN):
         shared[unit] = 0
-    _add_rows(shared, table, choice.context[:contexts])
+    add_rows(shared, table, choice.context[:contexts])
     played = 0
     for row in range(total):
         if choice.moves[row] == own_view(game[ply], ply):
             played = row
         for unit in range(HIDDEN):
             hidden[row, unit] = shared[unit]
-        _add_rows(hidden[row], table, choice.traits[row])
+        add_rows(hidden[row], table, choice.traits[row])
         choice.logits[row, 0], choice.logits[row, 1], choice.logits[row, 2] = _activate(
             hidden[row], heads
         )
@@ -208,15 +204,22 @@ def _write_choice(choice: Choice, total: int, played: int, out: Floats) -> None:
 
 
 @kernel
+def write_ply(
+    at: Position, choice: Choice, total: int, played: int, danger: int, out: Floats, ids: Ints
+) -> None:
+    """Writes `COLUMNS` numbers and the played move's traits, for a `choice` just weighed."""
+    _write_board(at, choice, total, played, danger, out)
+    _write_choice(choice, total, played, out[_BOARD_COLUMNS:])
+    for trait in range(len(ids)):
+        ids[trait] = choice.traits[played, trait]
+
+
+@compiled
 def observe(
     game: Ints, table: Floats, heads: Floats, choice: Choice, out: Floats, ids: Ints
 ) -> None:
-    """Writes `COLUMNS` numbers and the played move's traits for each ply."""
     at = start()
     for ply in range(len(game)):
         total, _, played, danger = weigh(at, game, ply, table, heads, choice)
-        _write_board(at, choice, total, played, danger, out[ply])
-        _write_choice(choice, total, played, out[ply, _BOARD_COLUMNS:])
-        for trait in range(ids.shape[1]):
-            ids[ply, trait] = choice.traits[played, trait]
+        write_ply(at, choice, total, played, danger, out[ply], ids[ply])
         at = play(at, choice.moves[played])

@@ -1,0 +1,77 @@
+"""What players of any rating would do at each ply of one game."""
+
+from dataclasses import dataclass
+
+import chess
+import numpy as np
+from numpy.typing import NDArray
+
+from models.moves.circumstances import LEVELS, TYPICAL_SECONDS, level_of
+from models.moves.shortlist import SHORTLIST, Sight
+from models.rating.blind import BlindGame
+
+Floats = NDArray[np.float32]
+# The first look's strength is in SDs of Lichess ratings.
+_MEAN_LEVEL, _LEVEL_SD = 1650, 400
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """Ratings are on the game's own scale. Log chances are shaped (ply, level, slot or bin)."""
+
+    game: BlindGame
+    sight: Sight
+    slot_logs: Floats
+    time_logs: Floats
+
+    @property
+    def played(self) -> NDArray[np.int64]:
+        """For each ply, where the move played stands among `legal`."""
+        return self.sight.played
+
+    def legal(self, ply: int) -> list[str]:
+        """As UCI, in the order of `chances`."""
+        return [
+            chess.Move(move & 63, move >> 6 & 63, move >> 12 or None).uci()
+            for move in self.sight.legal[ply, : self.sight.totals[ply]].tolist()
+        ]
+
+    def chances(self, white: float, black: float | None = None) -> Floats:
+        """How often each legal move is chosen: a row a ply, padded with zeros."""
+        levels, sight = self._levels(white, black), self.sight
+        by_slot = _at_levels(self.slot_logs, levels)
+        strength = ((levels - _MEAN_LEVEL) / _LEVEL_SD)[:, None]
+        flat, slope, curve = sight.logits.transpose(2, 0, 1)
+        is_legal = np.arange(sight.slots.shape[1]) < sight.totals[:, None]
+        is_rest = sight.slots == SHORTLIST
+        logits = np.where(is_rest, flat + strength * (slope + strength * curve), -1e4)
+        shares = np.where(is_rest, _softmax(logits), is_legal)
+        chances: Floats = np.take_along_axis(by_slot, sight.slots, 1) * shares
+        return chances
+
+    def time_chances(self, white: float, black: float | None = None) -> Floats:
+        """How often the move played takes a time in each of the bins."""
+        return _at_levels(self.time_logs, self._levels(white, black))
+
+    def seconds(self, white: float, black: float | None = None) -> Floats:
+        """How long the move played typically takes."""
+        logs = self.time_chances(white, black) @ np.log1p(TYPICAL_SECONDS)
+        seconds: Floats = np.expm1(logs)
+        return seconds
+
+    def _levels(self, white: float, black: float | None) -> Floats:
+        sides = [level_of(each, self.game) for each in (white, white if black is None else black)]
+        levels = np.resize(np.array(sides, np.float32), len(self.played))
+        return np.clip(levels, LEVELS[0], LEVELS[-1])
+
+
+def _at_levels(logs: Floats, levels: Floats) -> Floats:
+    """Chances between the levels at which the network was asked."""
+    weights = np.maximum(1 - abs(levels[:, None] - LEVELS) / (LEVELS[1] - LEVELS[0]), 0)
+    return _softmax((weights[:, None] @ logs)[:, 0])
+
+
+def _softmax(logits: Floats) -> Floats:
+    raised = np.exp(logits - logits.max(-1, keepdims=True))
+    shares: Floats = raised / raised.sum(-1, keepdims=True)
+    return shares

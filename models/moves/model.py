@@ -1,0 +1,95 @@
+"""A trained move model: one ONNX file that also holds its tables."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from games.errors import InputError
+from models.board.sums import sum_bags
+from models.moves import categories
+from models.moves.circumstances import LEVELS, SETTING, circumstances
+from models.moves.forecast import Floats, Forecast
+from models.moves.shortlist import SLOTS, Lore, look_at
+from models.onnx_file import OnnxFile, read_model_file
+from models.rating.blind import BlindGame
+from models.rating.encoding import Tables
+from models.rating.long_clocks import with_steady_clocks
+
+DESIGN = "moves"
+# A rating model's file holds its move model's whole file, as the table of this name.
+EMBEDDED = "move_model"
+# The opinions are of the result, the eval, the move's drop in it, and the player's level.
+HINTS, OPINIONS = 32, 4
+
+
+@dataclass(frozen=True)
+class Study:
+    """A forecast, with what else the network saw that tells of the players' ratings.
+
+    `plain_logs` are the slots' log chances when site, pace and clocks are unknown.
+    """
+
+    forecast: Forecast
+    plain_logs: Floats
+    hints: Floats
+    opinions: Floats
+
+
+def embeddings(tables: Tables, name: str) -> Floats:
+    """They are stored as bytes, with a scale for each row."""
+    table: Floats = tables[name] * tables[f"{name}_scales"].astype(np.float32)[:, None]
+    return table
+
+
+class MoveModel:
+    def __init__(self, content: bytes) -> None:
+        self._file = OnnxFile(content, "The move model")
+        self.about = self._file.about
+        if self.about["encoder_version"] != categories.VERSION:
+            raise InputError("The move model is for another version of guesselo.")
+        tables = self._file.tables()
+        self._lore = Lore.from_tables(tables)
+        self._board_table = embeddings(tables, "board_table")
+        self._move_table = embeddings(tables, "move_table")
+
+    def study(self, game: BlindGame, *, in_book: bool = False) -> Study:
+        """Runs the network, once for the game. `in_book` is for its own training games."""
+        game = with_steady_clocks(game)
+        sight = look_at(game.moves, self._lore, in_book=in_book)
+        situations = np.repeat(circumstances(game)[:, None], 2 * len(LEVELS), 1)
+        situations[:, len(LEVELS) :, SETTING.start :] = 0
+        # onnxruntime has no operator that sums bags without first copying every row.
+        moves = sum_bags(self._move_table, sight.move_bags.reshape(-1, categories.MOVE_BAG))
+        slots, times, hints, opinions = self._file.run(
+            board=sum_bags(self._board_table, sight.board_bags),
+            moves=moves.reshape(len(game.moves), SLOTS, -1),
+            priors=sight.priors,
+            totals=sight.totals,
+            played_slot=sight.played_slot,
+            situations=situations,
+            levels=np.tile(LEVELS, (len(game.moves), 2)),
+        )
+        forecast = Forecast(game, sight, slots[:, : len(LEVELS)], times[:, : len(LEVELS)])
+        return Study(forecast, slots[:, len(LEVELS) :], hints, opinions)
+
+
+def move_model_in(tables: Tables) -> MoveModel:
+    return _opened(tables[EMBEDDED].tobytes())
+
+
+def move_file_in(path: Path) -> bytes:
+    """The move model of a file from `guesselo train-moves`, or of a rating model's."""
+    content = read_model_file(path)
+    file = OnnxFile(content, path)
+    if file.about["design"] != DESIGN:
+        if EMBEDDED not in (tables := file.tables()):
+            raise InputError(f"{path} holds no move model.")
+        content = tables[EMBEDDED].tobytes()
+    return content
+
+
+@lru_cache(maxsize=1)
+def _opened(content: bytes) -> MoveModel:
+    return MoveModel(content)

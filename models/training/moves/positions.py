@@ -1,0 +1,72 @@
+"""Turns games into the positions that the move network learns from."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from models.moves.circumstances import CLOCKS, SETTING, circumstances, level_of, time_bins
+from models.moves.shortlist import Lore, look_at
+from models.rating.encoding import RESULT_SIGNS
+from models.rating.long_clocks import with_steady_clocks
+from models.training.corpus import Example
+from models.training.moves.network import LEVEL_CENTRE, LEVEL_UNIT
+
+_HIDE_CLOCKS, _HIDE_ALL = 0.08, 0.08
+# The rest of a very long game is shuffling, and would outweigh whole games.
+_LAST_PLY = 160
+
+
+class Positions(NamedTuple):
+    """`facts` are what the network's opinions should be, NaN where unknown."""
+
+    board_bags: Tensor
+    move_bags: Tensor
+    priors: Tensor
+    totals: Tensor
+    played_slot: Tensor
+    situations: Tensor
+    levels: Tensor
+    time_bins: Tensor
+    facts: Tensor
+
+    def shuffled(self, size: int, random: np.random.Generator) -> Iterator["Positions"]:
+        """Whole batches only, with clocks or all circumstances hidden from a few positions."""
+        order = torch.from_numpy(random.permutation(len(self.totals)))
+        for start in range(0, len(order) - size + 1, size):
+            batch = Positions(*(part.index_select(0, order[start : start + size]) for part in self))
+            draws = torch.from_numpy(random.random(size))
+            batch.situations[draws < _HIDE_CLOCKS + _HIDE_ALL, CLOCKS] = 0
+            batch.situations[draws < _HIDE_ALL, SETTING] = 0
+            yield batch
+
+    def to(self, device: torch.device) -> "Positions":
+        return Positions(*(part.to(device) for part in self))
+
+
+def positions_of(examples: Sequence[Example], lore: Lore, *, in_book: bool) -> Positions:
+    games = [_columns(each, lore, in_book) for each in examples]
+    return Positions(*(torch.from_numpy(np.concatenate(part)) for part in zip(*games, strict=True)))
+
+
+def _columns(example: Example, lore: Lore, in_book: bool) -> list[np.ndarray]:
+    game = with_steady_clocks(example.game)
+    sight = look_at(game.moves[:_LAST_PLY], lore, in_book=in_book, evidence=False)
+    is_black = np.arange(len(game.moves)) % 2
+    side = 1 - 2 * is_black
+    levels = np.array([level_of(each, game) for each in example.ratings], np.float32)[is_black]
+    after = np.tanh(game.evals * side / 400)
+    before = np.concatenate([[0], -after[:-1]])
+    facts = [
+        RESULT_SIGNS.get(game.result, 0) * side,
+        1.5 * before,
+        3 * np.sqrt(np.maximum(before - after, 0)),
+        (levels - LEVEL_CENTRE) / LEVEL_UNIT,
+    ]
+    columns = [
+        *(sight.board_bags, sight.move_bags, sight.priors, sight.totals, sight.played_slot),
+        *(circumstances(game), levels, time_bins(game), np.array(facts, np.float32).T),
+    ]
+    return [each[:_LAST_PLY] for each in columns]

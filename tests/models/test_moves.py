@@ -1,0 +1,118 @@
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from games.pgn import read_game
+from models.board import compiling
+from models.board.sparing import sparing_compiler
+from models.moves import model as moves
+from models.moves import shortlist
+from models.rating.blind import blind
+from models.rating.long_clocks import with_steady_clocks
+from models.rating.model import RatingModel
+from models.shipped import REFERENCE_MODEL
+from models.training.corpus import read_examples
+from models.training.evaluation.move_figures import MoveTally
+from tests.support.samples import SHARED, needs_shared, rated_game
+
+
+def forecast_of(scorer, game):
+    return scorer.model.predict(blind(game, None)).forecast
+
+
+def last_chances(scorer, text, rating):
+    forecast = forecast_of(scorer, read_game(text))
+    ply = len(forecast.played) - 1
+    return dict(zip(forecast.legal(ply), forecast.chances(rating)[ply], strict=False))
+
+
+@settings(max_examples=15)
+@given(st.integers(0, 999), st.integers(100, 3500))
+def test_every_legal_move_and_no_other_has_a_chance(scorer, seed, rating):
+    game = rated_game(seed, 90)
+    forecast = forecast_of(scorer, game)
+    chances = forecast.chances(rating)
+    assert chances.sum(1) == pytest.approx(1, abs=1e-4)
+    for ply, (board, move) in enumerate(game.replay()):
+        legal = forecast.legal(ply)
+        assert sorted(legal) == sorted(each.uci() for each in board.legal_moves)
+        assert legal[forecast.played[ply]] == move.uci()
+        assert np.count_nonzero(chances[ply]) == len(legal)
+
+
+def test_a_forecast_sees_neither_the_move_played_nor_its_time(scorer):
+    game = rated_game(3, 30)
+    board = game.board(29)
+    other = next(each.uci() for each in board.legal_moves if each.uci() != game.moves[29])
+    changed = replace(
+        game, moves=(*game.moves[:29], other), clocks=(*game.clocks[:29], 1), result="0-1"
+    )
+    assert forecast_of(scorer, changed).chances(1500) == pytest.approx(
+        forecast_of(scorer, game).chances(1500), abs=1e-5
+    )
+
+
+def test_beginners_go_for_scholars_mate_and_everyone_takes_a_free_queen(scorer):
+    weak, strong = (last_chances(scorer, "1. e4 e5 2. Nf3", each) for each in (700, 2400))
+    assert weak["d1h5"] > 2 * strong["d1h5"]
+    assert last_chances(scorer, "1. e4 e5 2. Nf3 Qg5 3. a3", 1500)["f3g5"] > 0.7
+
+
+def test_people_move_faster_with_seconds_left(scorer):
+    game = rated_game(5, 40)
+    hurried = replace(game, clocks=tuple(each / 30 for each in game.clocks))
+    calm, rushed = (forecast_of(scorer, each).seconds(1500)[10:].mean() for each in (game, hurried))
+    assert rushed < calm / 2
+
+
+def test_a_model_without_a_move_model_borrows_the_defaults(scorer):
+    borrowed = RatingModel(REFERENCE_MODEL).predict(blind(rated_game(), None)).forecast
+    assert (
+        borrowed.chances(1500).tolist() == forecast_of(scorer, rated_game()).chances(1500).tolist()
+    )
+
+
+def test_interpreted_code_gives_what_compiled_code_gives(scorer, monkeypatch):
+    game = blind(rated_game(11, 44), None)
+    compiled = scorer.model.encoder.encode(game)
+    monkeypatch.setattr(compiling, "_cache_folder", lambda: None)
+    monkeypatch.setattr(compiling.numba, "njit", None)
+    for module, name in ((shortlist, "_walk"), (moves, "sum_bags")):
+        monkeypatch.setattr(module, name, compiling.compiled(getattr(module, name).__wrapped__))
+    with sparing_compiler():
+        interpreted = scorer.model.encoder.encode(game)
+    assert interpreted.ids.tolist() == compiled.ids.tolist()
+    assert interpreted.plies == pytest.approx(compiled.plies, abs=1e-3)
+
+
+def test_compiled_code_is_kept_elsewhere_when_a_folder_cannot_be_written(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "file"))
+    assert compiling._cache_folder.__wrapped__().is_dir()
+
+    def refuse(**_):
+        raise PermissionError
+
+    monkeypatch.setattr(compiling.tempfile, "TemporaryFile", refuse)
+    assert compiling._cache_folder.__wrapped__() is None
+
+
+def test_tournament_clocks_lose_their_jump_and_gain_a_time_control():
+    clocks = (5430, 5430, 5459, 5300, 5000, 5329, 6700, 5329, 6729, 5100)
+    game = rated_game(plies=10, clocks=clocks, time_control=None, site=None, over_the_board=True)
+    steady = with_steady_clocks(blind(game, None))
+    assert (steady.time_control.initial, steady.time_control.increment) == (5400, 30)
+    assert np.flatnonzero(np.isnan(steady.clocks)).tolist() == [6, 7]
+
+
+@needs_shared
+def test_the_shipped_move_model_still_fits_its_encoder(scorer):
+    tally = MoveTally()
+    for each in islice(read_examples(SHARED / "games/lichess-2026/valid.pgn.zst"), 150):
+        tally.add(each, scorer.model.predict(each.game).forecast)
+    _, named, log_loss, _ = tally.summary()
+    assert float(named.rstrip("%")) > 46 and float(log_loss) < 1.72
