@@ -16,10 +16,11 @@ MAX_GAME_CHARACTERS = 1_000_000
 _ZSTD_MAGIC = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")
 _ZSTD_MAX_WINDOW = 2**27
 _ZSTD_BITE = 512  # Inflates to 16 MB at the very most.
-# What chess programs and editors save. Moves are no language, so a wider choice goes astray.
+# What chess programs and editors save. Moves are no language, so a wider choice goes astray:
+# offered Windows-1250 too, chardet reads Muñoz as Muńoz.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    *("utf-32", "utf-32-le", "utf-32-be", "cp1250", "cp1251", "cp1252", "cp1254", "gb18030"),
+    *("utf-32", "utf-32-le", "utf-32-be", "cp1251", "cp1252", "gb18030"),
 )
 _SAMPLE_BYTES = 2**21
 _PIPE_SAMPLE_BYTES = 2**16  # A slow pipe's first game should not wait for megabytes.

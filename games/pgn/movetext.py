@@ -9,11 +9,11 @@ from games.game import MAX_PLIES, Result
 MAX_NESTING = 100
 _DASHES = "‐‑‒–—―−﹣－"
 _DASH = f"[-{_DASHES}]"
-# Informant's signs and their like: arrows, mathematics, shapes and emoji, but no chess piece.
-_GLYPHS = r"±Δ∆‼⁇-⁉†‡←-∑∓-⏿■-♓♠-➿⟀-⯿\U0001f300-\U0001faff"
-# ½ as Windows-1250 and 1251 show it: a list of moves gives too little to tell them from 1252.
-_HALF = r"(?:1[/⁄]2|[½˝Ѕ]|0?[.,]50?)"
-NUMBER = r"\d{1,4}(?:\s?\\?[.…)][.…\s]{0,8}|\s++)"
+# Informant's signs, also in ChessBase's font: arrows, mathematics, shapes and emoji, but no piece.
+_GLYPHS = r"²³µ÷©±Δ∆‼⁇-⁉†‡←-∑∓-⏿■-♓♠-➿⟀-⯿\U0001f300-\U0001faff"
+# ½ also as Windows-1251 shows it: a list of moves gives too little to tell that from 1252.
+_HALF = r"(?:1[/⁄]2|[½Ѕ]|0?[.,]50?)"
+NUMBER = r"\d{1,4}(?:\s?\\?[.…)][.…\s]{0,8}|(?<!\b0)\s?[-:]\s?(?=[^\W\d])|\s++)"
 MOVE = (
     rf"(?:(?:[^\W\d_]{{0,2}}|[♔-♟])[1-8]?[-x×:{_DASHES}]?[a-hA-H][1-8](?:=?[A-Zqrbn])?"
     rf"|[Oo0]{_DASH}[Oo0](?:{_DASH}[Oo0])?)[+#]?(?![^\W_])"
@@ -31,25 +31,28 @@ _WHITES_NUMBER = re.compile(r"(?<![\w.:/-])(\d{1,4})(?:\s?\\?[.)](?!\s?\.)|\s)")
 _TOKEN = re.compile(
     rf"""(?>(?:[\s,`|"“”«»_\\]|\*{{2,}}|;(?=\s*\d+\.)|~~)*)(?:
       \{{(?P<comment>[^}}]*)\}}
-    | (?P<move>(?:[KQRBN]?[a-h]?x?[a-h][2-7]|[KQRBN][a-h]?x?[a-h][18]|O-O))[+\#]?(?=\s)
-    | (?![01][.,][05]0?\s?[-:{_DASHES}]\s?[01][.,][05]|0\.5)
-      (?P<number>\d{{1,4}})(?:\s?\\?[.…][.…\s]*|\)|(?=\s+[^\W\d])|(?=\s*[♔-♟]))
+    | (?P<move>(?:[KQRBN]?[a-h]?x?[a-h][2-7]|[KQRBN][a-h]?x?[a-h][18]|O-O|000?))[+\#]?(?=\s)
+    | (?![01][.,][05]0?\s?[-:{_DASHES}]\s?[01][.,][05]|0\.5|\d+\.\ds\b)
+      (?P<number>\d{{1,4}})(?:\s?\\?[.…][.…\s]*|\)|(?=\s+[^\W\d])|(?=\s*[♔-♟])
+        |(?<!\b0)\s?[-:](?=\s?[^\W\d]))
     | (?P<result>1(?:[.,]0)?\s?[-:{_DASHES}]\s?0(?:[.,]0)?|0(?:[.,]0)?\s?[-:{_DASHES}]\s?1(?:[.,]0)?
         |\*|{_HALF}(?:\s?[-:{_DASHES}]\s?{_HALF})?)(?![\w/])
     | (?P<open>\() | (?P<close>\)) | (?P<unclosed>\{{)
     | ;(?P<remark>[^\n]*)
     | (?P<command>\[%[^\[\]]*\])
     | (?P<ignored>\$\d{{1,3}}|e\.\s?p\.?|ep\b|[.…]+|(?<![^\n])%[^\n]*
+        |\d{{1,4}}(?:\.\d)?s\b|\[\d{{1,3}}\.[^\[\]]{{0,2000}}+\]
         |(?:(?![-{_DASHES}]{{1,4}}(?![^\s(){{}}]))[-{_DASHES}+=/\\!?\#~<>^|&{_GLYPHS}]{{1,12}}+
-          |[DN]|TN|RR|\[\#?\])(?![^\s(){{}}]))
+          |[DN]|TN|RR|ch|Diagram|\[\#?\])(?![^\s(){{}}]))
     | (?P<word>(?:[a-h][27]?)?[-x:]?[a-h][18](?:\ ?=?\ ?[(\[][^\W\d][)\]]|\ =\ ?[A-Z]|=\ [A-Z]
         |\ [QRBN](?=[+\#]|\s|\Z))[+\#!?]*(?!\w)
+      |[O0]\ -\ [O0](?:\ -\ [O0])?(?!\w)
       |[^\s,;`|"“”«»_*(){{}}$\[]+|\S)
     | \Z)""",
     re.VERBOSE,
 )
 _SUFFIX = re.compile(
-    rf"(?>(?:\.?e\.p\.?|(?<=[36+])e\.?p|[!?.:+#=~{_GLYPHS}]|(?<=[+=/])-|-(?=/?\+)|(?<=[!?2-7])N|/)+)$"
+    rf"(?>(?:\.?e\.p\.?|(?<=[36+])e\.?p|[!?.:+#=~{_GLYPHS}]|(?<=[+=/])-|-(?=/?\+)|(?<=[!?2-7])N|(?<=[1-8QRBN])ch|/)+)$"
 )
 _SHORT_CAPTURE = re.compile(r"ab|b[ac]|c[bd]|d[ce]|e[df]|f[eg]|g[fh]|hg")
 _NEXT_WORD = re.compile(r"\s*+(\S{0,40})")
@@ -214,9 +217,9 @@ def parse_result(text: str) -> Result:
 
 
 def _tidy(word: str) -> str:
-    move = unicodedata.normalize("NFKC", word[:40]).translate(_SIGNS)
+    move = unicodedata.normalize("NFKC", word[:40].rstrip("²³µ")).translate(_SIGNS)
     move = re.sub(r":(?=[^\W\d][1-8]|[a-h]$)", "x", move)
-    return _SUFFIX.sub("", move) or move
+    return _SUFFIX.sub("", move) or move or word
 
 
 def _is_chat(sheet: Scoresheet, token: re.Match[str], kind: str, end: int) -> bool:

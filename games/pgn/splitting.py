@@ -23,6 +23,7 @@ _DAMAGED_TAG = re.compile(rf"\[\s*{_NAME}[ :=]*+([^\[\]\n]{{0,300}}+)(?:\]|(?=[\
 _UNQUOTED_TAG = re.compile(
     r"\[(Event|Site|Date|Result|Variant|(?:White|Black)(?:Elo)?) (?!resign|wins|lost)([^\"\[\]]*)\]"
 )
+_NOT_LITTER = re.compile(r"[a-h][1-8]|[{*½]|[01]-[01]|1/2")
 _ENDS_GAME = re.compile(r"(?:^|\s)(?:1-0|0-1|1/2-1/2|\*)$")
 _GAP = r"(?>(?:[\s,;*_`|!?]++|\{[^{}]{0,300}+\}|\([^()]{0,300}+\)|\$\d{1,3}){1,12})"
 _UNTAGGED_START = re.compile(
@@ -179,5 +180,17 @@ def _read_tags(sheet: Scoresheet, passage: str, first: re.Match[str]) -> int:
         position = tag.end()
         gap = _BETWEEN_TAGS.match(passage, position)
         after = gap.end() if gap else position
-        tag = _TAG.match(passage, after) or _DAMAGED_TAG.match(passage, after)
+        tag = (
+            _TAG.match(passage, after)
+            or _DAMAGED_TAG.match(passage, after)
+            or _tag_past_litter(passage, after)
+        )
     return position
+
+
+def _tag_past_litter(passage: str, position: int) -> re.Match[str] | None:
+    """What is left where someone took a tag out does not end the tags."""
+    if passage.startswith("1.", position):
+        return None
+    tag = _TAG.search(passage, position, position + 300)
+    return tag if tag and not _NOT_LITTER.search(passage, position, tag.start()) else None

@@ -34,6 +34,11 @@ GAME = read_game(PGN)
             for sign in ("D", "+= D", "N", "⇆", "=∞", "+--", "(D)")
         ),
         *(MOVES.replace("Bd6", f"Bd6{sign}") for sign in ("N", "!?N", "⩲", "+/-", "💀")),
+        *(MOVES.replace("Bd6", f"Bd6{aside}") for aside in ("²", " µ", " [6... Bg4 7. h3]")),
+        *(MOVES.replace("O-O", form) for form in ("00", "0 - 0", "O - O", "0-O")),
+        *(MOVES.replace(".", mark) for mark in ("-", ":", " -")),
+        MOVES.replace("Q+", "Q ch"),
+        "".join(f"{number}.\n{pair}\n1.2s\n14s\n" for number, pair in enumerate(PAIRS, 1)),
         MOVES.replace(" ", ""),
         MOVES.replace(" ", "").replace(".", ""),
         MOVES.replace(" ", "\n").replace(".", ""),
@@ -92,6 +97,11 @@ def test_the_moves(text):
             for blank in ('[WhiteElo "]', "[WhiteElo ???]")
         ),
         PGN.replace("[Result", '[WhiteElo "||hidden||"]\n[Result'),
+        *(
+            PGN.replace("[Result", f"{litter}\n[Result")
+            for litter in ("WhiteElo", "]", "[]", "...")
+        ),
+        PGN.replace("]", "],"),
         PGN.replace("1-0", "1,0-0,0"),
     ],
     ids=lambda text: f"{zlib.crc32(text.encode()):x}",
@@ -112,6 +122,7 @@ def test_a_draw(draw):
         *((f'[Result "{each}"]\n\n{each}', "no moves") for each in ("0-0", "+/-", "--+", "1-0")),
         ("1. e4 d5 2. exd5 Qxd5 3. Nc3 Qd8 4. P@d5 Nf6 1-0", "Crazyhouse"),
         ('[Event "Rated Atomic game"] 1. e4 d5 1-0', "variant Atomic"),
+        *((MOVES.replace("Bd6", f"Bd6 {stray}"), "not a move") for stray in "[]♟"),
         ("1. e4 d5 2. c4 a6 3. xd5 a5", "more than one pawn"),
     ],
 )

@@ -232,7 +232,7 @@ def test_chat_that_may_hold_more_moves_is_pointed_out():
 
 
 def test_names_in_windows_code_pages():
-    for name, page in (("Иванов", "cp1251"), ("Müßig, José", "cp1252")):
+    for name, page in (("Иванов", "cp1251"), ("Müßig, José", "cp1252"), ("Muñoz", "cp1252")):
         assert read_game(f'[White "{name}"]\n{ITALIAN}'.encode(page)).white.name == name
 
 
