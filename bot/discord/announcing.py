@@ -2,14 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import discord
 
 from bot.discord import round_buttons, round_messages
 from bot.discord.client import GuesseloBot
+from bot.discord.delivery import Delivery
 from bot.discord.replies import DISCONNECTED, is_outage
 from bot.rounds.posts import Post, PostKind
 from bot.rounds.state import State
@@ -17,10 +16,9 @@ from bot.service import boards, daily, rounds
 from games.errors import InputError, ServiceError
 
 _PINGS_A_MESSAGE = 80
-_HISTORY_SEARCHED = 100
 _TOO_MANY_OLD_EDITS = 30046
 # discord.py would wait out any rate limit, however long, while other channels' posts queue.
-_EDIT_SECONDS, _SEND_SECONDS = 10, 120
+_EDIT_SECONDS = 10
 # A round's message may promise a deadline that is this much too early.
 _DEADLINE_SLACK = 2
 
@@ -34,11 +32,7 @@ async def deliver(bot: GuesseloBot, post: Post, is_retry: bool) -> None:
         raise InputError(f"Discord refused it: {error}") from error
 
 
-class _Delivery:
-    def __init__(self, bot: GuesseloBot, post: Post, is_retry: bool) -> None:
-        self._bot, self._app, self._post, self._is_retry = bot, bot.app, post, is_retry
-        self._channel = bot.get_partial_messageable(post.channel, guild_id=post.guild)
-
+class _Delivery(Delivery):
     async def opening(self) -> None:
         app = self._app
         view = await app.run(rounds.view, self._post.subject)
@@ -101,27 +95,6 @@ class _Delivery:
                 raise
             await self._turn()
             await self._send("r", text, view=buttons)  # The words alone still tell the result.
-
-    async def _turn(self) -> None:
-        await self._app.outbox.pacer.turn(self._post.lane)
-
-    async def _send(self, purpose: str, text: str, **parts: Any) -> discord.Message:
-        """For a few minutes, Discord drops a second message with the same nonce."""
-        nonce = f"{purpose}{self._post.subject}-{self._channel.id % 10**10}"
-        async with asyncio.timeout(_SEND_SECONDS):
-            message: discord.Message = await self._channel.send(text, nonce=nonce, **parts)
-        return message
-
-    async def _sent_before(self, beginning: str, after: int = 0) -> discord.Message | None:
-        """Our message from an earlier attempt, for when the nonce has expired."""
-        if self._is_retry:
-            await self._turn()
-            with suppress(discord.Forbidden):
-                async for message in self._channel.history(limit=_HISTORY_SEARCHED):
-                    is_ours = message.author == self._bot.user and message.id > after
-                    if is_ours and message.content.startswith(beginning):
-                        return message
-        return None
 
 
 _DELIVERIES: dict[PostKind, Callable[[_Delivery], Awaitable[None]]] = {
