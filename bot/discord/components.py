@@ -16,6 +16,7 @@ from bot.discord.text import ALT_TEXT_LIMIT, clip
 
 # Takes the interaction, then the numbers in its id.
 Handler = Callable[..., Awaitable[None]]
+_Field = discord.ui.Item[Any]
 _NUMBER = r":\d{1,19}"
 
 
@@ -65,20 +66,27 @@ def view(*buttons: ActionButton) -> discord.ui.View:
     return made
 
 
-def form(
-    title: str, field: discord.ui.TextInput[Any], action: str, *numbers: int
-) -> discord.ui.Modal:
+def form(title: str, fields: _Field | list[_Field], action: str, *numbers: int) -> discord.ui.Modal:
     """discord.py has no dynamic modals, so its handler is the client's `forms[action]`."""
-    made = discord.ui.Modal(title=title, custom_id=_id(action, numbers)).add_item(field)
+    made = discord.ui.Modal(title=title, custom_id=_id(action, numbers))
+    for field in fields if isinstance(fields, list) else [fields]:
+        made.add_item(field)
     made.stop()
     return made
 
 
 def typed_text(interaction: discord.Interaction) -> str:
-    """The one field of a submitted form."""
+    """The first field of a submitted form."""
     data: Any = interaction.data
     row = data["components"][0]
-    return str((row.get("component") or row["components"][0])["value"])
+    return str((row.get("component") or row["components"][0]).get("value") or "")
+
+
+def uploaded_files(interaction: discord.Interaction) -> list[discord.Attachment]:
+    """Those of a submitted form."""
+    data: Any = interaction.data
+    described = data.get("resolved", {}).get("attachments", {}).values()
+    return [discord.Attachment(data=each, state=interaction._state) for each in described]
 
 
 def picture(content: bytes, name: str, alt_text: str) -> discord.File:

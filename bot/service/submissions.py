@@ -15,6 +15,11 @@ MAX_PER_MEMBER = 3
 def check(db: Connection, guild: int, member: int, game: Game) -> None:
     """Raises for what can be refused before the game is scored."""
     refuse(Refusal.BARRED if guilds.has_flag(db, guild, "barred", member) else None)
+    if game.may_be_cut:
+        raise InputError(
+            "That game looks cut short: its moves stop without the result. "
+            "Submit the whole PGN as a file, or the game's link."
+        )
     if reason := why_unfit(game):
         raise InputError(f"That game cannot be used in a round: {reason}.")
     if game.over_the_board:

@@ -15,13 +15,32 @@ from workers.jobs import ScoreJob
 
 _QUEUE_SHOWN = 30
 _GAME_FORM = "submitted"
+# Discord cuts a paste at the box's limit without a word, and may then trim its blank ends.
+_BOX_LIMIT, _TRIMMED_AT_MOST = 4000, 10
+_CUT = (
+    f"That filled the box, which cuts a paste at {_BOX_LIMIT:,} characters, so the game's end may "
+    "be missing. Nothing was queued. Submit it again as a file, or by its link."
+)
 
 
 async def _ask_for_game(interaction: discord.Interaction) -> None:
-    field: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-        label="A link or PGN", custom_id="game", style=discord.TextStyle.paragraph
+    box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+        custom_id="game", style=discord.TextStyle.paragraph, required=False, max_length=_BOX_LIMIT
     )
-    await interaction.response.send_modal(components.form("Submit a game", field, _GAME_FORM))
+    fields: list[discord.ui.Item[discord.ui.Modal]] = [
+        discord.ui.Label(text="A link or PGN", component=box),
+        discord.ui.Label(
+            text="Or a PGN file",
+            description="A long game with clocks does not fit in the box.",
+            component=discord.ui.FileUpload(custom_id="file", required=False),
+        ),
+    ]
+    await interaction.response.send_modal(components.form("Submit a game", fields, _GAME_FORM))
+
+
+def _fills_the_box(text: str) -> bool:
+    length = len(text.encode("utf-16-le", "replace")) // 2  # As a browser counts.
+    return length > _BOX_LIMIT - _TRIMMED_AT_MOST
 
 
 class SubmitButton(components.ActionButton, action="submit"):
@@ -56,7 +75,7 @@ class Submitting(commands.Cog):
         await interaction.response.defer(ephemeral=True, thinking=True)
         request = parse_guess_request(game)
         request.user = user or request.user
-        await self._submit(interaction, request, file)
+        await self._submit(interaction, request, [file] if file else [])
 
     @commands.command(name="submit")
     @commands.guild_only()
@@ -95,18 +114,25 @@ class Submitting(commands.Cog):
         await ctx.send(f"Moved the game in place {place} to place {to}.", ephemeral=True)
 
     async def _take_typed_game(self, interaction: discord.Interaction) -> None:
+        text, files = components.typed_text(interaction), components.uploaded_files(interaction)
+        if _fills_the_box(text):
+            if not files:
+                raise InputError(_CUT)
+            text = ""
+        if not text.strip() and not files:
+            raise InputError("The form was empty. Paste a link or PGN, or add a file.")
         await interaction.response.defer(ephemeral=True, thinking=True)
-        await self._submit(interaction, parse_guess_request(components.typed_text(interaction)))
+        await self._submit(interaction, parse_guess_request(text), files)
 
     async def _submit(
         self,
         interaction: discord.Interaction,
         request: GuessRequest,
-        file: discord.Attachment | None = None,
+        files: list[discord.Attachment],
     ) -> None:
         guild, member = interaction.guild_id or 0, interaction.user.id
         with self.app.admission.admit(member, guild):
-            reader, files = self.app.readers.reader_for(member), [file] if file else []
+            reader = self.app.readers.reader_for(member)
             request.sources[:0] = await read_files(reader, files, required=not request.sources)
             found = await self._answering.find(request, member)
             await self.app.run(submissions.check, guild, member, found.game)
