@@ -102,6 +102,11 @@ class GuesseloBot(commands.AutoShardedBot):
     def settings_for(self, guild: discord.Guild | None) -> GuildSettings:
         return self.guild_settings.get(guild.id if guild else 0) or GuildSettings()
 
+    def own_mentions(self, guild: discord.Guild | None) -> list[str]:
+        """Typing the bot's name often picks the role of that name, which Discord made for it."""
+        user, role = self.user.id if self.user else 0, guild and guild.self_role
+        return [f"<@{user}>", f"<@!{user}>", *([role.mention] if role else [])]
+
     def check_place(self, command: str, guild: discord.Guild | None, channel: Any) -> None:
         if guild and command.split()[0] not in _WORK_ANYWHERE:
             access.check_channel(self.settings_for(guild), channel)
@@ -115,6 +120,10 @@ class GuesseloBot(commands.AutoShardedBot):
         self.guild_settings = await self.app.run(guilds.all_settings)
         for name in _EXTENSIONS:
             await importlib.import_module(f"bot.discord.extensions.{name}").setup(self)
+        for command in self.tree.get_commands():
+            # Else a user install would offer it in servers where the bot cannot post.
+            if command.guild_only:
+                command.allowed_installs = app_commands.AppInstallationType(guild=True, user=False)
         await self._sync_if_changed()
 
     async def on_ready(self) -> None:
@@ -206,8 +215,7 @@ class GuesseloBot(commands.AutoShardedBot):
 
 
 def _prefixes(bot: GuesseloBot, message: discord.Message) -> list[str]:
-    user = bot.user.id if bot.user else 0
-    return [f"<@{user}>", f"<@!{user}>", bot.settings_for(message.guild).prefix]
+    return [*bot.own_mentions(message.guild), bot.settings_for(message.guild).prefix]
 
 
 def _log_missing_permissions(guild: discord.Guild) -> None:

@@ -72,7 +72,9 @@ class Guessing(commands.Cog):
     async def on_plain_message(self, ctx: Context) -> None:
         """A mention, a direct message, or a paste so long that Discord made a file of it."""
         message = ctx.message
-        text, mentions = re.subn(rf"<@!?{ctx.me.id}>", " ", message.content)
+        text, mentions = re.subn("|".join(self.bot.own_mentions(ctx.guild)), " ", message.content)
+        # Without the intent, a message that mentions only the bot's role comes with no text.
+        mentions += bool(ctx.guild and ctx.guild.self_role in message.role_mentions)
         # With a fence or a tag right against it, discord.py does not see the command.
         if (command := self._command_in(message).match(text)) and text.startswith(
             ("`", "[", "<", "|"), command.end()
