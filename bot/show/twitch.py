@@ -16,6 +16,7 @@ from games.errors import InputError
 log = logging.getLogger(__name__)
 _LINE = re.compile(r"(?:@(\S+) )?(?::([^! ]+)\S* )?(\S+)(?: ([^:]*):?(.*))?")
 _LONGEST_BACK_OFF = 30
+_JOIN_SECONDS = 15
 # Some chat clients append these to get a repeated message past Twitch's filter.
 _PADDING = " \U000e0000\u034f"
 
@@ -48,15 +49,19 @@ class Chat:
         async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=15)) as session:
             while True:
                 try:
-                    await self._listen(session)
-                except (aiohttp.ClientError, OSError, TimeoutError) as error:
+                    async with asyncio.timeout(_JOIN_SECONDS) as joining:
+                        await self._listen(session, joining)
+                except TimeoutError:
+                    # Twitch says nothing at all of a channel that does not exist.
+                    log.warning("Twitch did not confirm #%s. Is it spelt right?", self.channel)
+                except (aiohttp.ClientError, OSError) as error:
                     log.warning("Twitch chat is not reachable: %r", error)
                 back_off = 0.5 if self.connected else min(2 * back_off, _LONGEST_BACK_OFF)
                 self.connected = False
                 self._on_change()
                 await asyncio.sleep(back_off * random.uniform(0.5, 1))
 
-    async def _listen(self, session: aiohttp.ClientSession) -> None:
+    async def _listen(self, session: aiohttp.ClientSession, joining: asyncio.Timeout) -> None:
         async with session.ws_connect(self._url, heartbeat=30) as socket:
             nick = f"justinfan{random.randint(10_000, 99_999)}"
             for line in (
@@ -71,10 +76,11 @@ class Chat:
                     tags, login, command, _, text = parts.groups("")
                     if command == "RECONNECT":
                         return
-                    if not self.connected:
+                    if command == "ROOMSTATE" and not self.connected:
+                        joining.reschedule(None)
                         self.connected = True
                         self._on_change()
-                    if command == "PING":
+                    elif command == "PING":
                         await socket.send_str(f"PONG :{text}\r\n")
                     elif command == "PRIVMSG" and (guess := guess_in(tags, login, text)):
                         self._on_guess(guess)

@@ -43,5 +43,7 @@ class FakeTwitch:
             self.heard.append(frame.data.strip())
             if frame.data.startswith("NICK justinfan"):
                 await self.send(":tmi.twitch.tv 001 justinfan :Welcome, GLHF!")
-            self.joins += frame.data.startswith("JOIN #streamer")
+            if frame.data.strip() == "JOIN #streamer":  # Any other channel gets silence.
+                await self.send("@room-id=1;slow=0 :tmi.twitch.tv ROOMSTATE #streamer")
+                self.joins += 1
         return socket

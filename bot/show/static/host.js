@@ -56,7 +56,7 @@ follow({
     byId("next").disabled = !(scene.live && ["revealed", "idle"].includes(scene.state));
     byId("guess").placeholder = scene.hostGuess ? `Yours: ${scene.hostGuess}` : "Your guess";
     if (scene.state === "idle") say("No round is on. Start a show with /show start.");
-    else if (scene.twitch && scene.live && !scene.twitchConnected) say("Twitch is not connected; retrying.");
+    else if (scene.twitch && scene.live && !scene.twitchConnected) say("Twitch is not connected; retrying. Check the channel’s name.");
     else say("");
   },
   onLost: () => say("Not connected. Retrying; if the links were replaced, open the new one."),
