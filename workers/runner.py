@@ -5,6 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import cast
 
+from models.shipped import DEFAULT_MODEL
 from workers.config import ScorerConfig
 from workers.engine import find_stockfish
 from workers.jobs import AnyJob, Job, OutcomeT
@@ -33,7 +34,10 @@ class JobRunner:
 
 
 def _fingerprint(config: ScorerConfig) -> str:
-    """Differs if a report could: by release, model, engine or the engine's budget."""
+    """Differs if a report could: by release, weights, engine or the engine's budget."""
     engine = find_stockfish(config.stockfish)
     setup = f"{version('guesselo')} {engine and Path(engine).stat().st_size} {config.budget}"
-    return hashlib.sha256(setup.encode() + config.model.read_bytes()).hexdigest()[:16]
+    digest = hashlib.sha256(setup.encode())
+    for weights in (config.model, *sorted(DEFAULT_MODEL.parent.glob("*.*"))):
+        digest.update(weights.read_bytes())
+    return digest.hexdigest()[:16]

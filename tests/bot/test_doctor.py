@@ -1,8 +1,9 @@
-"""`doctor` names what is wrong with Redis."""
+"""`doctor` names what is wrong."""
 
 import pytest
 import redis
 
+from bot.cli import doctor
 from bot.cli.doctor import CHECKS
 from bot.settings import Settings
 from games.errors import InputError, ServiceError
@@ -26,3 +27,12 @@ async def test_a_wrong_password_and_a_full_redis_are_named(processes):
         store.config_set("maxmemory", 1)
     with pytest.raises(ServiceError, match="is full"):
         check("Redis", ":right@")
+
+
+def test_a_nearly_full_disk_and_a_missing_engine_are_named(settings, monkeypatch):
+    assert "is sound" in CHECKS["database"](settings)
+    monkeypatch.setattr(doctor, "_LEAST_FREE_BYTES", 2**70)
+    with pytest.raises(ServiceError, match="nearly full"):
+        CHECKS["database"](settings)
+    with pytest.raises(ServiceError, match="not found"):
+        CHECKS["engine"](Settings(stockfish_path="/no/such/engine"))
