@@ -125,6 +125,7 @@ def _read_tokens(
 ) -> int:
     depth = 0
     listed = 0  # The number that started the last numbered line.
+    listed_ply = -1  # One to a ply, since telling a list's number from a new game is dear.
     semicolon: str | None = None
     for token in _TOKEN.finditer(text, start, end):
         kind = token.lastgroup
@@ -172,7 +173,9 @@ def _read_tokens(
             may_start_a_line = not is_in_step and (number > 1 or len(sheet.numbers) == 1)
             if not ply or may_start_a_line or "\n" in text[token.start() - 1 : token.start(kind)]:
                 previous, listed = listed, number
-                if not is_in_step and _is_a_list_number(sheet, previous, number):
+                may_be_listed = not is_in_step and ply > listed_ply
+                if may_be_listed and _is_a_list_number(sheet, previous, number):
+                    listed_ply = ply
                     continue
             if restarts:
                 sheet.fault = f"The move numbers go back to 1 {_where(sheet)}."

@@ -7,8 +7,11 @@ import zlib
 from urllib.parse import quote, quote_plus
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from games.errors import InputError
+from games.game import Game
 from games.pgn import read_game, read_games
 
 MOVES = (
@@ -146,3 +149,24 @@ def test_chesscoms_last_position_shows_that_a_paste_is_cut():
     assert read_game(tags + MOVES).moves == GAME.moves
     with pytest.raises(InputError, match="cut off after move 5"):
         read_game(tags + MOVES.partition(" 6.")[0])
+
+
+STRAYS = [
+    *'[]{}()<>|;:%$\\"*.-=@½♟²\n',
+    " 1. ",
+    "0-0",
+    " e8 Q ",
+    "\\u0000",
+    "&#0;",
+    "[%clk ",
+    "[FEN ",
+    " ",
+]
+
+
+@given(st.lists(st.tuples(st.integers(0, len(PGN)), st.sampled_from(STRAYS)), max_size=6))
+def test_stray_signs_give_games_or_our_own_error(strays):
+    text = PGN
+    for at, stray in strays:
+        text = f"{text[:at]} {stray} {text[at:]}"
+    assert all(isinstance(each, Game | InputError) for each in read_games(text))

@@ -195,6 +195,7 @@ def test_forms_of_one_game(text):
         (f"{ITALIAN} 5. c3 0-1\n6. h3 d6", "more moves follow"),
         (f"{ITALIAN}* 5. c3 d6", "more moves follow"),
         (f"{ITALIAN} 1. c3 d6 6. h3 h6", "go back to 1 after move 4"),
+        ("1. e4 e5 1. 1. Nf3 Nc6 1. Bc4 Bc5", "go back to 1 after move 1"),
         (f"{ITALIAN} 5. c3 castles short", "5... castles"),
         (f"{ITALIAN} 5. c3\nNxe", "5... Nxe"),
         ("Nf Nf c4 c5 Nc3 Nc6 g3 g6", "1. Nf is not"),
