@@ -15,7 +15,7 @@ from tests.support.processes import CELERY, GUESSELO, free_port, until
 from tests.support.samples import rated_game
 from workers.broker import TASK, celery_app
 from workers.celery_client import CeleryWorkers
-from workers.celery_roll import call_roll
+from workers.celery_roll import REDIS_ERRORS, call_roll
 from workers.jobs import ScoreJob
 
 NEEDS_ENGINE = ScoreJob(game=rated_game(plies=12, evals=False), card=False)
@@ -120,29 +120,58 @@ async def test_celerys_own_commands_run_and_inspect_a_worker(processes, client, 
     assert NEEDS_ENGINE.game.white.name not in worker.output
 
 
-REFUSING_WORKER = """
+FAILING_WORKER = """
+import time
 from bot.cli import main
 from games.errors import InputError
+from workers import broker
 from workers.scoring import Scorer
 
 class Picky(InputError):
     def __init__(self, move, problem):
         super().__init__(f"{move} is {problem}.")
 
+def warm_up(self):
+    self.is_warm = True
+
 def run(self, job):
+    assert self.is_warm
+    if job.card:
+        time.sleep(30)
     raise Picky("Ke3", "illegal") if job.engine else KeyError("oops")
 
-Scorer.run, Scorer.warm_up = run, lambda self: None
+Scorer.run, Scorer.warm_up, broker._RUN_SECONDS = run, warm_up, 3
 main()
 """
 
 
-async def test_a_workers_input_error_is_one_and_its_bug_is_not(processes, client):
-    await processes.start(sys.executable, "-c", REFUSING_WORKER, "worker").says("Worker ready")
-    with pytest.raises(InputError, match=r"^Ke3 is illegal\.$"):
-        await client.run(ANALYSED)
-    with pytest.raises(RuntimeError, match="oops"):
-        await client.run(ANALYSED.model_copy(update={"engine": False}))
+async def test_each_way_that_a_warm_worker_fails_is_told_apart(processes, client):
+    command = (sys.executable, "-c", FAILING_WORKER, "worker", "--concurrency", "1")
+    await processes.start(*command).says("Worker ready")
+    for change, kind, words in (
+        ({}, InputError, r"^Ke3 is illegal\.$"),
+        ({"engine": False}, RuntimeError, "oops"),
+        ({"version": 99}, ServiceError, "another version"),
+        ({"card": True}, ServiceError, "took too long"),
+    ):
+        with pytest.raises(kind, match=words):
+            await client.run(ANALYSED.model_copy(update=change))
+
+
+async def test_redis_over_tls_must_have_a_trusted_certificate(processes, monkeypatch):
+    port, subject = free_port(), "-subj /CN=localhost -addext subjectAltName=IP:127.0.0.1"
+    making = f"openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out cert {subject}"
+    assert await processes.start(*making.split()).ended() == 0
+    serving = f"--port 0 --tls-port {port} --bind 127.0.0.1 --tls-auth-clients no"
+    await processes.start(
+        "redis-server", *serving.split(), "--tls-cert-file", "cert", "--tls-key-file", "key"
+    ).says("Ready to accept")
+    url = f"rediss://127.0.0.1:{port}/0"
+    with pytest.raises(REDIS_ERRORS, match="CERTIFICATE_VERIFY_FAILED"):
+        call_roll(celery_app(url))
+    monkeypatch.setenv("SSL_CERT_FILE", str(processes.folder / "cert"))
+    assert call_roll(celery_app(url), seconds=0.1).slots == 0
+    assert celery_app(url).backend.client.ping()
 
 
 async def test_the_cache_follows_the_workers_model_not_the_bots(processes, client, database):
