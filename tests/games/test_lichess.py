@@ -8,7 +8,7 @@ from games.http import SiteSession
 from games.lichess import Lichess
 from games.lichess_json import game_from_json
 from games.links import LichessStudy
-from tests.support.samples import SHARED, lichess_json, needs_shared, rated_game
+from tests.support.samples import lichess_json, rated_game, samples
 
 GAME = rated_game()
 
@@ -39,10 +39,9 @@ def test_refused_games(changes, cause):
         game_from_json(lichess_json(GAME, **changes))
 
 
-@needs_shared
-def test_real_responses():
+def test_sample_responses():
     refused = set()
-    for file in (SHARED / "lichess-api").glob("*.json"):
+    for file in samples("lichess-api/*.json"):
         data = json.loads(file.read_text())
         try:
             game = game_from_json(data)

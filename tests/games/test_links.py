@@ -13,13 +13,12 @@ from games.links import (
     profile_site,
     username,
 )
-from tests.support.samples import SHARED, needs_shared
+from tests.support.samples import samples
 
 
-@needs_shared
-@pytest.mark.parametrize("folder", ["inputs", "more-inputs"])
-def test_sample_links(folder):
-    for sample in json.loads((SHARED / folder / "links.json").read_text()):
+@pytest.mark.parametrize("listing", samples("*inputs/links.json"))
+def test_sample_links(listing):
+    for sample in json.loads(listing.read_text()):
         study, _, chapter = (sample["id"] or "").partition("/")
         expected = {
             "lichess_game": [LichessGame(sample["id"])],

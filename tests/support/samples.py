@@ -1,5 +1,6 @@
 """Games of our own making, and the way to the optional folder of real data."""
 
+import os
 import random
 from dataclasses import replace
 from datetime import date
@@ -14,10 +15,18 @@ from games.pgn import read_game
 from games.pgn.writing import write_pgn
 
 ROOT = Path(__file__).parents[2]
-SHARED = ROOT.parent / "shared"
-needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared (real data) is absent")
+FIXTURES = ROOT / "tests" / "fixtures"
+SHARED = Path(os.environ.get("REAL_GAMES") or ROOT.parent / "shared").absolute()
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="REAL_GAMES names no folder")
 EXAMPLE_PGN = (files("games") / "example.pgn").read_text()
 EXAMPLE = read_game(EXAMPLE_PGN)
+
+
+def samples(pattern):
+    """Our own files that match, then the real ones if there are any."""
+    own = sorted(FIXTURES.glob(pattern))
+    assert own, pattern
+    return [*own, *sorted(SHARED.glob(pattern))]
 
 
 def random_moves(seed, plies, *, chess960=False):
