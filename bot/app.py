@@ -17,6 +17,7 @@ from bot.service.outbox import Deliver, Outbox
 from bot.service.pictures import Pictures
 from bot.service.pool_stocker import PoolStocker
 from bot.service.readers import ReaderPool
+from bot.service.report_refresher import ReportRefresher
 from bot.service.transactions import Transactions
 from bot.settings import Settings
 from bot.show.director import Director
@@ -79,7 +80,8 @@ class App:
         try:
             await asyncio.gather(self.readers.warm_up(reading.warm_up), self.jobs.workers.warm_up())
             async with serve_shows(self.settings, self.director):
-                parts = (self.dispatcher, self.outbox, self.stocker, self.director)
+                refresher = ReportRefresher(self.database, self.jobs)
+                parts = (self.dispatcher, self.outbox, self.stocker, refresher, self.director)
                 loops = [asyncio.create_task(part.run()) for part in parts]
                 yield
         finally:

@@ -94,12 +94,14 @@ class Outbox:
             await self._deliver(post, owed.attempts > 1)
         except InputError as error:
             log.warning("%s is dropped: %s", name, error)
-            await self._transactions.run(_drop, owed, self._clock())
+            await self._give_up(post)
+            await self._database.run(outbox.settle, owed, self._clock())
         except Exception as error:
             is_outage = isinstance(error, ServiceError)
             if owed.attempts >= (_MOST_ATTEMPTS_IN_AN_OUTAGE if is_outage else _MOST_ATTEMPTS):
                 log.exception("%s keeps failing, and is set aside.", name)
-                await self._transactions.run(_set_aside, owed, self._clock())
+                await self._give_up(post)
+                await self._database.run(outbox.postpone, owed, None)
             else:
                 log.warning("%s will be tried again: %r", name, error, exc_info=not is_outage)
                 pause = min(_RETRY_SECONDS * 2 ** (owed.attempts - 1), _LONGEST_BACK_OFF)
@@ -107,6 +109,16 @@ class Outbox:
                 await self._database.run(outbox.postpone, owed, due)
         else:
             await self._database.run(outbox.settle, owed, self._clock() + _EDIT_SPACING)
+
+    async def _give_up(self, post: Post) -> None:
+        """Whatever broke the post may break this too, and it must still leave the queue."""
+        try:
+            if post.kind is PostKind.OPENING:
+                await self._transactions.run(rounds.note_unpostable, post.subject, self._clock())
+        except StorageError:
+            raise
+        except Exception:
+            log.exception("Round %d could not be cancelled.", post.subject)
 
 
 def _claim(db: Connection, sending: list[Owed], now: float) -> tuple[list[Owed], list[float]]:
@@ -117,18 +129,3 @@ def _claim(db: Connection, sending: list[Owed], now: float) -> tuple[list[Owed],
         for owed in outbox.claim(db, lane, now, busy, most - in_lane[lane])
     ]
     return claimed, list(filter(None, (outbox.soonest(db, lane, now) for lane in Lane)))
-
-
-def _drop(db: Connection, owed: Owed, now: float) -> None:
-    outbox.settle(db, owed, now)
-    _give_up(db, owed.post, now)
-
-
-def _set_aside(db: Connection, owed: Owed, now: float) -> None:
-    outbox.postpone(db, owed, None)
-    _give_up(db, owed.post, now)
-
-
-def _give_up(db: Connection, post: Post, now: float) -> None:
-    if post.kind is PostKind.OPENING:
-        rounds.note_unpostable(db, post.subject, now)

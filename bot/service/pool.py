@@ -37,7 +37,7 @@ def draw(
         raise NoGameError("I have no new game yet. Try again in a minute, or /submit one.")
     # Every band is as likely as any other, however many games it has.
     band = random.choice(list({band_of(each.rating) for each in found}))
-    entry = next(each.entry for each in found if band_of(each.rating) == band)
+    entry = random.choice([each.entry for each in found if band_of(each.rating) == band])
     report = reports.load(db, entry)
     pool.mark_drawn(db, entry, now, for_ranked=series.mode.stock is not Stock.UNRANKED)
     return entry, report

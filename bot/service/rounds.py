@@ -179,9 +179,11 @@ def close(db: Connection, round_id: int, now: float) -> Round:
     return _change(db, round_, round_.state_at_deadline, now)
 
 
-def reveal_early(db: Connection, round_id: int, now: float) -> Round:
-    """A reveal that a person asks for."""
+def reveal_early(db: Connection, round_id: int, now: float, asker: int | None = None) -> Round:
+    """A reveal that a person asks for. Other servers may still be playing its game."""
     round_ = load(db, round_id)
+    if asker:
+        exposure.note_membership(db, round_.guild, asker)
     if round_.state is State.OPEN and round_.is_past_deadline(now):
         round_ = close(db, round_id, now)
         if not round_.state.in_play:

@@ -20,6 +20,8 @@ SCALES: tuple[Site, ...] = ("lichess", "chesscom")
 _GAME = TypeAdapter(Game)
 # The `ready` column.
 _UNSCORED, _READY, _SET_ASIDE = 0, 1, -1
+_NOT_IN_PLAY = """NOT EXISTS (SELECT 1 FROM rounds
+    WHERE rounds.game = pool.id AND state IN ('open', 'locked'))"""
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,14 @@ def next_unscored(db: Connection) -> int | None:
     return entry
 
 
+def next_outdated(db: Connection, after: int) -> int | None:
+    """A game that is in no round now, and whose report is from an earlier release."""
+    query = f"""SELECT min(id) FROM pool INDEXED BY pool_by_report
+        WHERE ready = {_READY} AND report_version < ? AND id > ? AND {_NOT_IN_PLAY}"""
+    entry: int | None = db.execute(query, (reports.VERSION, after)).fetchone()[0]
+    return entry
+
+
 def make_ready(db: Connection, entry: int, report: Report) -> None:
     columns = ", ".join(f"{scale}_rating = ?" for scale in SCALES)
     ratings = [report.on(scale).actual_mean for scale in SCALES]
@@ -109,11 +119,9 @@ def prune(db: Connection, before: float, limit: int) -> int:
 
     One that was played keeps its moves, since its rounds and their buttons refer to it.
     """
-    old = f"""SELECT id, EXISTS (SELECT 1 FROM rounds WHERE rounds.game = pool.id) AS played
-        FROM pool WHERE ready IN ({_READY}, {_SET_ASIDE}) AND guild = 0 AND source = 'arena'
-        AND coalesce(drawn, added) < ? AND (ready = {_READY} OR NOT played)
-        AND NOT EXISTS (SELECT 1 FROM rounds
-            WHERE rounds.game = pool.id AND state IN ('open', 'locked')) LIMIT ?"""
+    old = f"""SELECT id, drawn IS NOT NULL FROM pool INDEXED BY pool_by_age
+        WHERE source = 'arena' AND (ready = {_READY} OR drawn IS NULL)
+        AND coalesce(drawn, added) < ? AND {_NOT_IN_PLAY} LIMIT ?"""
     rows = db.execute(old, (before, limit)).fetchall()
     for entry, played in rows:
         if played:

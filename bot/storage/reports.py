@@ -8,13 +8,23 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from bot.storage.database import Connection
+from games.game import Game
 from workers.report import Report
 
-# Raise it when stored reports would be misread. A new field with a default needs no new version.
-VERSION = 1
+Json = dict[str, Any]
+# Raise it when stored reports would be misread, or when the pool should be scored again.
+VERSION = 2
+_REPORT, _GAME = TypeAdapter(Report), TypeAdapter(Game)
+
+
+def _with_speed(report: Json) -> Json:
+    """Ratings are now converted between scales by their game's speed."""
+    speed = _GAME.validate_json(json.dumps(report["game"])).speed
+    return report | {"ratings": report["ratings"] | {"speed": speed}}
+
+
 # Each takes a report's JSON from that version to the next. Without one, the game is scored again.
-UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
-_REPORT = TypeAdapter(Report)
+UPGRADES: dict[int, Callable[[Json], Json]] = {1: _with_speed}
 
 
 class StaleReportError(Exception):
@@ -36,14 +46,14 @@ def load(db: Connection, entry: int) -> Report:
     if text is None or version > VERSION:
         raise StaleReportError(entry)
     try:
-        for step in range(version, VERSION):
-            text = json.dumps(UPGRADES[step](json.loads(text)))
-        return _parsed(text)
+        return _parsed(text, version)
     except (LookupError, TypeError, ValueError) as error:
         raise StaleReportError(entry) from error
 
 
 @lru_cache(maxsize=64)
-def _parsed(text: str) -> Report:
+def _parsed(text: str, version: int) -> Report:
     """A daily game's report is read for every server, and a show's for every page."""
+    for step in range(version, VERSION):
+        text = json.dumps(UPGRADES[step](json.loads(text)))
     return _REPORT.validate_json(text)

@@ -55,19 +55,28 @@ class Shelves:
 
     def played_by_strangers(self) -> list[Found]:
         """In servers that have no known member in common with this one."""
-        return self._find(f"used = 'ranked' AND {_NO_MEMBER_IN_COMMON} AND {_FREE_HERE}")
+        return self._recent(f"used = 'ranked' AND {_NO_MEMBER_IN_COMMON} AND {_FREE_HERE}")
 
     def played_elsewhere(self) -> list[Found]:
-        return self._find(f"used IS NOT 'unranked' AND {_FREE_HERE}")
+        return self._recent(f"used IS NOT 'unranked' AND {_FREE_HERE}")
 
     def spent(self) -> list[Found]:
         """Games that have been played, and so are the least loss to ranked rounds."""
         # A game drawn for a ranked round and cancelled is still secret.
         condition = f"{_SHARED} AND (used = 'unranked' OR NOT {_NEVER_REVEALED})"
-        return self._find(condition if self.series.mode.private else f"{condition} AND {_NEW_HERE}")
+        is_private = self.series.mode.private
+        return self._recent(condition if is_private else f"{condition} AND {_NEW_HERE}")
+
+    def _recent(self, condition: str) -> list[Found]:
+        """Played games are many, so the search ends once it has enough of the latest."""
+        return self._find(condition, f"drawn DESC LIMIT {_SAMPLE}", "pool INDEXED BY pool_by_drawn")
 
     def _find(
-        self, condition: str, order: str = f"random() LIMIT {_SAMPLE}", **extra: object
+        self,
+        condition: str,
+        order: str = f"random() LIMIT {_SAMPLE}",
+        table: str = "pool",
+        **extra: object,
     ) -> list[Found]:
         options = self.series.options
         values = {"guild": self.series.guild, "speed": options.speed, **extra}
@@ -79,5 +88,5 @@ class Shelves:
         for index, member in enumerate(self.blind):
             conditions.append(f"NOT {has_seen_sql('pool.fingerprint', f':blind{index}')}")
             values[f"blind{index}"] = member
-        query = f"SELECT id, rating FROM pool WHERE {' AND '.join(conditions)} ORDER BY {order}"
+        query = f"SELECT id, rating FROM {table} WHERE {' AND '.join(conditions)} ORDER BY {order}"
         return [Found(*row) for row in self.db.execute(query, values)]

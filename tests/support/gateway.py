@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import math
 import time
 
 from aiohttp import web
@@ -34,26 +35,55 @@ def _member(user_id):
     return {"user": _user(user_id), "roles": [], "joined_at": _NOW, "flags": 0}
 
 
-_CHANNEL = {
-    "id": str(CHANNEL),
-    "type": 0,
-    "name": "chess",
-    "position": 0,
-    "permission_overwrites": [],
-}
+def nth_guild(index):
+    """Ids that Discord would spread over the shards in turn."""
+    return GUILD + (index << 22)
+
+
+def channel_of(guild):
+    return guild - GUILD + CHANNEL
+
+
+def _channel(guild):
+    return {
+        "id": str(channel_of(guild)),
+        "type": 0,
+        "name": "chess",
+        "position": 0,
+        "permission_overwrites": [],
+    }
+
+
+def _guild(guild):
+    everyone = {"id": str(guild), "name": "@everyone", "permissions": "274878024704", "colors": {}}
+    return {
+        "id": str(guild),
+        "name": "Club",
+        "owner_id": "1",
+        "unavailable": False,
+        "member_count": 2,
+        "roles": [everyone],
+        "channels": [_channel(guild)],
+        "members": [_member(BOT)],
+    }
 
 
 class FakeDiscord:
     def __init__(self):
         self.allows_message_content = True
         self.refuses_files = self.tokens_expired = False
+        self.guilds, self.most_on_a_shard = [GUILD], 2500
+        # Off, an upload's bytes are dropped, for runs that post gigabytes.
+        self.keeps_files = True
         # Called with each request's method and path, before and after it takes effect.
+        # `before` may return a fault: a status to answer with, "hang up", or anything for a 400.
         self.before = self.after = lambda method, path: None
         self.messages, self.callbacks, self.originals = {}, {}, {}
         self.typing = self.syncs = self.logins = 0
         self._ids = itertools.count(10**17)
         self._sequence = itertools.count(1)
-        self._socket = None
+        self._shards = {}
+        self._shard_count = 1
 
     async def start(self):
         app = web.Application(client_max_size=25 * 2**20)
@@ -83,9 +113,10 @@ class FakeDiscord:
     async def say(self, content, member=1, guild=GUILD):
         message = self._message({"content": content}, member) | {
             "guild_id": str(guild),
+            "channel_id": str(channel_of(guild) if guild in self.guilds else CHANNEL),
             "member": _member(member),
         }
-        await self._dispatch("MESSAGE_CREATE", message)
+        await self._dispatch(self._socket_of(guild), "MESSAGE_CREATE", message)
         return int(message["id"])
 
     async def slash(self, name, member=1, **options):
@@ -94,19 +125,31 @@ class FakeDiscord:
             2, {"id": "1", "name": name, "type": 1, "options": listed}, member
         )
 
-    async def click(self, custom_id, member=1):
-        return await self._interact(3, {"custom_id": custom_id, "component_type": 2}, member)
+    async def click(self, custom_id, member=1, guild=GUILD):
+        """On a message that holds that button, as discord.py looks for it there."""
+        button = {"type": 2, "style": 1, "label": "Press", "custom_id": custom_id}
+        message = self._message({"components": [{"type": 1, "components": [button]}]})
+        data = {"custom_id": custom_id, "component_type": 2}
+        return await self._interact(3, data, member, guild, message=message)
 
-    async def submit(self, custom_id, value, member=1):
+    async def submit(self, custom_id, value, member=1, guild=GUILD):
         row = {"type": 1, "components": [{"type": 4, "custom_id": "rating", "value": value}]}
-        return await self._interact(5, {"custom_id": custom_id, "components": [row]}, member)
+        return await self._interact(5, {"custom_id": custom_id, "components": [row]}, member, guild)
 
-    async def drop_gateway(self):
-        await self._socket.close(code=4000)
+    async def drop_gateway(self, code=4000):
+        await self._shards[0].close(code=code)
 
-    async def _interact(self, kind, data, member):
+    def _socket_of(self, guild):
+        return self._shards[(guild >> 22) % self._shard_count]
+
+    @property
+    def _shards_needed(self):
+        return math.ceil(len(self.guilds) / self.most_on_a_shard)
+
+    async def _interact(self, kind, data, member, guild=GUILD, **extra):
         interaction = next(self._ids)
         await self._dispatch(
+            self._socket_of(guild),
             "INTERACTION_CREATE",
             {
                 "id": str(interaction),
@@ -115,8 +158,9 @@ class FakeDiscord:
                 "token": f"interaction-token-{interaction}",
                 "version": 1,
                 "data": data,
-                "guild_id": str(GUILD),
-                "channel": _CHANNEL,
+                "guild_id": str(guild),
+                "channel": _channel(guild),
+                **extra,
                 "member": _member(member) | {"permissions": "0"},
                 "attachment_size_limit": 10 * 2**20,
             },
@@ -137,11 +181,11 @@ class FakeDiscord:
             **payload,
         }
 
-    async def _dispatch(self, event, data):
-        await self._socket.send_json({"op": 0, "t": event, "s": next(self._sequence), "d": data})
+    async def _dispatch(self, socket, event, data):
+        await socket.send_json({"op": 0, "t": event, "s": next(self._sequence), "d": data})
 
     async def _gateway(self, request):
-        socket = self._socket = web.WebSocketResponse()
+        socket = web.WebSocketResponse()
         await socket.prepare(request)
         await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
         async for frame in socket:
@@ -149,7 +193,8 @@ class FakeDiscord:
             if sent["op"] == 1:
                 await socket.send_json({"op": 11})
             elif sent["op"] == 6:
-                await self._dispatch("RESUMED", {})
+                self._shards[int(sent["d"]["session_id"])] = socket
+                await self._dispatch(socket, "RESUMED", {})
                 self.logins += 1
             elif (
                 sent["op"] == 2
@@ -158,35 +203,27 @@ class FakeDiscord:
             ):
                 await socket.close(code=4014)
             elif sent["op"] == 2:
-                await self._ready()
+                await self._identify(socket, *sent["d"].get("shard", (0, 1)))
         return socket
 
-    async def _ready(self):
-        session = {"session_id": "1", "resume_gateway_url": self.env["DISCORD_GATEWAY_URL"]}
-        identity = {"user": _user(BOT), "application": {"id": str(BOT), "flags": 0}}
-        await self._dispatch(
-            "READY",
-            {"v": 10, "guilds": [{"id": str(GUILD), "unavailable": True}], **session, **identity},
-        )
-        everyone = {
-            "id": str(GUILD),
-            "name": "@everyone",
-            "permissions": "274878024704",
-            "colors": {},
+    async def _identify(self, socket, shard, count):
+        if count < self._shards_needed:
+            await socket.close(code=4011)
+            return
+        self._shards[shard], self._shard_count = socket, count
+        own = [each for each in self.guilds if (each >> 22) % count == shard]
+        ready = {
+            "v": 10,
+            "guilds": [{"id": str(each), "unavailable": True} for each in own],
+            "shard": [shard, count],
+            "session_id": str(shard),
+            "resume_gateway_url": self.env["DISCORD_GATEWAY_URL"],
+            "user": _user(BOT),
+            "application": {"id": str(BOT), "flags": 0},
         }
-        await self._dispatch(
-            "GUILD_CREATE",
-            {
-                "id": str(GUILD),
-                "name": "Club",
-                "owner_id": "1",
-                "unavailable": False,
-                "member_count": 2,
-                "roles": [everyone],
-                "channels": [_CHANNEL],
-                "members": [_member(BOT)],
-            },
-        )
+        await self._dispatch(socket, "READY", ready)
+        for each in own:
+            await self._dispatch(socket, "GUILD_CREATE", _guild(each))
         self.logins += 1
 
     async def _rest(self, request):
@@ -195,7 +232,7 @@ class FakeDiscord:
             form = await request.post()
             payload = json.loads(form["payload_json"])
             files = {
-                each.filename: each.file.read()
+                each.filename: each.file.read() if self.keeps_files else b""
                 for name, each in form.items()
                 if name.startswith("files")
             }
@@ -205,7 +242,7 @@ class FakeDiscord:
         if fault == "hang up":
             request.transport.close()
         if fault:
-            return _json({"message": "Lost"}, 400)
+            return _json({"message": "Lost"}, fault if isinstance(fault, int) else 400)
         is_webhook = path.startswith(("webhooks", "interactions"))
         if is_webhook and self.tokens_expired:
             return _json({"message": "Unknown Webhook", "code": 10015}, 404)
@@ -235,18 +272,27 @@ class FakeDiscord:
                         **flags,
                     }
                 )
+            case "GET", ["gateway", "bot"]:
+                shards = {"shards": self._shards_needed, "session_start_limit": {}}
+                return _json({"url": self.env["DISCORD_GATEWAY_URL"], **shards})
             case "PUT", ["applications", _, "commands"]:
                 self.syncs += 1
                 return _json([])
             case "POST", ["channels", _, "typing"]:
                 self.typing += 1
                 return web.Response(status=204)
-            case "GET", ["channels", _, "messages"]:
-                return _json([self._view(each) for each in reversed(self.messages.values())])
-            case "POST", ["channels", _, "messages"]:
+            case "GET", ["channels", channel, "messages"]:
+                own = [each for each in self.messages.values() if each["channel"] == int(channel)]
+                return _json([self._view(each) for each in reversed(own)])
+            case "POST", ["channels", channel, "messages"]:
                 reply_to = int(payload.get("message_reference", {}).get("message_id", 0))
                 message_id = next(self._ids)
-                self.messages[message_id] = {"id": message_id, "reply_to": reply_to}
+                self.messages[message_id] = {
+                    "id": message_id,
+                    "reply_to": reply_to,
+                    "channel": int(channel),
+                    "posted_at": time.time(),
+                }
                 return self._write(self.messages[message_id], payload, files)
             case "PATCH", ["channels", _, "messages", message_id] if (
                 int(message_id) in self.messages

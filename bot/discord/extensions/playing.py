@@ -67,7 +67,7 @@ class Playing(commands.Cog):
     @app_commands.describe(game="Hosts: the daily game instead.")
     async def reveal(self, ctx: Context, game: Literal["daily"] | None = None) -> None:
         round_ = await self._own_round(ctx, is_daily=bool(game))
-        await self.app.run(rounds.reveal_early, round_.id, self.app.clock())
+        await self.app.run(rounds.reveal_early, round_.id, self.app.clock(), ctx.author.id)
         if ctx.interaction:
             await ctx.send("Revealed.", ephemeral=True)
 

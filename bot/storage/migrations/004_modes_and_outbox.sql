@@ -88,4 +88,7 @@ UPDATE pool SET added = CAST(strftime('%s') AS REAL),
     drawn = (SELECT max(opened) FROM rounds WHERE rounds.game = pool.id);
 UPDATE pool SET used = 'unranked' WHERE used = 'practice';
 CREATE INDEX pool_by_drawn ON pool (drawn, used) WHERE guild = 0;
+CREATE INDEX pool_by_age ON pool (coalesce(drawn, added))
+WHERE source = 'arena' AND (ready = 1 OR drawn IS NULL);
+CREATE INDEX pool_by_report ON pool (report_version) WHERE ready = 1;
 CREATE INDEX pool_queues ON pool (guild, place) WHERE place IS NOT NULL;

@@ -42,3 +42,15 @@ def test_an_earlier_daily_time_leaves_one_game_open(run):
         advance(run, now + 1)
     advance(run, noon + 21 * 3600)
     assert column(run, "SELECT state FROM rounds ORDER BY day") == ["revealed", "open"]
+
+
+@pytest.mark.parametrize("days_ahead", [1, 3, 400])
+def test_daily_games_go_on_after_the_clock_jumps_forward_and_back(run, days_ahead):
+    noon = datetime(2027, 1, 4, 12, tzinfo=UTC).timestamp()
+    configure(run, noon - 1, daily_time=time(12), daily_channel=1)
+    for moment in (noon, noon + days_ahead * 86400, noon + 60):
+        advance(run, moment)
+    for day in (1, 2, 3):
+        advance(run, noon + day * 86400)
+        assert run(daily.open_game, GUILD).day == f"2027-01-0{4 + day}"
+    assert column(run, "SELECT count(*) FROM rounds WHERE state = 'open'") == [1]

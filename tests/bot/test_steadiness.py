@@ -1,0 +1,261 @@
+"""The bot's loops and its client, against a loopback Discord that fails on cue."""
+
+import asyncio
+import gzip
+import json
+import time
+from contextlib import asynccontextmanager, closing
+from datetime import time as time_of_day
+from pathlib import Path
+
+import discord
+import pytest
+from discord.gateway import DiscordWebSocket
+
+from bot.app import App
+from bot.discord.announcing import deliver
+from bot.discord.client import GuesseloBot
+from bot.discord.running import point_at_configured_discord
+from bot.service import boards, dispatcher, outbox, rounds
+from bot.service.report_refresher import ReportRefresher
+from bot.storage import reports
+from bot.storage.database import Database
+from tests.support import table
+from tests.support.gateway import GUILD, TOKEN, channel_of, nth_guild
+from tests.support.pool import stock
+from tests.support.processes import until
+from tests.support.samples import rated_game
+from workers.jobs import DrawJob, ScoreJob
+
+# Release 0.1.0 wrote it, and was killed at this moment with four rounds open.
+RELEASED_DATABASE = Path(__file__).parent / "storage" / "release-0.1.0.sqlite3.gz"
+RELEASE_STOPPED = 1798270364
+
+
+class Bot:
+    """Runs the client, the dispatcher and the outbox, on a clock that the test can move."""
+
+    def __init__(self, settings):
+        self._settings, self._ahead = settings, 0
+
+    def now(self):
+        return time.time() + self._ahead
+
+    def skip(self, seconds):
+        self._ahead += seconds
+        self.app.transactions.announce_change()
+
+    @asynccontextmanager
+    async def running(self, database, now=None):
+        self._ahead = now - time.time() if now else 0
+        app = self.app = App(
+            self._settings, database, lambda *post: deliver(client, *post), self.now
+        )
+        client = GuesseloBot(app, read_messages=True)
+        client._connection.guild_ready_timeout = 0.2
+        await client.login(TOKEN)
+        tasks = [asyncio.create_task(client.connect())]
+        try:
+            await until(client.is_ready)
+            tasks += [asyncio.create_task(each.run()) for each in (app.dispatcher, app.outbox)]
+            yield
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            await client.close()
+            app.readers.close()
+            await app.jobs.close()
+
+    async def column(self, query):
+        return await self.app.run(lambda db: [row[0] for row in db.execute(query)])
+
+    async def comes_to(self, query, expected):
+        async with asyncio.timeout(120):
+            while await self.column(query) != expected:  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+
+    async def owes_nothing(self):
+        await self.comes_to("SELECT count(*) FROM outbox", [0])
+
+
+@pytest.fixture
+def bot(settings, gateway, monkeypatch):
+    # These are global, so they are put back afterwards.
+    monkeypatch.setattr(discord.http.Route, "BASE", discord.http.Route.BASE)
+    monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", DiscordWebSocket.DEFAULT_GATEWAY)
+    monkeypatch.setattr(outbox, "_RETRY_SECONDS", 0.05)
+    monkeypatch.setattr(dispatcher, "_RETRY_SECONDS", 0.01)
+    urls = {name.lower(): value for name, value in gateway.env.items() if name.endswith("URL")}
+    point_at_configured_discord(settings.model_copy(update=urls))
+    return Bot(settings)
+
+
+@pytest.fixture
+def released(tmp_path):
+    path = tmp_path / "released.sqlite3"
+    path.write_bytes(gzip.decompress(RELEASED_DATABASE.read_bytes()))
+    with closing(Database(path)) as database:
+        yield database
+
+
+def refuse_posts(gateway, status):
+    """Until `gateway.before` is reset. Returns the growing list of refused requests."""
+    refused = []
+
+    def before(method, path):
+        if method == "POST" and path.endswith("/messages"):
+            refused.append(path)
+            return status
+        return None
+
+    gateway.before = before
+    return refused
+
+
+def recover(gateway):
+    gateway.before = lambda *_: None
+
+
+async def reply_to(gateway, interaction):
+    return json.dumps(await until(lambda: gateway.callbacks.get(interaction)))
+
+
+async def test_a_round_waits_out_an_outage_and_each_post_goes_once(bot, gateway, database, scorer):
+    stock(database, scorer, rated_game(plies=30))
+    async with bot.running(database):
+        refused = refuse_posts(gateway, 503)
+        await gateway.say("!round 30m")
+        await until(lambda: len(refused) >= 2)
+        bot.skip(3000)
+        await until(lambda: len(refused) >= 3)
+        recover(gateway)
+        await bot.owes_nothing()
+        round_ = await bot.app.run(rounds.load, 1)
+        assert round_.state == "open" and round_.deadline - round_.opened > 3000 + 1800
+        refused = refuse_posts(gateway, 503)
+        bot.skip(1800)
+        await until(lambda: len(refused) >= 2)
+        recover(gateway)
+        await bot.owes_nothing()
+    opening, reveal = gateway.posted()
+    assert "This round is over" in opening["content"] and "was 1637" in reveal["content"]
+
+
+async def test_an_answer_waits_out_an_outage(bot, gateway, database):
+    async with bot.running(database):
+        refused = refuse_posts(gateway, 503)
+        asked = await gateway.say("!predict 1500 1600")
+        await until(lambda: len(refused) >= 2)
+        recover(gateway)
+        await until(lambda: [each for each in gateway.answers_to(asked) if each["files"]])
+        await bot.comes_to("SELECT count(*) FROM requests", [0])
+    assert len(gateway.answers_to(asked)) == 1
+
+
+async def test_a_round_that_cannot_be_posted_is_cancelled_not_revealed(
+    bot, gateway, database, scorer
+):
+    stock(database, scorer, rated_game(plies=30))
+    async with bot.running(database):
+        refuse_posts(gateway, 403)
+        await gateway.say("!round")
+        await bot.comes_to("SELECT state FROM rounds", ["cancelled"])
+        await bot.owes_nothing()
+    assert not gateway.posted()
+
+
+async def test_an_item_that_keeps_failing_is_set_aside_and_holds_up_no_other(
+    bot, gateway, database, scorer, caplog
+):
+    stock(database, scorer, count=2)
+    broken, _ = (table.start(database.run_now, guild, time.time() - 200) for guild in (7, GUILD))
+    spoil = f"UPDATE series SET options = '{{' WHERE id = {broken.series.id}"
+    database.run_now(lambda db: db.execute(spoil))
+    async with bot.running(database):
+        await until(lambda: gateway.posted("the mean rating was"))
+        await until(lambda: f"close round {broken.id}; it is set aside" in caplog.text)
+        await bot.comes_to("SELECT subject FROM outbox WHERE due IS NULL", [broken.id])
+    assert caplog.text.count(f"Could not close round {broken.id}") == 5
+
+
+async def test_a_report_that_cannot_be_read_is_scored_again(bot, gateway, database, scorer):
+    stock(database, scorer, rated_game(plies=30))
+    table.start(database.run_now, GUILD, time.time() - 200)
+    database.run_now(lambda db: db.execute("""UPDATE pool SET report = '{"game": 1}'"""))
+    async with bot.running(database):
+        (reveal,) = await until(lambda: gateway.posted("the mean rating was 1637"))
+    assert len(reveal["files"]) == 2
+
+
+async def test_a_daily_game_that_servers_share_is_drawn_once_on_the_workers(
+    bot, gateway, database, scorer, monkeypatch
+):
+    stock(database, scorer, rated_game(1, 30), rated_game(2, 30))
+    gateway.guilds = [nth_guild(each) for each in range(20)]
+    for guild in gateway.guilds:
+        daily = {"daily_time": time_of_day(12), "daily_channel": channel_of(guild)}
+        table.configure(database.run_now, guild=guild, **daily)
+    jobs = []
+
+    async def run(job):
+        jobs.append(job)
+        return scorer.run(job)
+
+    async with bot.running(database, table.NOW):
+        monkeypatch.setattr(bot.app.jobs.workers, "run", run)
+        bot.skip(86400)
+        await until(lambda: len(gateway.posted()) >= 20)
+        await bot.owes_nothing()
+    channels = sorted(each["channel"] for each in gateway.posted("Daily game of"))
+    assert channels == list(map(channel_of, gateway.guilds))
+    assert [type(each) for each in jobs] == [DrawJob]
+
+
+async def test_the_first_releases_database_plays_on(bot, gateway, released):
+    async with bot.running(released, RELEASE_STOPPED):
+        # The release had not got to post this one.
+        await until(lambda: gateway.posted("Round #5: what is"))
+        assert "1500" in await reply_to(gateway, await gateway.click("guess:3", 1))
+        assert "You submitted" in await reply_to(gateway, await gateway.click("guess:3", 3))
+        assert "is saved" in await reply_to(gateway, await gateway.submit("guessed:3", "1637", 2))
+        for button, text in (("step:3:1:0:2", "[1. a4]"), ("browse:2", "1. a3")):
+            pressed = await gateway.click(button)
+            assert text in (await until(lambda at=pressed: gateway.originals.get(at)))["content"]
+        practised = await gateway.submit("guessed:4", "1000", 2)
+        assert "was 1100" in (await until(lambda: gateway.originals.get(practised)))["content"]
+        bot.skip(1800)
+        (reveal,) = await until(lambda: gateway.posted("game 1 of 2: the mean rating was 1637"))
+        assert "The model said 732" in reveal["content"] and len(reveal["files"]) == 2
+        board = await bot.app.run(boards.leaderboard, GUILD, "all", 0, bot.now())
+        totals = {row.name: (row.rounds, row.points) for row in board.rows}
+        assert (totals["member1"], totals["member2"]) == ((2, 1000 + 681), (2, 500 + 1000))
+        bot.skip(86400)
+        await until(lambda: gateway.posted("Daily game of 2026-12-27"))
+        assert gateway.posted("round #2: the mean rating was 1270")
+
+
+def test_an_upgraded_report_converts_as_a_new_one_does(released, scorer):
+    old = released.run_now(reports.load, 3)
+    new = scorer.score(ScoreJob(game=old.game, engine=False))
+    assert old.actual_mean == 1440 and len(old.ratings.line) == len(old.game.moves)
+    assert old.on("chesscom").actual_mean == new.on("chesscom").actual_mean != 1440
+
+
+async def test_older_reports_are_renewed_except_in_open_rounds(bot, released):
+    async with bot.running(released, RELEASE_STOPPED):
+        await bot.app.run(lambda db: db.execute("DELETE FROM pool WHERE id IN (4, 5, 6)"))
+        await ReportRefresher(released, bot.app.jobs).refresh_all()
+        renewed = f"SELECT id FROM pool WHERE report_version = {reports.VERSION} ORDER BY id"
+        assert await bot.column(renewed) == [3, 7]
+
+
+async def test_a_bot_that_outgrows_its_shard_logs_in_again_with_more(processes, gateway):
+    gateway.most_on_a_shard = 1
+    bot = await processes.bot(gateway)
+    gateway.guilds.append(nth_guild(1))
+    await gateway.drop_gateway(4011)
+    await bot.says("in 2 servers, on 2 shards")
+    await gateway.say("!season", guild=nth_guild(1))
+    (answer,) = await until(lambda: gateway.posted("season 1"))
+    assert answer["channel"] == channel_of(nth_guild(1))
