@@ -6,7 +6,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks import answering, engine, pipeline, rounds, scaling
+from benchmarks import answering, engine, pipeline, rounds, scaling, servers
 from tests.support.processes import Processes
 
 BENCHMARKS = {
@@ -23,6 +23,7 @@ BENCHMARKS = {
     "leaderboard": rounds.leaderboard,
     "guesses": rounds.guesses,
     "chat": rounds.chat,
+    "daily-rush": servers.daily_rush,
 }
 
 if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():

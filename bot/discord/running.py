@@ -12,7 +12,7 @@ import aiohttp
 import discord
 import yarl
 from discord.gateway import DiscordWebSocket
-from prometheus_client import Gauge
+from prometheus_client import Gauge, Histogram
 
 from bot.app import App
 from bot.discord.access import PERMISSIONS
@@ -30,6 +30,11 @@ _STARTS_AN_HOUR, _CRASH_LOOP_PAUSE = 20, 240
 _STUCK_SECONDS = 5
 _TOO_FEW_SHARDS = 4011
 _LAG = Gauge("guesselo_loop_lag_seconds_max", "The longest stall of the event loop since start-up.")
+_DELAYS = Histogram(
+    "guesselo_loop_delay_seconds",
+    "How late the event loop wakes, sampled 20 times a second.",
+    buckets=(0.01, 0.025, 0.05, 0.075, 0.1, 0.25, 1, 5),
+)
 _QUEUED = Gauge("guesselo_jobs_queued", "Jobs waiting for a worker.")
 NO_TOKEN = "DISCORD_TOKEN is not set. Copy it from the Bot page of your Discord application."
 BAD_TOKEN = "Discord rejected DISCORD_TOKEN. Reset it on the Bot page of your Discord application."
@@ -162,7 +167,9 @@ class _Process:
         while not self._stopping.is_set():
             self._last_beat = time.monotonic()
             await asyncio.sleep(0.05)
-            longest = max(longest, time.monotonic() - self._last_beat - 0.05)
+            delay = time.monotonic() - self._last_beat - 0.05
+            _DELAYS.observe(delay)
+            longest = max(longest, delay)
             _LAG.set(longest)
             _QUEUED.set(len(self._app.jobs.queue))
 
