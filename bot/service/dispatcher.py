@@ -4,12 +4,12 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.service import daily, guilds, rounds
 from bot.service.pool import NoGameError
 from bot.service.transactions import Transactions
+from bot.service.waiting import until_set
 from bot.storage import schedule
 from bot.storage.database import Connection
 from bot.storage.schedule import Timetable
@@ -86,8 +86,7 @@ class Dispatcher:
                 except Exception:
                     log.exception("The dispatcher failed.")
                 await asyncio.sleep(_SHORTEST_SLEEP)
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._changed.wait(), max(0, pause - _SHORTEST_SLEEP))
+                await until_set(self._changed, pause - _SHORTEST_SLEEP)
         finally:
             tasks = list(self._under_way.values())
             for task in tasks:

@@ -5,12 +5,12 @@ import logging
 import random
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 
 from bot.rounds.posts import Lane, Post, PostKind
 from bot.service import rounds
 from bot.service.pacing import Pacer
 from bot.service.transactions import Transactions
+from bot.service.waiting import until_set
 from bot.storage import outbox
 from bot.storage.database import Connection, Database, StorageError
 from bot.storage.outbox import Owed
@@ -56,8 +56,7 @@ class Outbox:
                 except Exception:
                     log.exception("The outbox failed.")
                 await asyncio.sleep(_SHORTEST_SLEEP)
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._changed.wait(), max(0, pause - _SHORTEST_SLEEP))
+                await until_set(self._changed, pause - _SHORTEST_SLEEP)
         finally:
             tasks = list(self._sending.values())
             for task in tasks:

@@ -6,7 +6,6 @@ import random
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import TypeVar
 
 from bot.rounds.stock import Shelf, band_of
@@ -14,6 +13,7 @@ from bot.service import pool
 from bot.service.fair_queue import BACKGROUND
 from bot.service.job_queue import JobQueue
 from bot.service.sites import SiteQueue
+from bot.service.waiting import until_set
 from bot.storage import pool as stored_pool
 from bot.storage.database import Database
 from games.errors import InputError, ServiceError
@@ -61,8 +61,7 @@ class PoolStocker:
                         raise
                 self._stepped.clear()
                 self._wanted.set()
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._stepped.wait(), deadline - time.monotonic())
+                await until_set(self._stepped, deadline - time.monotonic())
         finally:
             self._wanted.set()
 
@@ -80,8 +79,7 @@ class PoolStocker:
             self._is_idle = pause >= _AFTER_FAILURE
             self._stepped.set()
             if pause:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._wanted.wait(), pause)
+                await until_set(self._wanted, pause)
 
     async def step(self) -> float:
         """Scores one game, or takes one bite of an arena. Returns how long to rest."""
