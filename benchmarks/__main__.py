@@ -12,6 +12,7 @@ from tests.support.processes import Processes
 BENCHMARKS = {
     "model": pipeline.model,
     "cli": pipeline.command_line,
+    "first-run": pipeline.first_run,
     "engine": engine.engine_pass,
     "latency": answering.latency,
     "flood": answering.flood,

@@ -1,5 +1,6 @@
 """The bare stages, and the command line."""
 
+import shutil
 import time
 
 from benchmarks.measuring import median_ms
@@ -7,7 +8,7 @@ from games.pgn import read_game
 from games.pgn.writing import write_pgn
 from models.rating.blind import blind
 from tests.support.processes import Processes
-from tests.support.samples import rated_game
+from tests.support.samples import ROOT, rated_game
 from workers.config import ScorerConfig
 from workers.drawing.card import draw_card
 from workers.jobs import ScoreJob
@@ -29,6 +30,26 @@ def bare_stages() -> dict[str, float]:
 
 async def model(_: Processes) -> str:
     return ", ".join(f"{stage} {ms:.1f} ms" for stage, ms in bare_stages().items())
+
+
+async def first_run(processes: Processes) -> str:
+    """From a copy of the code that has no compiled encoder, as just after installing."""
+    install = processes.folder / "install"
+    for package in ("bot", "workers", "models", "games"):
+        shutil.copytree(ROOT / package, install / package, ignore=shutil.ignore_patterns("numba-*"))
+    fresh = {"PYTHONPATH": str(install), "NUMBA_CACHE_DIR": str(install / "compiled")}
+    (processes.folder / "game.pgn").write_text(write_pgn(rated_game(plies=80, evals=False)))
+
+    def seconds(*command: str) -> float:
+        began = time.perf_counter()
+        done = processes.run(*command, **fresh)
+        assert done.stdout, done.stderr
+        return time.perf_counter() - began
+
+    first, _, later = (
+        seconds(*each.split()) for each in ("guess game.pgn", "doctor", "guess game.pgn")
+    )
+    return f"first guess {first:.1f} s, a later one {later:.1f} s"
 
 
 async def command_line(processes: Processes) -> str:

@@ -28,7 +28,7 @@ def _instruction(
     def interpreted(bits: int) -> int:
         return cast("int", np.int64(plain(int(bits) & _ALL)))
 
-    instruction = intrinsic(typer)
+    instruction: Any = intrinsic(typer)
     compiled_form_of(interpreted)(lambda bits: instruction(bits))
     return interpreted
 

@@ -72,19 +72,19 @@ def compiled(function: Callable[_P, _R]) -> Callable[_P, _R]:
 
 def kernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
     """For what compiled code calls. It may not allocate, so no references are counted."""
-    return cast("Callable[_P, _R]", register_jitable(**_NO_COUNTING)(function))
+    return register_jitable(**_NO_COUNTING)(function)
 
 
 def inlined(function: Callable[_P, _R]) -> Callable[_P, _R]:
     """Like `kernel`, for the smallest functions, where passing a position costs the most."""
-    return cast("Callable[_P, _R]", register_jitable(forceinline=True, **_NO_COUNTING)(function))
+    return register_jitable(forceinline=True, **_NO_COUNTING)(function)
 
 
 def compiled_form_of(plain: Callable[..., Any]) -> Callable[[Callable[..., Any]], None]:
     """Gives compiled code its own body for a function that Python does best another way."""
 
     def register(body: Callable[..., Any]) -> None:
-        options = _NO_COUNTING | {"forceinline": True}
+        options: Any = _NO_COUNTING | {"forceinline": True}
         numba.extending.overload(plain, jit_options=options, strict=False)(lambda *_: body)
 
     return register

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 
 from models.rating.ratings import Z_80, Estimate, whole_rating
 
+FULL_PROFILE = 10
+
 
 @dataclass(frozen=True)
 class ProfileFit:
@@ -20,7 +22,7 @@ class ProfileFit:
     pull: float
     quirk_variance: float
     luck_variance: float
-    # Real errors are not normal, so the range is resized until it holds 80% of players.
+    # Real errors are not normal, so a full profile's range is resized to hold 80% of players.
     stretch: float = 1
 
     def combine(self, estimates: Sequence[Estimate]) -> Estimate:
@@ -30,5 +32,6 @@ class ProfileFit:
         signal = self.pull**2 * self.rating_variance
         gain = self.pull * self.rating_variance / (signal + noise)
         guess = self.centre + gain * (weighted / sum(weights) - self.centre)
-        reach = Z_80 * self.stretch * math.sqrt(self.rating_variance * noise / (signal + noise))
+        stretch = self.stretch ** min((len(estimates) - 1) / (FULL_PROFILE - 1), 1)
+        reach = Z_80 * stretch * math.sqrt(self.rating_variance * noise / (signal + noise))
         return Estimate(*map(whole_rating, (guess, guess - reach, guess + reach)))

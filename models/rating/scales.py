@@ -30,7 +30,7 @@ _KNOTS: dict[tuple[Scale, str], tuple[int, ...]] = {
     ("lichess", "rapid"): (400, 1080, 1290, 1620, 1850, 2065, 2262, 2445, 2615, 3300),
     ("lichess", "classical"): (400, 1300, 1505, 1690, 1857, 2035, 2205, 2352, 2465, 3100),
     # Below the floor these only keep the curve rising.
-    ("fide", "classical"): (400, 1000, 1220, 1495, 1665, 1852, 2078, 2298, 2485, 3100),
+    ("fide", "classical"): (400, 1000, 1220, 1495, 1672, 1852, 2078, 2298, 2485, 3100),
 }
 # The SD of people's ratings about the curve, in the target's points, for fast and slow games.
 # Nobody has measured FIDE's, so it borrows that of Lichess, whose points are about as large.

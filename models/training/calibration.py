@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,8 @@ from models.rating.blind import BlindGame
 from models.rating.encoders import ENCODERS, Design
 from models.rating.encoding import Floats, Hideable
 from models.rating.model import Calibration, range_group, speed_of
-from models.rating.profile import ProfileFit
+from models.rating.profile import FULL_PROFILE, ProfileFit
+from models.rating.ratings import Estimate
 from models.training.batches import Window
 from models.training.corpus import Corpus, Example
 from models.training.networks.base import CENTRE, UNIT, Network
@@ -20,7 +21,7 @@ from models.training.networks.base import CENTRE, UNIT, Network
 _COVERAGE = 0.8
 _GROUP_PRIOR_GAMES = 700
 _LEAST_GAMES = 300
-_MOST_GAMES_A_PLAYER = 10
+_LEAST_PROFILES = 50
 
 
 @dataclass(frozen=True)
@@ -94,14 +95,32 @@ def _profiles(guesses: Sequence[_Guess]) -> dict[str, dict[str, float]]:
     sides = defaultdict(list)
     for each in guesses:
         for side in (0, 1):
-            row = (each.example.players[side], each.example.ratings[side], each.ratings[side, 0])
+            row = (each.example.players[side], each.example.ratings[side], *each.ratings[side])
             for speed in {speed_of(each.game), "any"}:
                 sides[f"{each.game.scale} {speed}"].append(row)
-    return {
-        group: asdict(_profile_fit(np.array(rows, np.float64)))
+    groups = {
+        group: np.array(rows, np.float64)
         for group, rows in sides.items()
         if len(rows) >= 2 * _LEAST_GAMES or group.endswith("any")
     }
+    fits = {group: _profile_fit(rows[:, :3]) for group, rows in groups.items()}
+    needed = [
+        factor
+        for group, rows in groups.items()
+        if not group.endswith("any")
+        for factor in _profile_misses(fits[group], rows)
+    ]
+    stretch = float(np.quantile(needed, _COVERAGE)) if len(needed) >= _LEAST_PROFILES else 1
+    return {group: asdict(replace(fit, stretch=stretch)) for group, fit in fits.items()}
+
+
+def _profile_misses(fit: ProfileFit, rows: np.ndarray) -> Iterable[float]:
+    """For each player with a full profile, its miss as a share of its range's reach."""
+    players, games = np.unique(rows[:, 0], return_counts=True)
+    for player in players[games >= FULL_PROFILE]:
+        own = rows[rows[:, 0] == player][:FULL_PROFILE]
+        found = fit.combine([Estimate(*map(round, each)) for each in own[:, 2:]])
+        yield 2 * abs(found.guess - own[:, 1].mean()) / max(found.high - found.low, 1)
 
 
 def _profile_fit(rows: np.ndarray) -> ProfileFit:
@@ -114,7 +133,7 @@ def _profile_fit(rows: np.ndarray) -> ProfileFit:
         by_player[player].append(residual)
     # What two games of one player have in common is the player's quirk.
     shared = pairs = 0.0
-    for own in (np.array(each[:_MOST_GAMES_A_PLAYER]) for each in by_player.values()):
+    for own in (np.array(each[:FULL_PROFILE]) for each in by_player.values()):
         shared += own.sum() ** 2 - (own**2).sum()
         pairs += len(own) * (len(own) - 1)
     quirk = min(max(shared / pairs, 0), residuals.var()) if pairs else residuals.var() / 4

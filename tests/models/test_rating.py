@@ -20,6 +20,7 @@ from models.rating.blind import blind
 from models.rating.encoding import hide
 from models.rating.guess import guess_ratings
 from models.rating.model import RatingModel
+from models.rating.profile import ProfileFit
 from models.rating.ratings import Estimate
 from models.shipped import DEFAULT_MODEL, REFERENCE_MODEL
 from models.training.corpus import read_examples
@@ -166,6 +167,20 @@ def test_more_games_narrow_the_range_and_undo_the_pull_to_the_middle(scorer):
     one, twenty = (fit.combine([Estimate(2100, 1850, 2350)] * count) for count in (1, 20))
     assert twenty.high - twenty.low < 0.7 * (one.high - one.low)
     assert twenty.guess > max(one.guess, 2100)
+
+
+def test_a_profiles_stretch_is_felt_in_full_from_ten_games_and_not_at_all_by_one():
+    plain = ProfileFit(1600, 400**2, 0.8, 60**2, 150**2)
+
+    def widening(games):
+        found = (
+            fit.combine([Estimate(1700, 1500, 1900)] * games)
+            for fit in (replace(plain, stretch=2), plain)
+        )
+        wide, narrow = (each.high - each.low for each in found)
+        return wide / narrow
+
+    assert [widening(each) for each in (1, 10, 40)] == pytest.approx([1, 2, 2], abs=0.02)
 
 
 @pytest.mark.parametrize(

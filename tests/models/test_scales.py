@@ -39,8 +39,8 @@ def test_the_sites_convert_as_people_with_both_accounts_are_rated(speed, chessco
 
 def test_fide_above_its_flat_foot():
     for row in SAME_PEOPLE[4:]:
-        assert convert(row[0], "chesscom", "fide", "blitz") == pytest.approx(row[7], abs=65)
-        assert convert(row[6], "lichess", "fide", "classical") == pytest.approx(row[7], abs=65)
+        assert convert(row[0], "chesscom", "fide", "blitz") == pytest.approx(row[7], abs=60)
+        assert convert(row[6], "lichess", "fide", "classical") == pytest.approx(row[7], abs=60)
 
 
 @pytest.mark.parametrize(("lichess", "chesscom"), [(1400, 920), (1800, 1565), (2200, 2210)])

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.rating.model import RatingModel, speed_of
+from models.rating.profile import FULL_PROFILE
 from models.rating.ratings import Estimate
 from models.training.evaluation.guesses import Array, GameSet
 
 BAND_EDGES = (1000, 1400, 1800, 2200)
-PROFILE_GAMES = 10
 
 
 def band_names(edges: Sequence[int]) -> list[str]:
@@ -65,8 +65,8 @@ def profiles(model: RatingModel | None, games: GameSet, guesses: Array) -> Array
             )
     rows = []
     for (_, scale, speed), own in seats.items():
-        if len(own) >= PROFILE_GAMES:
-            first = own[:PROFILE_GAMES]
+        if len(own) >= FULL_PROFILE:
+            first = own[:FULL_PROFILE]
             estimates = [Estimate(*map(round, guesses[seat])) for seat in first]
             found = model.profile_fit(scale, speed).combine(estimates) if model else estimates[0]
             truth = np.mean([games.examples[row].ratings[side] for row, side in first])

@@ -65,7 +65,7 @@ def _columns(example: Example, lore: Lore, in_book: bool) -> list[np.ndarray]:
         3 * np.sqrt(np.maximum(before - after, 0)),
         (levels - LEVEL_CENTRE) / LEVEL_UNIT,
     ]
-    columns = [
+    columns: list[np.ndarray] = [
         *(sight.board_bags, sight.move_bags, sight.priors, sight.totals, sight.played_slot),
         *(circumstances(game), levels, time_bins(game), np.array(facts, np.float32).T),
     ]
