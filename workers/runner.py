@@ -1,6 +1,7 @@
 """Runs jobs where the model is loaded: in a Celery worker, or on the embedded pool's threads."""
 
 import hashlib
+import logging
 from importlib.metadata import version
 from pathlib import Path
 from typing import cast
@@ -9,6 +10,8 @@ from models.shipped import DEFAULT_MODEL
 from workers.config import ScorerConfig
 from workers.engine import find_stockfish
 from workers.jobs import AnyJob, Job, OutcomeT
+
+log = logging.getLogger(__name__)
 
 
 class JobRunner:
@@ -20,6 +23,7 @@ class JobRunner:
         self.fingerprint = _fingerprint(config)
 
     def warm_up(self) -> None:
+        log.info("Warming up. After an install or an upgrade, that takes up to a minute.")
         self._scorer.warm_up()
 
     def start_engine(self) -> None:

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from bot.cli import app, doctor, live_checks
 from games.errors import ServiceError
 from games.game import Eval, Player, TimeControl
-from tests.support.samples import SHARED, lichess_json, needs_shared, rated_game
+from tests.support.samples import lichess_json, rated_game, real_file
 
 KNOWN = rated_game(
     plies=live_checks.PLIES,
@@ -90,8 +90,7 @@ def test_after_a_429_lichess_is_left_alone(examine, sites):
     assert sum(not path.startswith("/pub/") for path in sites.requests) == 1
 
 
-@needs_shared
 def test_a_real_export_of_the_known_game_passes(examine, sites):
-    real = SHARED / "lichess-api" / "analysed-berserk-clocks.json"
+    real = real_file("lichess-api/analysed-berserk-clocks.json")
     sites.faults = [json.loads(real.read_text())]
     assert examine("--live") == {}

@@ -14,13 +14,13 @@ from games.game import MAX_PLIES, Eval, Game
 from games.pgn import read_game, read_games
 from games.pgn.decoding import decode_lines
 from games.pgn.writing import write_pgn
-from tests.support.samples import EXAMPLE_PGN, ROOT, SHARED, needs_shared, random_moves, rated_game
+from tests.support.samples import EXAMPLE_PGN, ROOT, random_moves, rated_game, samples
 
 ITALIAN = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. d3 Nf6"
 ITALIAN_UCI = ("e2e4", "e7e5", "g1f3", "b8c6", "f1c4", "f8c5", "d2d3", "g8f6")
 SAMPLES = [
     sample | {"path": listing.parent / sample["file"]}
-    for listing in sorted(SHARED.glob("*inputs/expected.json"))
+    for listing in samples("*inputs/expected.json")
     for sample in json.loads(listing.read_text())
 ]
 
@@ -52,7 +52,6 @@ SAVED_AS = {
 }
 
 
-@needs_shared
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample["file"])
 def test_sample_inputs(sample):
     data = sample["path"].read_bytes()

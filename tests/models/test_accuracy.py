@@ -7,7 +7,7 @@ from games.lichess_json import game_from_json
 from games.pgn import read_game
 from models.accuracy.lichess import lichess_accuracy
 from models.accuracy.phases import Phases, divide
-from tests.support.samples import SHARED, needs_shared
+from tests.support.samples import real_file
 
 MOVES = ("e2e4", "e7e5", "g1f3", "b8c6")
 
@@ -21,9 +21,8 @@ def scored(*evals, **changes):
     return lichess_accuracy(game, Phases(None, None))
 
 
-@needs_shared
 def test_every_figure_equals_lichess():
-    lines = (SHARED / "lichess-api" / "accuracy-check.ndjson").read_text().splitlines()
+    lines = real_file("lichess-api/accuracy-check.ndjson").read_text().splitlines()
     assert len(lines) == 124
     for data in map(json.loads, lines):
         game = game_from_json(data)

@@ -29,6 +29,13 @@ def samples(pattern):
     return [*own, *sorted(SHARED.glob(pattern))]
 
 
+def real_file(name):
+    """Skips the test if it is absent."""
+    if not (SHARED / name).exists():
+        pytest.skip(f"REAL_GAMES holds no {name}")
+    return SHARED / name
+
+
 def random_moves(seed, plies, *, chess960=False):
     """A legal game that likes captures, castling and promotion, and has not ended."""
     rng = random.Random(seed)
