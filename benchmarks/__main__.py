@@ -6,7 +6,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks import answering, engine, pipeline, rounds, scaling, servers
+from benchmarks import answering, engine, pipeline, rounds, scaling, servers, uci_clients
 from tests.support.processes import Processes
 
 BENCHMARKS = {
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "cli": pipeline.command_line,
     "first-run": pipeline.first_run,
     "engine": engine.engine_pass,
+    "uci": uci_clients.uci_clients,
     "latency": answering.latency,
     "flood": answering.flood,
     "memory": answering.memory,

@@ -1,7 +1,7 @@
 """One single-threaded UCI engine.
 
-python-chess's driver parses every line of every search, which costs a third as much again as
-searches this short. Only the last score is read here.
+With `chess.engine` the whole engine pass takes about a fifth more CPU (`python -m benchmarks uci`):
+it replays and parses every line of every search. Only the last line is read here.
 """
 
 import os
