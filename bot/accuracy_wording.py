@@ -46,7 +46,7 @@ def accuracy_review(report: Report, style: Style) -> list[str]:
         who = style.strong(wording.who(report.game, color, style.quote))
         lines.append(f"{who}: {', '.join(filter(None, headline))}")
         lines.append(style.table.format("\n".join(_table(own, review))))
-        lines.append(_worst_moves(report, review))
+        lines.append(worst_moves(report, review))
     lines += ["", *(f"{style.strong(method)}: {meaning}" for method, meaning in _MEANINGS)]
     return [*lines, f"Evals from {report.evals_by}."]
 
@@ -67,7 +67,7 @@ def _table(own: SideAccuracy, review: Review) -> Iterator[str]:
     yield row("By stake", figures(lambda each: each.weighted))
 
 
-def _worst_moves(report: Report, review: Review) -> str:
+def worst_moves(report: Report, review: Review) -> str:
     moves = []
     for slip in review.slips:
         better = report.better_move(slip.ply)

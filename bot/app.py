@@ -9,6 +9,7 @@ from bot.rounds.modes import Mode
 from bot.rounds.options import Options
 from bot.rounds.round import Round
 from bot.service import pool, reading, rounds
+from bot.service.cards import Cards
 from bot.service.dispatcher import Dispatcher
 from bot.service.fair_queue import Admission
 from bot.service.finding import Finder
@@ -43,6 +44,7 @@ class App:
         self.readers = ReaderPool(self.admission)
         self.jobs = JobQueue(workers_for(settings), self.cache)
         self.pictures = Pictures(self.jobs)
+        self.cards = Cards(database, self.jobs, clock)
         self.transactions = Transactions(database, self.jobs)
         # How a front end calls a use case.
         self.run = self.transactions.run
@@ -67,9 +69,13 @@ class App:
             lambda: self.run(rounds.start, *series, self.clock(), invited=invited)
         )
 
+    async def is_secret(self, game: Game, member: int) -> bool:
+        """It also notes that the member now knows the game."""
+        return await self.run(pool.note_asked_about, game, member)
+
     async def check_not_secret(self, game: Game, member: int) -> None:
         """Call it before any reply that shows a game's ratings, real or guessed."""
-        if await self.run(pool.note_asked_about, game, member):
+        if await self.is_secret(game, member):
             raise InputError(
                 "That game is in a round right now, or queued for one. Ask again after the reveal."
             )

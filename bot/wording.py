@@ -8,12 +8,13 @@ import chess
 from bot.service.profiles import Sample
 from games.game import SITE_NAMES, Game
 from models.accuracy.lichess import SideAccuracy
-from models.accuracy.percentiles import shown
+from models.accuracy.percentiles import against_usual
 from models.accuracy.review import Review
 from models.odds import SPEEDS, Forecast
 from models.rating.ratings import Estimate
+from models.rating.scales import FIDE_FLOOR, SCALE_NAMES, Scale, listed_scale
 from workers.jobs import Profiled
-from workers.report import Report
+from workers.report import FLOOR_NOTE, Report
 
 _LONGEST_NAME = 40
 _WIDEST_USUAL_GAP = 600
@@ -46,13 +47,28 @@ def summary(report: Report, quote: Callable[[str], str] = printable) -> list[str
             f"(80% range {average.low} to {average.high})"
         )
     for color in (chess.WHITE, chess.BLACK):
-        figures = [ranged(ratings.side(color))] if ratings else []
-        figures += filter(None, [among_peers(report.review(color))])
+        figures = list(filter(None, [played_like(report, color)]))
+        if ratings:
+            figures.append(f"guessed {ranged(ratings.side(color))}")
         if report.accuracy:
-            figures.append(_accuracy(report.accuracy.side(color)))
+            figures.append(faults(report.accuracy.side(color)))
         if figures:
             lines.append(f"{who(report.game, color, quote)}: {', '.join(figures)}")
-    return [*lines, *report.notes]
+    if report.is_too_short:
+        lines.append("So short a game shows too little to say what each side played like.")
+    return [*lines, *report.all_notes]
+
+
+def played_like(report: Report, color: chess.Color) -> str | None:
+    if report.played_like is None:
+        return None
+    return f"played {'roughly ' * report.played_like.is_rough}like {report.played(color)}"
+
+
+def turning_point(report: Report) -> str | None:
+    commentary = report.commentary
+    moment = commentary.moment_at(commentary.turning_point) if commentary else None
+    return f"Turning point: {moment.text}" if moment else None
 
 
 def who(game: Game, color: chess.Color, quote: Callable[[str], str]) -> str:
@@ -60,16 +76,14 @@ def who(game: Game, color: chess.Color, quote: Callable[[str], str]) -> str:
     return chess.COLOR_NAMES[color].title() + (f", {quote(name[:_LONGEST_NAME])}" if name else "")
 
 
-def among_peers(review: Review | None, hide: Callable[[str], str] | None = None) -> str | None:
+def among_peers(review: Review | None, hide: Callable[[str], str]) -> str | None:
     """Names the peers' rating only through `hide`, since it gives the real one away."""
     if not review or not review.peers or review.peer_percentile is None:
         return None
-    peers, share = review.peers, f"more accurate than {shown(review.peer_percentile)}% of"
-    games = "games" if peers.speed == "any" else f"{peers.speed} games"
-    if hide is None:
-        return f"{share} {games} at their level"
-    rating = str(50 * round(peers.rating / 50))
-    return f"{share} {hide(rating) if peers.is_listed else rating}-rated {games}"
+    peers, rating = review.peers, str(50 * round(review.peers.rating / 50))
+    player = f"a {hide(rating) if peers.is_listed else rating}-rated player"
+    games = "game" if peers.speed == "any" else f"{peers.speed} game"
+    return f"{against_usual(review.peer_percentile)} for a {games} by {player}"
 
 
 def by_phase(report: Report) -> str | None:
@@ -104,31 +118,46 @@ def real_ratings(report: Report) -> str | None:
     return ", ".join(parts) or None
 
 
+def whose_games(sample: Sample) -> str:
+    games = counted(len(sample.games), f"{sample.speed} game" if sample.speed else "game")
+    return f"their last {games}" + (f" on {SITE_NAMES[sample.site]}" if sample.site else "")
+
+
+def listed_rating(sample: Sample, scale: Scale, rating: int) -> str:
+    is_converted = listed_scale(sample.games[0][0]) not in (None, scale)
+    return (
+        f"Listed rating: about {rating} on this scale"
+        if is_converted
+        else f"Listed rating: {rating}"
+    )
+
+
 def profile(sample: Sample, result: Profiled, quote: Callable[[str], str] = printable) -> list[str]:
     rating = result.rating
-    games = counted(len(sample.games), f"{sample.speed} game" if sample.speed else "game")
     lines = [
-        f"{quote(sample.name)}: about {rating.guess} on the {SITE_NAMES[result.scale]} scale "
-        f"(80% range {rating.low} to {rating.high}), from the moves of the last {games}."
+        f"{quote(sample.name)}: about {rating.guess} on the {SCALE_NAMES[result.scale]} scale "
+        f"(80% range {rating.low} to {rating.high}), from the moves of {whose_games(sample)}."
     ]
     if result.actual:
         inside = rating.low <= result.actual <= rating.high
         lines.append(
-            f"Listed rating: {result.actual}, "
+            f"{listed_rating(sample, result.scale, result.actual)}, "
             + (
                 "inside that range."
                 if inside
                 else "outside that range, as it is for one player in five."
             )
         )
-    if sample.speed in ("ultrabullet", "classical", "correspondence"):
+    if result.scale == "fide" and rating.low <= FIDE_FLOOR:
+        lines.append(FLOOR_NOTE)
+    if sample.site and sample.speed in ("ultrabullet", "classical", "correspondence"):
         lines.append(f"The model has met few or no {sample.speed} games, so trust it less.")
     return lines
 
 
 def forecast(forecast: Forecast, quote: Callable[[str], str] = printable) -> list[str]:
     white, draw, black = forecast.odds.percents()
-    lines = [f"White wins {white}%, draw {draw}%, Black wins {black}% (Lichess {forecast.speed})"]
+    lines = [f"White wins {white}%, draw {draw}%, Black wins {black}% ({forecast.setting})"]
     for color, side in (("White", forecast.white), ("Black", forecast.black)):
         line = f"{color}, {quote(side.name)}" if side.name else color
         line += f": rated {side.rating}" + (" (provisional, so unsure)" * side.provisional)
@@ -142,12 +171,14 @@ def forecast(forecast: Forecast, quote: Callable[[str], str] = printable) -> lis
         lines.append(line)
     if forecast.speed not in SPEEDS:
         lines.append(f"The odds were fitted on few or no {forecast.speed} games: trust them less.")
-    if abs(forecast.white.rating - forecast.black.rating) > _WIDEST_USUAL_GAP:
+    if forecast.white.site != forecast.black.site:
+        lines.append("Ratings convert only loosely between the sites, so the odds are rough.")
+    elif abs(forecast.white.rating - forecast.black.rating) > _WIDEST_USUAL_GAP:
         lines.append("Few games are played across so wide a gap, so the odds are rough.")
     return lines
 
 
-def _accuracy(side: SideAccuracy) -> str:
+def faults(side: SideAccuracy) -> str:
     slips = (
         (side.inaccuracies, "inaccuracy"),
         (side.mistakes, "mistake"),

@@ -7,7 +7,7 @@ from functools import cache
 
 from pydantic import BaseModel
 
-from games.game import Speed
+from games.game import SITE_NAMES, Site, Speed
 from models.shipped import ODDS_MODEL
 
 SPEEDS = ("bullet", "blitz", "rapid")
@@ -29,6 +29,7 @@ class Contender:
     name: str | None = None
     form: Form | None = None
     provisional: bool = False
+    site: Site = "lichess"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,12 @@ class Forecast:
     black: Contender
     speed: Speed
     odds: Odds
+
+    @property
+    def setting(self) -> str:
+        """Such as "Lichess blitz"."""
+        sites = dict.fromkeys(SITE_NAMES[each.site] for each in (self.white, self.black))
+        return f"{' against '.join(sites)}{',' * (len(sites) > 1)} {self.speed}"
 
 
 class OddsModel(BaseModel):

@@ -6,6 +6,7 @@ _FOLDER = Path(__file__).parent / "weights"
 DEFAULT_MODEL = _FOLDER / "evidence.onnx"
 REFERENCE_MODEL = _FOLDER / "bennett.onnx"
 PERCENTILE_TABLES = _FOLDER / "percentiles.json"
+PLAYED_LIKE_FIT = _FOLDER / "played_like.json"
 ODDS_MODEL = _FOLDER / "odds.json"
 
 

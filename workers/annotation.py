@@ -14,7 +14,9 @@ def annotated(games: Iterable[Game], engines: Engines, budget: Budget) -> Iterat
     """Each game with the engine's evals in place of its own. No deadline cuts one short."""
     unhurried = replace(budget, seconds=float("inf"))
     for game in games:
-        analysis = analyse(replace(game, evals=None, best_moves=None), engines, unhurried)
+        analysis = analyse(
+            replace(game, evals=None, best_moves=None, lines=None), engines, unhurried
+        )
         if analysis.failed:
             raise ServiceError("Stockfish keeps failing. Run `guesselo doctor`.")
         yield analysis.game

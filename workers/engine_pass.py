@@ -12,6 +12,7 @@ from workers.engine import Engines, Search
 
 _CHUNK_PLIES = 32
 _BEST_MOVE_EFFORT = 20
+_LINE_PLIES = 10
 # In points of winning chances; Lichess calls 5 an inaccuracy.
 _SWING = 6
 
@@ -93,15 +94,16 @@ def _filled(game: Game, search: Search, forced: Iterable[int] = ()) -> Game:
         return game
     evals: list[Eval | None] = list(game.evals or [None] * len(game.moves))
     best: list[str | None] = list(game.best_moves or [None] * len(game.moves))
+    lines: list[tuple[str, ...] | None] = list(game.lines or [None] * len(game.moves))
     for plies, verdict in search.verdicts.items():
         if plies:
             evals[plies - 1] = verdict.eval
         if plies < len(best):
-            best[plies] = verdict.best
+            best[plies], lines[plies] = verdict.best, verdict.line[:_LINE_PLIES] or None
     for plies in sorted(forced, reverse=True):
         after, sign = evals[plies], 1 if game.mover(plies) else -1
         if after and after.mate and after.mate * sign > 0:
             after = Eval(mate=after.mate + sign)
         evals[plies - 1] = after
         best[plies] = game.moves[plies]
-    return replace(game, evals=tuple(evals), best_moves=tuple(best))
+    return replace(game, evals=tuple(evals), best_moves=tuple(best), lines=tuple(lines))

@@ -59,6 +59,8 @@ class ScoreJob(Job[Scored]):
     better_moves: bool = False
     # A power for the master percentile, beside the usual three.
     power: float = 1
+    # Whether to find the card's moments. A card or a review has them anyway.
+    moments: bool = True
     # Whether to explain every move, and not only the card's. It takes more of the engine.
     review: bool = False
     # Whether the card shows the board from Black's side.

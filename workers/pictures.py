@@ -1,4 +1,4 @@
-"""The pictures of a round, described as values that can be sent to a worker."""
+"""Pictures, described as values that can be sent to a worker."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from games.game import Game
+from models.review.progress import Progress
 from workers.report import Report
 
 
@@ -19,7 +20,32 @@ class ReplayPicture:
 @dataclass(frozen=True)
 class CardPicture:
     report: Report
+    flipped: bool = False
     kind: Literal["card"] = "card"
+
+
+@dataclass(frozen=True)
+class AccuracyPicture:
+    report: Report
+    kind: Literal["accuracy"] = "accuracy"
+
+
+@dataclass(frozen=True)
+class StepPicture:
+    """One move of a report that has a commentary."""
+
+    report: Report
+    ply: int
+    flipped: bool = False
+    kind: Literal["step"] = "step"
+
+
+@dataclass(frozen=True)
+class ProgressPicture:
+    name: str
+    scale: str
+    progress: Progress
+    kind: Literal["progress"] = "progress"
 
 
 @dataclass(frozen=True)
@@ -41,19 +67,31 @@ class RevealPicture:
     kind: Literal["reveal"] = "reveal"
 
 
-Picture = Annotated[ReplayPicture | CardPicture | RevealPicture, Field(discriminator="kind")]
+Picture = Annotated[
+    ReplayPicture | CardPicture | AccuracyPicture | StepPicture | ProgressPicture | RevealPicture,
+    Field(discriminator="kind"),
+]
 
 
 def draw(picture: Picture) -> bytes:
     # Loaded late, so that reading a job's message does not wait for the image libraries.
+    from workers.drawing.accuracy import draw_accuracy
     from workers.drawing.card import draw_card
+    from workers.drawing.progress import draw_progress
     from workers.drawing.replay import draw_replay
     from workers.drawing.reveal import draw_reveal
+    from workers.drawing.step import draw_step
 
     match picture:
         case ReplayPicture():
             return draw_replay(picture.game)
         case CardPicture():
-            return draw_card(picture.report)
+            return draw_card(picture.report, flipped=picture.flipped)
+        case AccuracyPicture():
+            return draw_accuracy(picture.report)
+        case StepPicture():
+            return draw_step(picture.report, picture.ply, flipped=picture.flipped)
+        case ProgressPicture():
+            return draw_progress(picture.name, picture.scale, picture.progress)
         case RevealPicture():
             return draw_reveal(picture)

@@ -1,16 +1,16 @@
 """All that scoring finds out about a game."""
 
-import itertools
 from dataclasses import dataclass, replace
 
 import chess
 
 from games.game import Game, move_label
-from models.accuracy.lichess import Accuracy, scored_evals, white_chances
+from models.accuracy.lichess import Accuracy
 from models.accuracy.phases import Phases
 from models.accuracy.review import Review
 from models.rating.ratings import Ratings
 from models.rating.scales import (
+    FIDE_FLOOR,
     SCALE_NAMES,
     Scale,
     conversion_speed,
@@ -18,8 +18,14 @@ from models.rating.scales import (
     listed_scale,
     on_todays_scale,
 )
+from models.review.commentary import LEAST_PLIES, Commentary, PlayedLike
+from models.review.reviewing import brief_review
+from models.review.study import Study
 
-_LEAST_TURN = 5
+FLOOR_NOTE = (
+    f"FIDE ratings start at {FIDE_FLOOR}, and all weaker play shows as that, "
+    "so another scale says more here."
+)
 
 
 @dataclass(frozen=True)
@@ -35,13 +41,43 @@ class Report:
     notes: tuple[str, ...] = ()
     complete: bool = True
     in_training_dates: bool = False
+    played_like: PlayedLike | None = None
+    commentary: Commentary | None = None
+
+    @property
+    def scale(self) -> Scale:
+        return self.ratings.scale if self.ratings else self.game.site or "lichess"
 
     @property
     def scale_label(self) -> str:
         """Such as "Lichess blitz"."""
-        scale = self.ratings.scale if self.ratings else self.game.site or "lichess"
-        name = SCALE_NAMES[scale]
-        return f"{name} {self.game.speed}" if self.game.speed and scale != "fide" else name
+        name = SCALE_NAMES[self.scale]
+        return f"{name} {self.game.speed}" if self.game.speed and self.scale != "fide" else name
+
+    @property
+    def all_notes(self) -> tuple[str, ...]:
+        """With the one that depends on the scale."""
+        if not self.ratings or self.scale != "fide":
+            return self.notes
+        shown = [self.ratings.average.low, *filter(None, map(self.played, chess.COLORS))]
+        return (*self.notes, FLOOR_NOTE) if min(shown) <= FIDE_FLOOR else self.notes
+
+    @property
+    def is_too_short(self) -> bool:
+        """Whether that is why a game with a guess has no played-like."""
+        return self.ratings is not None and len(self.game.moves) < LEAST_PLIES
+
+    def played(self, color: chess.Color) -> int | None:
+        """Played like, on the scale of the guess."""
+        if self.played_like is None:
+            return None
+        return self.played_like.side(color, self.scale, conversion_speed(self.game))
+
+    def with_commentary(self) -> "Report":
+        """One stored without it gets what its evals alone can tell."""
+        if self.commentary:
+            return self
+        return replace(self, commentary=brief_review(Study(self.game, self.accuracy, None), None))
 
     def review(self, color: chess.Color) -> Review | None:
         return self.reviews and self.reviews[color == chess.BLACK]
@@ -70,23 +106,14 @@ class Report:
         listed = listed_scale(self.game)
         return bool(self.ratings and listed and self.ratings.scale != listed)
 
-    def turning_point(self) -> int | None:
-        """The ply that threw away the most winning chances, if any threw away much."""
-        chances = white_chances(scored_evals(self.game))
-        drops = {
-            ply: (before - after) * (1 if self.game.mover(ply) else -1)
-            for ply, (before, after) in enumerate(itertools.pairwise(chances))
-            if before is not None and after is not None
-        }
-        worst = max(drops, key=drops.__getitem__, default=None)
-        return worst if worst is not None and drops[worst] >= _LEAST_TURN else None
-
     def label(self, ply: int) -> str:
         board = self.game.board(ply)
         return move_label(board, board.san(chess.Move.from_uci(self.game.moves[ply])))
 
     def better_move(self, ply: int) -> str | None:
         best = self.game.best_moves[ply] if self.game.best_moves else None
+        if self.commentary:
+            best = self.commentary.moves[ply].better or best
         if best is None or best == self.game.moves[ply]:
             return None
         return self.game.board(ply).san(chess.Move.from_uci(best))

@@ -6,16 +6,23 @@ import chess
 
 from games.game import Eval, Game
 from games.openings import opening_name
-from models.accuracy.lichess import lichess_accuracy
+from models.accuracy.lichess import Accuracy, lichess_accuracy
 from models.accuracy.percentiles import Peers
 from models.accuracy.phases import Phases, divide
 from models.accuracy.review import Review, review
 from models.eval_scale import rescaled_evals
+from models.moves.forecast import Forecast
 from models.rating.blind import blind
 from models.rating.guess import guess_ratings
 from models.rating.model import RatingModel
 from models.rating.ratings import MIN_PLIES, Ratings, trained_speed
 from models.rating.scales import conversion_speed, convert, listed_scale
+from models.review.choices import Choices
+from models.review.commentary import Commentary
+from models.review.played_like import played_like
+from models.review.reviewing import brief_review, full_review
+from models.review.study import Study
+from workers.adviser import EngineAdviser
 from workers.config import ScorerConfig
 from workers.drawing.card import draw_card
 from workers.engine import Engines, find_stockfish
@@ -55,7 +62,8 @@ class Scorer:
         if isinstance(job, ProfileJob):
             return self._profile(job)
         report = self.score(job)
-        return Scored(report=report, card=draw_card(report) if job.card else None)
+        card = draw_card(report, flipped=job.flipped) if job.card else None
+        return Scored(report=report, card=card)
 
     def score(self, job: ScoreJob) -> Report:
         game, scale = job.game, job.scale
@@ -65,13 +73,19 @@ class Scorer:
         phases, complete = divide(game), not (analysis.failed or analysis.out_of_time)
         accuracy = lichess_accuracy(analysed, phases)
         evals = _on_todays_scale(game, analysed)
-        ratings = self._ratings(game, evals)
+        ratings, forecast = self._guess(game, evals) or (None, None)
         rescaled = replace(analysed, evals=evals)
         reviews = self._reviews(rescaled, phases, ratings, job) if accuracy else None
         if reviews and engines and complete and job.better_moves:
             slips = [slip.ply for each in reviews for slip in each.slips]
             named = with_best_moves(analysed, slips, engines, self._budget)
             analysed, complete = named.game, not (named.failed or named.out_of_time)
+        choices = Choices(forecast, ratings) if forecast and ratings else None
+        played = (
+            played_like(analysed, ratings, forecast, accuracy) if forecast and ratings else None
+        )
+        adviser = EngineAdviser(game, engines, self._budget) if engines and complete else None
+        commentary = _commentary(job, analysed, accuracy, choices, adviser)
         notes = [*game.notes, *_rating_notes(game, ratings)]
         ratings = ratings and ratings.on(scale)
         if analysis.failed:
@@ -86,6 +100,9 @@ class Scorer:
                 if accuracy
                 else "Accuracy needs an engine, or a game that carries its evals."
             )
+        if adviser and not adviser.is_complete:
+            complete = False
+            notes.append("The engine did not finish, so the review names fewer better moves.")
         sources = [_own_evals_by(game), engines.name if engines and analysis.added else None]
         day = game.played_on.isoformat() if game.played_on and game.site == "lichess" else None
         return Report(
@@ -98,12 +115,16 @@ class Scorer:
             notes=tuple(notes),
             complete=complete,
             in_training_dates=day in self.model.about["lichess_days"],
+            played_like=played,
+            commentary=commentary,
         )
 
-    def _ratings(self, game: Game, evals: Evals | None) -> Ratings | None:
+    def _guess(self, game: Game, evals: Evals | None) -> tuple[Ratings, Forecast] | None:
         if not game.is_standard or len(game.moves) < MIN_PLIES:
             return None
-        return guess_ratings(self.model, blind(game, evals))
+        view = blind(game, evals)
+        prediction = self.model.predict(view)
+        return guess_ratings(self.model, view, prediction), prediction.forecast
 
     def _reviews(
         self, game: Game, phases: Phases, ratings: Ratings | None, job: ScoreJob
@@ -125,18 +146,32 @@ class Scorer:
 
     def _profile(self, job: ProfileJob) -> Profiled:
         guesses = [
-            (self._ratings(game, rescaled_evals(game)), is_white) for game, is_white in job.games
+            (guess_ratings(self.model, blind(game, rescaled_evals(game))), is_white)
+            for game, is_white in job.games
         ]
         newest, had_white = job.games[0]
         site, speed = newest.site or "lichess", trained_speed(newest.speed)
-        own = next((ratings.scale for ratings, _ in guesses if ratings), site)
-        estimates = [ratings.on(own).side(is_white) for ratings, is_white in guesses if ratings]
+        own = guesses[0][0].scale
+        estimates = [ratings.on(own).side(is_white) for ratings, is_white in guesses]
         rating = self.model.profile_fit(own, speed).combine(estimates)
         actual = newest.player(had_white).rating
         wanted, pace = job.scale or site, conversion_speed(newest)
         if actual and (listed := listed_scale(newest)):
             actual = convert(actual, listed, wanted, pace)
         return Profiled(scale=wanted, rating=rating.converted(own, wanted, pace), actual=actual)
+
+
+def _commentary(
+    job: ScoreJob,
+    game: Game,
+    accuracy: Accuracy | None,
+    choices: Choices | None,
+    adviser: EngineAdviser | None,
+) -> Commentary | None:
+    if not (job.review or job.card or job.moments):
+        return None
+    study = Study(game, accuracy, choices)
+    return full_review(study, adviser, job.scale) if job.review else brief_review(study, adviser)
 
 
 def _on_todays_scale(game: Game, analysed: Game) -> Evals:

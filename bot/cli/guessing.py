@@ -1,4 +1,4 @@
-"""`guess`, `profile` and `predict`."""
+"""`guess`, `profile`, `progress` and `predict`."""
 
 import math
 from pathlib import Path
@@ -7,11 +7,21 @@ from typing import Annotated
 import typer
 
 from games.game import Site, Speed
+from models.rating.scales import Scale
 
 commands = typer.Typer()
-Scale = Annotated[
-    Site | None, typer.Option(help="The rating scale. Default: the game's own site, else Lichess.")
+OnScale = Annotated[
+    Scale | None,
+    typer.Option(
+        help="The rating scale. Default: the game's own site, else Lichess. "
+        "Over the board it is FIDE's, except in JSON."
+    ),
 ]
+OnSite = Annotated[Site | None, typer.Option(help="Where they play. Default: Lichess.")]
+Player = Annotated[str, typer.Argument(help="A username, a profile link, or a name in the file.")]
+FromFile = Annotated[Path | None, typer.Option(help="Take the games from this file.")]
+AtSpeed = Annotated[Speed | None, typer.Option(help="Default: the most played.")]
+NoEngine = Annotated[bool, typer.Option("--no-engine", help="Use only the game's evals.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 
 
@@ -29,14 +39,18 @@ def guess(
     card: Annotated[
         Path | None, typer.Option(help="Also write the card here. With --all, they are numbered.")
     ] = None,
-    no_engine: Annotated[
-        bool, typer.Option("--no-engine", help="Use only the game's evals.")
-    ] = False,
-    scale: Scale = None,
+    no_engine: NoEngine = False,
+    scale: OnScale = None,
     user: Annotated[str | None, typer.Option(help="A player's name, for a Chess.com link.")] = None,
     accuracy: Annotated[
         bool, typer.Option("--accuracy", help="Also print every accuracy method, by phase.")
     ] = False,
+    review: Annotated[
+        bool, typer.Option("--review", help="Also print the review, move by move.")
+    ] = False,
+    pgn: Annotated[
+        Path | None, typer.Option(help="Also write the review here, as annotated PGN.")
+    ] = None,
     power: Annotated[
         float, typer.Option(min=0.5, max=3, help="The p of the master percentile's mean.")
     ] = 1,
@@ -49,32 +63,66 @@ def guess(
     if math.isnan(power):
         raise typer.BadParameter("--power must be a number.")
     run = GuessRun(
-        source, as_json, every_game, number, card, not no_engine, scale, user, accuracy, power
+        source,
+        as_json,
+        every_game,
+        number,
+        card,
+        not no_engine,
+        scale,
+        user,
+        accuracy,
+        power,
+        review,
+        pgn,
     )
     asyncio.run(score_games(run))
 
 
 @commands.command()
 def profile(
-    player: Annotated[str, typer.Argument(help="A Lichess user, or a name in the file.")],
-    games: Annotated[Path | None, typer.Option(help="Take the games from this file.")] = None,
-    speed: Annotated[Speed | None, typer.Option(help="Default: the most played.")] = None,
-    scale: Scale = None,
+    player: Player,
+    games: FromFile = None,
+    site: OnSite = None,
+    speed: AtSpeed = None,
+    scale: OnScale = None,
     as_json: AsJson = False,
 ) -> None:
     """Guess a rating from a player's last 20 games of one speed."""
     import asyncio
 
-    from bot.cli.scoring import score_profile
+    from bot.cli.players import PlayerRun, show_profile
 
-    asyncio.run(score_profile(player, games, speed, scale, as_json=as_json))
+    asyncio.run(show_profile(PlayerRun(player, games, site, speed, scale, as_json)))
+
+
+@commands.command()
+def progress(
+    player: Player,
+    games: FromFile = None,
+    last: Annotated[int, typer.Option(help="How many games, up to 100.")] = 20,
+    site: OnSite = None,
+    speed: AtSpeed = None,
+    scale: OnScale = None,
+    card: Annotated[Path | None, typer.Option(help="Also write the chart here.")] = None,
+    no_engine: NoEngine = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show what a player played like in their last games of one speed, and where they slip."""
+    import asyncio
+
+    from bot.cli.players import PlayerRun, show_progress
+
+    run = PlayerRun(player, games, site, speed, scale, as_json)
+    asyncio.run(show_progress(run, last, card, engine=not no_engine))
 
 
 @commands.command()
 def predict(
-    white: Annotated[str, typer.Argument(help="A Lichess user, or a rating.")],
-    black: Annotated[str, typer.Argument(help="A Lichess user, or a rating.")],
+    white: Annotated[str, typer.Argument(help="A username, a profile link, or a rating.")],
+    black: Annotated[str, typer.Argument(help="A username, a profile link, or a rating.")],
     speed: Annotated[Speed | None, typer.Option(help="Default: what both play most.")] = None,
+    site: OnSite = None,
     as_json: AsJson = False,
 ) -> None:
     """Give the odds of a win, a draw and a loss before a game."""
@@ -83,12 +131,13 @@ def predict(
     from contextlib import closing
 
     from bot import wording
-    from bot.service.predicting import predict
+    from bot.service.predicting import predict, side_named
     from bot.service.sites import Sites
     from bot.settings import load_settings
 
+    sides = side_named(white, site), side_named(black, site)
     with closing(Sites(load_settings())) as sites:
-        forecast = asyncio.run(predict(sites.lichess, white, black, speed))
+        forecast = asyncio.run(predict(sites, sides, speed, site))
     if as_json:
         white_wins, black_wins = round(forecast.odds.white, 4), round(forecast.odds.black, 4)
         draw = round(1 - white_wins - black_wins, 4)

@@ -5,21 +5,26 @@ from typing import Any
 
 import chess
 
+from bot.service.progress import Tracked
 from games.game import Eval
 from models.accuracy.losses import PARTS
 from models.accuracy.percentiles import Peers, Percentiles
 from models.accuracy.review import Slip
+from models.review.commentary import Commentary
 from workers.report import Report
 
 _ACCURACY_KEYS = ("accuracy", "acpl", "inaccuracies", "mistakes", "blunders")
+_NOTE_KEYS = ("label", "chance", "usual", "better", "text")
 
 
-def report_json(report: Report, power: float = 1) -> dict[str, Any]:
+def report_json(report: Report, power: float = 1, *, review: bool = False) -> dict[str, Any]:
     game, ratings = report.game, report.ratings
     return {
-        "scale": ratings.scale if ratings else game.site or "lichess",
+        "scale": report.scale,
         "speed": game.speed,
         "result": game.result,
+        "ending": game.ending,
+        "over_the_board": game.over_the_board,
         "moves": game.moves,
         "clocks": game.clocks,
         "evals": game.evals and [_eval(each) for each in game.evals],
@@ -29,7 +34,38 @@ def report_json(report: Report, power: float = 1) -> dict[str, Any]:
         "opening": game.opening,
         "phases": asdict(report.phases),
         "evals_by": report.evals_by,
-        "notes": report.notes,
+        "notes": report.all_notes,
+        **(_review(report.commentary) if review and report.commentary else {}),
+    }
+
+
+def progress_json(tracked: Tracked) -> dict[str, Any]:
+    progress, best = tracked.progress, tracked.progress.highlight
+    return {
+        "games": len(progress.games),
+        "site": tracked.sample.site,
+        "speed": tracked.sample.speed,
+        "scale": tracked.scale,
+        "played_like": progress.played_like,
+        "actual": progress.games[-1].listed,
+        "by_game": [
+            {"played_like": each.played_like, "actual": each.listed} for each in progress.games
+        ],
+        "trend": progress.trend,
+        "phases": {part: round(figure, 1) for part, figure in progress.phases.items()},
+        "strongest": progress.strongest,
+        "weakest": progress.weakest,
+        "faults": progress.faults,
+        "commonest": [{"kind": kind, "count": count} for kind, count in progress.commonest],
+        "best_move": best and {"text": best.text, "label": best.label, "opponent": best.opponent},
+    }
+
+
+def _review(commentary: Commentary) -> dict[str, Any]:
+    return {
+        "review": [{key: getattr(note, key) for key in _NOTE_KEYS} for note in commentary.moves],
+        "moments": [asdict(moment) for moment in commentary.moments],
+        "turning_point": commentary.turning_point,
     }
 
 
@@ -47,6 +83,7 @@ def _side(report: Report, color: chess.Color, power: float) -> dict[str, Any]:
         "name": report.game.player(color).name,
         "actual": report.game.player(color).rating,
         "rating": report.ratings and asdict(report.ratings.side(color)),
+        "played_like": report.played(color),
         **{key: getattr(accuracy, key, None) for key in _ACCURACY_KEYS},
         **_percentiles(parts.get("game"), power),
         "peers": review and review.peers and _peers(review.peers),

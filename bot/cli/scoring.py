@@ -1,30 +1,27 @@
-"""The work behind `guess` and `profile`."""
+"""The work behind `guess`."""
 
 import asyncio
 import json
-import sys
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
-from contextlib import ExitStack, asynccontextmanager, closing, suppress
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Coroutine, Iterator
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 from bot import wording
 from bot.accuracy_wording import PLAIN, accuracy_review
 from bot.cli.json_output import report_json
-from bot.cli.sources import games_in, open_source
-from bot.service import profiles
-from bot.service.finding import Candidate, Finder
-from bot.service.job_queue import workers_for
-from bot.settings import load_settings
-from bot.storage.cache import DAY, Cache
-from bot.storage.database import Database
+from bot.cli.running import aside, services
+from bot.cli.sources import open_source
+from bot.review_wording import annotated_pgn, review_lines
+from bot.service.finding import Candidate
+from bot.service.players import Handle, side_of
+from bot.storage.cache import DAY
 from games.errors import InputError
-from games.game import Site, Speed
 from games.links import checked_name
 from games.pgn.splitting import scoresheets
 from models.board.sparing import sparing_compiler
-from workers.jobs import Profiled, ProfileJob, Scored, ScoreJob, Workers
+from models.rating.scales import Scale
+from workers.jobs import Scored, ScoreJob
 
 _CHESSCOM_NAME = "the terminal's Chess.com name"
 
@@ -37,30 +34,17 @@ class GuessRun:
     number: int
     card: Path | None
     engine: bool
-    scale: Site | None
+    scale: Scale | None
     user: str | None
     accuracy: bool
     power: float
-
-
-@asynccontextmanager
-async def _services() -> AsyncIterator[tuple[Finder, Workers]]:
-    settings = load_settings()
-    with ExitStack() as stack:
-        database = None
-        with suppress(InputError):  # It only holds a cache here.
-            database = stack.enter_context(closing(Database(settings.database)))
-        finder = stack.enter_context(closing(Finder(settings, Cache(database))))
-        workers = workers_for(settings)
-        try:
-            yield finder, workers
-        finally:
-            await workers.close()
+    review: bool
+    pgn: Path | None
 
 
 async def score_games(run: GuessRun) -> None:
     source = open_source(run.source)
-    async with _services() as (finder, workers):
+    async with services() as (finder, workers):
         cache = finder.cache
         known = checked_name(run.user) if run.user else await cache.get(_CHESSCOM_NAME)
         names = [known] if known else []
@@ -82,6 +66,10 @@ async def score_games(run: GuessRun) -> None:
                 card=bool(run.card),
                 better_moves=run.accuracy or run.as_json,
                 power=run.power,
+                moments=not run.as_json,
+                review=run.review or bool(run.pgn),
+                flipped=side_of([Handle(game.site or "lichess", each) for each in names], game)
+                is False,
             )
             outcome = await workers.run(job)
             assert isinstance(outcome, Scored)
@@ -94,9 +82,9 @@ async def score_games(run: GuessRun) -> None:
         if chosen is None:
             raise InputError(f"There is no game {run.number}: the input holds fewer.")
         if next(found, None) is not None or run.number > 1:
-            _aside(f"This is game {run.number} of more than one game. Use --game N or --all.")
+            aside(f"This is game {run.number} of more than one game. Use --game N or --all.")
         with sparing_compiler():
-            _show(await score(chosen), run, run.card)
+            _show(await score(chosen), run)
 
 
 async def _score_all(
@@ -122,13 +110,13 @@ async def _score_all(
         while task := await pending.get():
             number += 1
             try:
-                _show(await task, run, run.card and run.card.with_stem(f"{run.card.stem}-{number}"))
+                _show(await task, _numbered(run, number))
             except InputError as error:
                 refused += 1
                 if run.as_json:
                     print(json.dumps({"error": str(error)}), flush=True)
                 else:
-                    _aside(f"Game {number}: {error}")
+                    aside(f"Game {number}: {error}")
         await feeder
     finally:
         others = asyncio.all_tasks() - {asyncio.current_task()}
@@ -141,17 +129,30 @@ async def _score_all(
         raise InputError("None of the games could be scored.")
 
 
-def _show(scored: Scored, run: GuessRun, card: Path | None) -> None:
-    report = scored.report
+def _numbered(run: GuessRun, number: int) -> GuessRun:
+    card, pgn = (each and each.with_stem(f"{each.stem}-{number}") for each in (run.card, run.pgn))
+    return replace(run, card=card, pgn=pgn)
+
+
+def _show(scored: Scored, run: GuessRun) -> None:
+    report, card = scored.report, run.card
+    if run.pgn:
+        run.pgn.write_text(annotated_pgn(report), encoding="utf-8")
     if card and scored.card:
         card.write_bytes(scored.card)
     if run.as_json:
-        print(json.dumps(report_json(report, run.power)), flush=True)
+        # Scripts expect an online scale, even for a game played over the board.
+        report = report.on(run.scale or report.game.site or "lichess")
+        print(json.dumps(report_json(report, run.power, review=run.review)), flush=True)
         return
     real = wording.real_ratings(report)
     extras = [wording.by_phase(report), real and f"Real ratings: {real}", card and f"Card: {card}"]
     if run.accuracy and report.accuracy:
         extras[0] = "\n".join(["", *accuracy_review(report, PLAIN), ""])
+    extras.insert(
+        1,
+        "\n".join(["", *review_lines(report), ""]) if run.review else wording.turning_point(report),
+    )
     print(
         *wording.summary(report),
         *filter(None, extras),
@@ -159,29 +160,3 @@ def _show(scored: Scored, run: GuessRun, card: Path | None) -> None:
         end="\n\n" if run.every_game else "\n",
         flush=True,
     )
-
-
-def _aside(sentence: str) -> None:
-    print(wording.printable(sentence), file=sys.stderr)
-
-
-async def score_profile(
-    player: str, file: Path | None, speed: Speed | None, scale: Site | None, *, as_json: bool
-) -> None:
-    async with _services() as (finder, workers):
-        if file:
-            skipped: list[InputError] = []
-            sample = profiles.from_games(games_in(file, skipped, player), player, speed)
-            if skipped:
-                _aside(f"Skipped {wording.counted(len(skipped), 'game')}. The first: {skipped[0]}")
-        else:
-            sample = await finder.sites.lichess.ask(
-                lambda site: profiles.from_lichess(site, player, speed)
-            )
-        result = await workers.run(ProfileJob(games=sample.games, scale=scale))
-    assert isinstance(result, Profiled)
-    if as_json:
-        figures = {"scale": result.scale, "rating": asdict(result.rating), "actual": result.actual}
-        print(json.dumps({"games": len(sample.games), **figures, "speed": sample.speed}))
-    else:
-        print(*wording.profile(sample, result), sep="\n")

@@ -14,6 +14,7 @@ from games.errors import InputError
 from games.game import Game
 from games.links import find_links
 from games.pgn import lines_of
+from games.pgn.movetext import Scoresheet
 from games.pgn.reader import game_from_sheet
 from games.pgn.splitting import scoresheets
 
@@ -40,9 +41,13 @@ def open_source(source: str) -> str | Iterator[str]:
     return "".join(head)
 
 
+def sheets_in(path: Path) -> Iterator[Scoresheet]:
+    return scoresheets(_lines(str(path)))
+
+
 def games_in(path: Path, skipped: list[InputError], player: str | None = None) -> Iterator[Game]:
     """A file's readable games, or only one player's. The others' errors go into `skipped`."""
-    for sheet in scoresheets(_lines(str(path))):
+    for sheet in sheets_in(path):
         names = [sheet.tags.get(side, "").casefold() for side in ("white", "black")]
         if player is None or player.casefold() in names:
             try:

@@ -1,13 +1,49 @@
 """Finds the files for `evaluate`'s studies other than the ratings, in a folder of sets."""
 
+from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 
-from bot.cli.sources import games_in
+from bot.cli.sources import games_in, sheets_in
+from bot.settings import load_settings
+from games.errors import InputError
+from games.game import Game
+from games.pgn.reader import game_from_sheet
 from models.odds import shipped_odds
+from models.review.played_like import shipped_fit
 from models.training.evaluation.percentile_checks import check_percentiles
+from models.training.evaluation.review_checks import check_played_like, count_labels
 from models.training.outcomes.odds_fit import check_odds, read_pairings
 from models.training.outcomes.thesis import reproduce
 from models.training.running import Progress
+from workers.jobs import ScoreJob
+from workers.scoring import Scorer
+
+# The engine takes about a second to review a game in full.
+_REVIEWED_EVERY = 8
+
+
+def spread_sample(file: Path, limit: int | None) -> list[Game]:
+    """Up to so many games from all over a file, which may be sorted by player."""
+    sheets, games = list(sheets_in(file)), []
+    count = min(limit or len(sheets), len(sheets))
+    for index in range(count):
+        with suppress(InputError):
+            games.append(game_from_sheet(sheets[index * len(sheets) // count]))
+    return games
+
+
+def review(source: Path, split: str, model: Path, limit: int | None, progress: Progress) -> str:
+    own = ("lichess-dump" if split == "test" else "lichess-rapid", f"{split}.pgn.zst")
+    games = spread_sample(source.joinpath(*own) if source.is_dir() else source, limit)
+    games = [game for game in games if game.evals]
+    with closing(Scorer(replace(load_settings().scorer(engines=1), model=model))) as scorer:
+        played_like = check_played_like(shipped_fit(), scorer.model, games)
+        reviews, chosen = [], games[::_REVIEWED_EVERY]
+        for done, game in enumerate(chosen, 1):
+            reviews.append(scorer.score(ScoreJob(game=game, review=True)).commentary)
+            progress("Reviewing", done / len(chosen))
+    return f"{played_like}\n\n{count_labels(list(filter(None, reviews)))}"
 
 
 def percentiles(folder: Path, split: str) -> str:

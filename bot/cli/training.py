@@ -14,7 +14,9 @@ import typer
 from games.errors import InputError, ServiceError
 
 commands = typer.Typer()
-fitting = typer.Typer(help="Fit the percentile tables or the odds model.", no_args_is_help=True)
+fitting = typer.Typer(
+    help="Fit the percentile tables, played-like or the odds model.", no_args_is_help=True
+)
 commands.add_typer(fitting, name="fit")
 
 
@@ -173,7 +175,8 @@ def evaluate(
         list[str] | None, typer.Option(help="A file, 'default' or 'reference'; repeatable.")
     ] = None,
     study: Annotated[
-        Literal["ratings", "percentiles", "odds", "thesis"], typer.Option(help="What to measure.")
+        Literal["ratings", "review", "percentiles", "odds", "thesis"],
+        typer.Option(help="What to measure."),
     ] = "ratings",
     split: Literal["test", "valid"] = "test",
     analysed: Annotated[
@@ -184,7 +187,7 @@ def evaluate(
     ),
     limit: Annotated[int | None, typer.Option(min=1, help="Games from each set.")] = None,
 ) -> None:
-    """Measure rating models, the percentiles or the odds, or reproduce DeCredico's thesis."""
+    """Measure rating models, the review, percentiles or odds, or reproduce DeCredico's thesis."""
     _need_train_extra()
     from bot.cli import studies
     from models.shipped import model_path
@@ -196,6 +199,7 @@ def evaluate(
             "ratings": lambda: evaluate_models(
                 paths, games, split, analysed, plots, limit, progress
             ),
+            "review": lambda: studies.review(games, split, paths[0], limit, progress),
             "percentiles": lambda: studies.percentiles(games, split),
             "odds": lambda: studies.odds(games, split),
             "thesis": lambda: studies.thesis(games, limit, progress),
@@ -217,6 +221,32 @@ def fit_percentiles(
     rated = (game for file in peers for game in games_in(file, skipped))
     output.write_text(fit_tables(games_in(masters, skipped), rated).model_dump_json() + "\n")
     print(f"Wrote {output}; skipped {len(skipped)} unreadable games.")
+
+
+@fitting.command("played-like")
+def fit_played_like(
+    files: Annotated[list[Path], typer.Argument(help="Rated games that the model did not learn.")],
+    analysed: Annotated[
+        list[Path] | None,
+        typer.Option(help="More games with evals, of any players, at other speeds; repeatable."),
+    ] = None,
+    model: Annotated[str, typer.Option(help="A file, 'default' or 'reference'.")] = "default",
+    limit: Annotated[int, typer.Option(min=1, help="Games from each file, evenly spread.")] = 800,
+    output: Annotated[Path, typer.Option("--output", "-o")] = Path("played_like.json"),
+) -> None:
+    """Fit played-like to a rating model."""
+    from bot.cli.studies import spread_sample
+    from models.rating.model import RatingModel
+    from models.shipped import model_path
+    from models.training.played_like_fit import fit_played_like
+
+    games, more = (
+        (game for file in each for game in spread_sample(file, limit))
+        for each in (files, analysed or [])
+    )
+    fit = fit_played_like(RatingModel(model_path(model)), games, more)
+    output.write_text(fit.model_dump_json() + "\n")
+    print(f"Wrote {output}.")
 
 
 @fitting.command("odds")

@@ -5,30 +5,27 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from prometheus_client import Counter, Histogram
 from pydantic import TypeAdapter
 
-from bot import wording
-from bot.accuracy_wording import Style, accuracy_review
 from bot.discord.errors import sentence_for
+from bot.discord.game_answers import answer_guess
+from bot.discord.player_answers import answer_predict, answer_profile, answer_progress
 from bot.discord.replies import Address, Answer, Reply
-from bot.discord.requests import REQUESTS, GuessRequest, ProfileRequest, Request
-from bot.discord.text import escape
-from bot.service import profiles
-from bot.service.finding import Found
-from bot.service.predicting import predict
+from bot.discord.requests import (
+    REQUESTS,
+    GuessRequest,
+    PredictRequest,
+    ProfileRequest,
+    ProgressRequest,
+    Request,
+)
 from bot.service.readers import Reader
-from bot.storage import accounts, requests
+from bot.storage import requests
 from bot.storage.database import StorageError
 from games.errors import InputError, ServiceError
-from games.game import Site
-from games.links import checked_name
-from workers.drawing.odds import draw_odds
-from workers.jobs import ProfileJob, Scored, ScoreJob
-from workers.report import Report
 
 if TYPE_CHECKING:
     from bot.discord.client import GuesseloBot
@@ -94,15 +91,11 @@ class Answering:
     async def _work(self, reply: Reply, request: Request) -> Answer:
         address = reply.address
         await self._store(address, request)
-        work, shown = asyncio.create_task(self._answer_to(request, address)), None
+        told: list[str] = []
+        work, shown = asyncio.create_task(self._answer_to(request, address, told.append)), None
         try:
             while not (await asyncio.wait([work], timeout=_PROGRESS_SECONDS))[0]:
-                place = self._app.jobs.queue.place(address.member)
-                status = (
-                    f"Waiting for a worker: number {place} in the queue…"
-                    if place
-                    else "Working on it…"
-                )
+                status = told[-1] if told else self._standing_of(address.member)
                 if status != shown:
                     shown = status
                     await reply.show_progress(status)
@@ -111,113 +104,27 @@ class Answering:
         finally:
             work.cancel()
 
+    def _standing_of(self, member: int) -> str:
+        place = self._app.jobs.queue.place(member)
+        return f"Waiting for a worker: number {place} in the queue…" if place else "Working on it…"
+
     async def _store(self, address: Address, request: Request) -> None:
         # With a full disk the answer can still be given; it just would not outlive a restart.
         with suppress(StorageError):
             saved = _ADDRESS.dump_json(address).decode(), request.model_dump_json()
             await self._app.database.run(requests.save, address.id, address.member, *saved)
 
-    async def _answer_to(self, request: Request, address: Address) -> Answer:
-        if isinstance(request, GuessRequest):
-            return await self._guess(request, address)
-        if isinstance(request, ProfileRequest):
-            return await self._profile(request, address)
-        forecast = await predict(
-            self._app.finder.sites.lichess, request.white, request.black, request.speed
-        )
-        first, *rest = wording.forecast(forecast, escape)
-        picture = await asyncio.to_thread(draw_odds, forecast)
-        return Answer("\n".join([f"**{first}**", *rest]), picture, f"{first}.")
-
-    async def _guess(self, request: GuessRequest, address: Address) -> Answer:
-        found = await self.find(request, address.member)
-        await self._app.check_not_secret(found.game, address.member)
-        job = ScoreJob(
-            game=found.game,
-            scale=request.scale or self._scale(address),
-            card=not request.accuracy,
-            better_moves=request.accuracy,
-        )
-        scored = await self._app.jobs.score(job, address.member)
-        # A round on this game may have begun meanwhile.
-        await self._app.check_not_secret(found.game, address.member)
-        answer = _accuracy_answer(scored.report) if request.accuracy else card_answer(scored)
-        if found.total == 1:
-            return answer
-        other = found.number % found.total + 1
-        note = f"This is game {found.number} of {found.total}. For another, add `game {other}`."
-        return replace(answer, text=f"{answer.text}\n{note}")
-
-    async def find(self, request: GuessRequest, member: int) -> Found:
-        """Only for a member whose request has been admitted."""
-        if request.last:
-            return await self._latest(request, member)
-        known = await self._app.database.run(accounts.accounts_of, member)
-        # The word beside a link may be only "thanks", so the remembered name is tried too.
-        names = [checked_name(request.user) if request.user else None, known.get("chesscom")]
-        reader = self._app.readers.reader_for(member)
-        found = await self._app.finder.find(
-            reader, request.sources, request.number, list(filter(None, names))
-        )
-        if found.chesscom_name and found.chesscom_name != known.get("chesscom"):
-            await self._remember(member, "chesscom", found.chesscom_name)
-        return found
-
-    async def _latest(self, request: GuessRequest, member: int) -> Found:
-        known = await self._app.database.run(accounts.accounts_of, member)
-        chosen = {site: name for site, name in known.items() if request.site in (None, site)}
-        if request.user:
-            site: Site = request.site or (
-                "chesscom" if "chess.com" in request.user.lower() else "lichess"
-            )
-            chosen = {site: checked_name(request.user)}
-        if not chosen:
-            raise InputError(
-                "Tell me your username once: guess last lichess NAME, or guess last chesscom NAME."
-            )
-        game = await self._app.finder.latest(chosen)
-        for site in chosen if request.user else ():
-            # A stray word after "last" must not replace the member's own name.
-            if request.site or site not in known:
-                await self._remember(member, site, chosen[site])
-        return Found(game)
-
-    async def _profile(self, request: ProfileRequest, address: Address) -> Answer:
-        known = await self._app.database.run(accounts.accounts_of, address.member)
-        user = request.user or known.get("lichess")
-        if not user:
-            raise InputError("Name a Lichess user, as in: profile NAME blitz.")
-        lichess = self._app.finder.sites.lichess
-        sample = await lichess.ask(lambda site: profiles.from_lichess(site, user, request.speed))
-        job = ProfileJob(games=sample.games, scale=request.scale or self._scale(address))
-        result = await self._app.jobs.run(job, address.member)
-        return Answer("\n".join(wording.profile(sample, result, escape)))
-
-    async def _remember(self, member: int, site: Site, name: str) -> None:
-        with suppress(StorageError):
-            await self._app.database.run(accounts.remember, member, site, name)
-
-    def _scale(self, address: Address) -> Site | None:
-        return self._bot.settings_for(self._bot.get_guild(address.guild or 0)).scale
-
-
-def card_answer(scored: Scored) -> Answer:
-    report = scored.report
-    first, *rest = wording.summary(report, escape)
-    lines = [f"**{first}**" if report.ratings else first, *rest]
-    if phases := wording.by_phase(report):
-        lines.append(phases)
-    if real := wording.real_ratings(report):
-        lines.append(f"Real ratings: ||{real}||")
-    return Answer("\n".join(lines), scored.card, alt_text(report))
-
-
-def _accuracy_answer(report: Report) -> Answer:
-    style = Style(escape, lambda text: f"||{text}||", lambda text: f"**{text}**", "```\n{}\n```")
-    notes = [note for note in report.notes if not note.startswith(("No rating", "The model"))]
-    lines = [*accuracy_review(report, style), *notes]
-    return Answer("\n".join(lines) or "That game is too short to measure its accuracy.")
-
-
-def alt_text(report: Report) -> str:
-    return "Rating card. " + ". ".join(line.rstrip(".") for line in wording.summary(report)) + "."
+    async def _answer_to(
+        self, request: Request, address: Address, tell: Callable[[str], None]
+    ) -> Answer:
+        """`tell` takes word of how far a long job has come."""
+        scale = self._bot.settings_for(self._bot.get_guild(address.guild or 0)).scale
+        match request:
+            case GuessRequest():
+                return await answer_guess(self._app, request, address, scale)
+            case ProfileRequest():
+                return await answer_profile(self._app, request, address.member, scale)
+            case ProgressRequest():
+                return await answer_progress(self._app, request, address.member, scale, tell)
+            case PredictRequest():
+                return await answer_predict(self._app, request, address.member)

@@ -54,9 +54,11 @@ class Answer:
     text: str
     card: bytes | None = None
     alt_text: str = ""
+    view: discord.ui.View | None = None
 
     def without_card(self, reason: str) -> "Answer":
-        return Answer(f"{self.text}\nThe card is missing: {reason}.") if self.card else self
+        text = f"{self.text}\nThe card is missing: {reason}."
+        return Answer(text, view=self.view) if self.card else self
 
     def files(self) -> list[discord.File]:
         return [picture(self.card, "guesselo.png", self.alt_text)] if self.card else []
@@ -114,6 +116,7 @@ class Reply:
             "content": clip(answer.text),
             "attachments": answer.files(),
             "allowed_mentions": discord.AllowedMentions.none(),
+            "view": answer.view,
         }
         try:
             if self.address.token:
@@ -145,7 +148,7 @@ class Reply:
                 await self._bot.http.request(route, json=parameters.payload)
 
     async def _post(self, answer: Answer, purpose: str) -> discord.Message:
-        options: dict[str, Any] = {}
+        options: dict[str, Any] = {"view": answer.view}
         if not self.address.token and not self._lacking("read_message_history"):
             options["reference"] = discord.MessageReference(
                 message_id=self.address.id,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import discord
 
 from bot import wording
-from bot.discord.answering import alt_text
+from bot.discord.card_messages import alt_text
 from bot.discord.components import picture
 from bot.discord.text import clip, escape
 from bot.rounds.guesses import DISCORD_MEDIAN_ID, Guess

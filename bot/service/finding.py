@@ -76,7 +76,7 @@ class Finder:
         failures: list[InputError | ServiceError] = []
         for site, name in accounts.items():
             try:
-                games.append(await self._latest_on(site, name))
+                games.append(await self.sites.ask(site, methodcaller("latest_game", name)))
             except (InputError, ServiceError) as error:
                 failures.append(error)
         if not games:
@@ -128,14 +128,6 @@ class Finder:
         if quoted or not refusals:
             return quoted
         raise refusals[0]
-
-    async def _latest_on(self, site: Site, name: str) -> Game:
-        if site == "chesscom":
-            return await self.sites.chesscom.ask(lambda chesscom: chesscom.latest_game(name))
-        games = await self.sites.lichess.ask(lambda lichess: lichess.recent_games(name, 5))
-        if not games:
-            raise InputError(f"{name} has no recent finished game of chess on Lichess.")
-        return games[0]
 
     async def _chapters(self, link: LichessStudy, reader: Reader) -> Sequence[Candidate]:
         pgn = await self.sites.lichess.ask(lambda lichess: lichess.study_pgn(link))

@@ -1,4 +1,4 @@
-"""Gets a round's pictures drawn, and each that servers share only once."""
+"""Gets pictures drawn, and each that servers share only once."""
 
 import asyncio
 import logging
@@ -41,6 +41,9 @@ class Pictures:
                 return (await self._jobs.run(DrawJob(picture=picture), _BULK_DRAWING)).image
             except ServiceError as error:
                 log.warning("Drawing without the workers: %s", error)
+        return await self.draw_here(picture)
+
+    async def draw_here(self, picture: Picture) -> bytes:
         return await asyncio.get_running_loop().run_in_executor(self._thread, draw, picture)
 
     def close(self) -> None:

@@ -6,8 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Generic, TypeVar
 
 from bot.settings import Settings
+from games.accounts import SiteClient
 from games.chesscom import Chesscom
 from games.errors import ServiceError
+from games.game import Site
 from games.http import SiteSession
 from games.lichess import Lichess
 
@@ -60,6 +62,11 @@ class Sites:
         (lichess, chesscom), timeout = site_clients(settings), settings.guesselo_timeout
         self.lichess = SiteQueue("Lichess", lichess, 6 * timeout)
         self.chesscom = SiteQueue("Chess.com", chesscom, 6 * timeout)
+
+    async def ask(self, site: Site, request: Callable[[SiteClient], _R]) -> _R:
+        return await (
+            self.lichess.ask(request) if site == "lichess" else self.chesscom.ask(request)
+        )
 
     def close(self) -> None:
         self.lichess.close()

@@ -1,4 +1,4 @@
-"""The Lichess and Chess.com names that members have given."""
+"""The Lichess and Chess.com names that members have linked."""
 
 from bot.storage.database import Connection
 from games.game import Site
@@ -6,6 +6,10 @@ from games.game import Site
 
 def remember(db: Connection, member: int, site: Site, name: str) -> None:
     db.execute("REPLACE INTO accounts VALUES (?, ?, ?)", (member, site, name))
+
+
+def forget(db: Connection, member: int, site: Site) -> None:
+    db.execute("DELETE FROM accounts WHERE member = ? AND site = ?", (member, site))
 
 
 def accounts_of(db: Connection, member: int) -> dict[Site, str]:

@@ -18,6 +18,7 @@ def forget_member(db: Connection, member: int) -> None:
     db.execute(known, {"member": member})
     for statement in (
         "DELETE FROM accounts WHERE member = ?",
+        "DELETE FROM cards WHERE member = ?",
         "DELETE FROM requests WHERE member = ?",
         "DELETE FROM guesses WHERE member = ? AND crowd = 'discord'",
         "DELETE FROM standings WHERE member = ? AND crowd = 'discord'",

@@ -5,6 +5,7 @@ import io
 import json
 import time
 from datetime import UTC, datetime
+from functools import partial
 
 import aiohttp
 import pytest
@@ -35,7 +36,7 @@ async def test_a_link_becomes_a_card_through_redis_celery_and_stockfish(processe
         processes.worker(), processes.bot(gateway, GUESSELO_HEALTH_PORT=str(port))
     )
     answer = await card_for(gateway, await gateway.say(f"!guess {sites.add(UNANALYSED)}"))
-    assert Image.open(io.BytesIO(answer["files"]["guesselo.png"])).size[0] == 1200
+    assert Image.open(io.BytesIO(answer["files"]["guesselo.png"])).size[0] == 960
     assert "accuracy" in answer["content"] and answer["payload"]["allowed_mentions"]["parse"] == []
     assert gateway.typing == 1
     assert any(child.name() == "stockfish" for child in worker.children)
@@ -120,6 +121,23 @@ async def test_one_answer_whatever_lichess_or_discord_does(processes, gateway, s
     await gateway.drop_gateway()
     engine.cue("wait", on=False)
     assert (await card_for(gateway, asked))["files"]
+
+
+async def test_a_cards_buttons_work_after_a_restart(processes, gateway, sites):
+    bot = await processes.bot(gateway)
+    card = await card_for(gateway, await gateway.say(f"!guess {sites.add(rated_game(plies=20))}"))
+    bot.kill()
+    await processes.bot(gateway)
+    buttons = card["payload"]["components"][0]["components"]
+    assert [each["label"] for each in buttons] == [
+        "Review",
+        "Accuracy",
+        "Other scale",
+        "Annotated PGN",
+    ]
+    for button in buttons:
+        pressed = await gateway.click(button["custom_id"], member=2)
+        assert (await until(partial(gateway.originals.get, pressed)))["files"]
 
     await until(lambda: gateway.logins == 2)
     sites.faults = [429]

@@ -3,6 +3,7 @@ from contextlib import closing
 from dataclasses import replace
 from datetime import date
 
+import chess
 import pytest
 from PIL import Image, ImageChops
 
@@ -12,6 +13,7 @@ from tests.support.samples import EXAMPLE, rated_game
 from workers.config import Budget, ScorerConfig
 from workers.drawing import fonts
 from workers.drawing.card import draw_card
+from workers.drawing.parts import move_picture
 from workers.engine import Engines, find_stockfish
 from workers.engine_pass import analyse
 from workers.jobs import JOBS, ScoreJob
@@ -25,7 +27,7 @@ def test_the_engine_finds_the_blunder_and_leaves_the_mate_unscored(scorer):
     game = read_game("1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0")
     report = scorer.score(ScoreJob(game=game, engine=True))
     assert report.game.evals[-2:] == (Eval(mate=1), None)
-    assert report.label(report.turning_point()) == "3... Nf6"
+    assert report.label(report.commentary.turning_point) == "3... Nf6"
     assert report.accuracy.black.blunders == 1 and report.evals_by.startswith("Stockfish")
     assert report.ratings is None and "at least 5 moves" in report.notes[0]
 
@@ -150,12 +152,7 @@ def card(scorer, **changes):
 
 def test_the_real_ratings_are_not_on_the_card(scorer):
     low, high = (scorer.score(ScoreJob(game=rated_game(rating=each))) for each in (800, 2800))
-    # The percentile among peers depends on their rating, and nothing else on the card may.
-    same_share = tuple(
-        replace(own, parts=other.parts)
-        for own, other in zip(high.reviews, low.reviews, strict=True)
-    )
-    assert draw_card(replace(high, reviews=same_share)) == draw_card(low) != draw_card(high)
+    assert low.reviews != high.reviews and draw_card(low) == draw_card(high)
 
 
 @pytest.mark.parametrize(
@@ -165,10 +162,29 @@ def test_a_name_changes_only_its_own_line(scorer, name):
     left, top, right, bottom = ImageChops.difference(
         card(scorer), card(scorer, white=Player(name, 1613))
     ).getbbox()
-    assert left >= 115 and right <= 570 and top >= 300 and bottom <= 375
+    assert left >= 90 and right <= 455 and top >= 80 and bottom <= 142
 
 
 def test_a_name_that_no_font_can_draw_becomes_the_side(monkeypatch):
     monkeypatch.setattr(fonts, "system_fonts", lambda text: [])
     assert fonts.font_for("侯逸凡", "White", 30, fonts.BOLD)[0] == "White"
     assert fonts.font_for("\u202eÆrø 🦄", "White", 30, fonts.BOLD)[0] == "Ærø"
+
+
+def test_a_report_stored_without_a_review_still_gets_its_turning_point(scorer):
+    report = scorer.score(ScoreJob(game=EXAMPLE))
+    stored = replace(report, commentary=None, played_like=None)
+    assert stored.with_commentary().commentary.turning_point == report.commentary.turning_point
+    assert draw_card(stored) == draw_card(stored.with_commentary()) != draw_card(report)
+
+
+def test_the_turning_point_shows_the_better_move_from_either_side(scorer):
+    report = scorer.score(ScoreJob(game=EXAMPLE))
+    ply = report.commentary.turning_point
+    better = chess.Move.from_uci(report.commentary.moves[ply].better)
+    for flipped in (False, True):
+        square = 63 - better.to_square if flipped else better.to_square
+        left, top = 50 * chess.square_file(square), 50 * (7 - chess.square_rank(square))
+        picture = move_picture(report, ply, 50, flipped=flipped)
+        colours = picture.crop((left, top, left + 50, top + 50)).getcolors(2500)
+        assert any(green > red + 40 for _, (red, green, _) in colours)

@@ -1,20 +1,24 @@
 """The palette, and a picture with the few strokes that all cards share."""
 
 import io
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from PIL import Image, ImageDraw
 
-from workers.drawing.fonts import BOLD, REGULAR, Font, font_for, inter
+from workers.drawing.fonts import BOLD, REGULAR, font_for, glyph
 
 BACKGROUND, PANEL, RULE = "#16181d", "#23262e", "#3b404c"
 TEXT, MUTED = "#f4f5f7", "#a9b0bd"
 GOLD, BLUE, RED, GREEN = "#ffc94d", "#6cb8ff", "#ff6b63", "#6fdc9b"
+ORANGE, TEAL = "#ff9d45", "#3fd8d0"
 WIDTH, MARGIN = 1200, 40
 Point = tuple[float, float]
 _OVERSAMPLE = 2
+# A move stays on one line with its number.
+_BREAK = re.compile(r"(?<!\d\.)\s+|\s+(?=[A-Z][a-z]*\s)")
 
 
 @dataclass(frozen=True)
@@ -82,7 +86,13 @@ class Canvas:
         bold: bool = False,
     ) -> float:
         """Draws our own words, and returns their width."""
-        return self._put(at, text, inter(size, BOLD if bold else REGULAR), fill, align)
+        glyphs = [glyph(each, size, BOLD if bold else REGULAR) for each in text]
+        width = sum(each.advance for each in glyphs)
+        x, y = at[0] - width * "lmr".index(align) / 2, round(at[1])
+        for each in glyphs:
+            self.draw.bitmap((round(x) + each.left, y + each.top), each.mask, fill)
+            x += each.advance
+        return width
 
     def fitted(
         self,
@@ -96,6 +106,8 @@ class Canvas:
     ) -> float:
         """Draws anyone's words in bold, cut to fit."""
         text, font = font_for(text, fallback, size, BOLD)
+        if text.isascii() and text_width(text, size, bold=True) <= width:
+            return self.text(at, text, size, fill, align, bold=True)
         if font.getlength(text) > width:
             shorter, longer = 0, len(text)
             while longer - shorter > 1:
@@ -103,7 +115,15 @@ class Canvas:
                 fits = font.getlength(text[:middle] + "...") <= width
                 shorter, longer = (middle, longer) if fits else (shorter, middle)
             text = text[:shorter].rstrip(" ,:") + "..."
-        return self._put(at, text, font, fill, align)
+        self.draw.text(at, text, fill, font, anchor=f"{align}s")
+        return font.getlength(text)
+
+    def paragraph(self, box: Box, text: str, size: int, fill: str = TEXT) -> None:
+        """Our own words from the top of the box, smaller if they would not fit."""
+        while len(lines := wrap(text, size, box.width)) * line_height(size) > box.height:
+            size -= 1
+        for index, line in enumerate(lines):
+            self.text((box.left, box.top + size + index * line_height(size)), line, size, fill)
 
     @contextmanager
     def plot(self, box: Box, background: str = PANEL) -> Iterator[Plot]:
@@ -111,21 +131,29 @@ class Canvas:
         yield plot
         self.image.paste(plot.image.reduce(_OVERSAMPLE), (box.left, box.top))
 
-    def png(self) -> bytes:
+    def png(self, palette: Image.Image | None = None) -> bytes:
+        """With a palette it is packed four times as fast, and to half the size."""
+        image = self.image
+        if palette:
+            image = image.quantize(palette=palette, dither=Image.Dither.NONE)
         content = io.BytesIO()
-        self.image.save(content, "PNG", compress_level=1)
+        image.save(content, "PNG", compress_level=1)
         return content.getvalue()
 
-    def _put(self, at: Point, text: str, font: Font, fill: str, align: str) -> float:
-        self.draw.text(at, text, fill, font, anchor=f"{align}s")
-        return font.getlength(text)
+
+def text_width(text: str, size: int, *, bold: bool = False) -> float:
+    return sum(glyph(each, size, BOLD if bold else REGULAR).advance for each in text)
+
+
+def line_height(size: int) -> int:
+    return round(1.3 * size)
 
 
 def wrap(text: str, size: int, width: int) -> list[str]:
     lines = [""]
-    for word in text.split():
+    for word in _BREAK.split(text):
         longer = f"{lines[-1]} {word}".strip()
-        if lines[-1] and inter(size).getlength(longer) > width:
+        if lines[-1] and text_width(longer, size) > width:
             lines.append(word)
         else:
             lines[-1] = longer

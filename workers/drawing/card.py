@@ -1,168 +1,157 @@
-"""The card for one game. The players' real ratings are never on it."""
+"""The card for one game. Nothing on it depends on the players' real ratings."""
 
 import chess
 
 from models.accuracy.lichess import SideAccuracy
-from models.accuracy.percentiles import shown
-from models.accuracy.review import Review
-from models.rating.ratings import Estimate, Ratings
-from workers.drawing.board import draw_board
-from workers.drawing.canvas import (
-    BACKGROUND,
-    GOLD,
-    GREEN,
+from models.rating.ratings import Estimate
+from models.rating.scales import FIDE_FLOOR
+from models.review.commentary import MARKS, Commentary, Moment
+from workers.drawing.canvas import GOLD, MUTED, TEXT, Box, Canvas, line_height, wrap
+from workers.drawing.graphs import draw_chances
+from workers.drawing.palette import LABEL_INKS, palette
+from workers.drawing.parts import (
+    GAP,
+    HALF,
+    INNER,
     MARGIN,
-    MUTED,
-    PANEL,
-    RED,
-    RULE,
-    TEXT,
+    PADDING,
+    SIDES,
+    SMALL,
     WIDTH,
-    Box,
-    Canvas,
-    wrap,
+    draw_footer,
+    draw_name,
+    move_picture,
 )
-from workers.drawing.graphs import draw_evals, draw_guesses
 from workers.report import Report
 
-_INNER = WIDTH - 2 * MARGIN
-_GAP = 20
-_SQUARE = 54
-_STORY_HEIGHT = 8 * _SQUARE + 56
-_ACCURACY_HEIGHT = 200
-_NOTE_SIZE, _NOTE_STEP = 28, 38
-_MARKS = {"inaccuracy": "?!", "mistake": "?", "blunder": "??", None: ""}
+_SQUARE = HALF // 8
+_BOARD = 8 * _SQUARE
+_HEADING, _GUESS, _NAME, _PLAYED_LIKE, _ACCURACY, _FOOTER = 78, 104, 72, 130, 50, 52
+_GRAPH = 92
+_SENTENCE, _NOTE = 29, 25
 _RESULTS = {"1-0": "1–0", "0-1": "0–1", "1/2-1/2": "½–½", "*": None}
 
 
-def draw_card(report: Report) -> bytes:
-    ratings = report.ratings
-    notes = [line for note in report.notes for line in wrap(note, _NOTE_SIZE, _INNER)]
-    sides_top = 300 if ratings else 110
-    sides_height = 84 + (70 if ratings else 0) + (_ACCURACY_HEIGHT if report.accuracy else 0)
-    story_top = sides_top + sides_height + _GAP
-    telling_top = story_top + _STORY_HEIGHT + _GAP
-    notes_top = telling_top + (124 if ratings and ratings.telling else 0)
-    canvas = Canvas(notes_top + _NOTE_STEP * len(notes) + 58)
+def draw_card(report: Report, *, flipped: bool = False) -> bytes:
+    """`flipped` shows the board from Black's side."""
+    report = report.with_commentary()
+    lead, second = _moments(report.commentary)
+    praise = wrap(second.text, _SENTENCE, INNER - 2 * PADDING) if second else []
+    notes = [line for note in report.all_notes for line in wrap(note, _NOTE, INNER) if lead]
+    sides_height = _NAME + _PLAYED_LIKE * bool(report.ratings) + _ACCURACY * bool(report.accuracy)
+    guess_top = _HEADING + sides_height + GAP
+    story_top = guess_top + (_GUESS + GAP if report.ratings else 0)
+    praise_top = story_top + _BOARD + GAP
+    praise_height = 70 + len(praise) * line_height(_SENTENCE)
+    notes_top = praise_top + (praise_height + GAP if second else 0)
+    canvas = Canvas(notes_top + len(notes) * line_height(_NOTE) + _FOOTER, WIDTH)
     _draw_heading(canvas, report)
-    if ratings:
-        _draw_headline(canvas, ratings.average, report.scale_label)
-    half = (_INNER - _GAP) // 2
-    for color, left in ((chess.WHITE, MARGIN), (chess.BLACK, MARGIN + half + _GAP)):
-        _draw_side(canvas, Box(left, sides_top, half, sides_height), report, color)
-    _draw_story(canvas, story_top, report)
-    if ratings and ratings.telling:
-        _draw_telling(canvas, Box(MARGIN, telling_top, _INNER, 108), report, ratings)
+    for color, left in SIDES:
+        _draw_side(canvas, Box(left, _HEADING, HALF, sides_height), report, color)
+    if report.ratings:
+        _draw_guess(canvas, Box(MARGIN, guess_top, INNER, _GUESS), report, report.ratings.average)
+    _draw_story(canvas, story_top, report, lead, flipped=flipped)
+    if second:
+        _draw_moment(canvas, Box(MARGIN, praise_top, INNER, praise_height), report, second)
     for index, line in enumerate(notes):
-        canvas.text((MARGIN, notes_top + 24 + index * _NOTE_STEP), line, _NOTE_SIZE, GOLD)
-    baseline = canvas.image.height - 28
-    if report.evals_by:
-        canvas.text((MARGIN, baseline), f"Evals from {report.evals_by[:50]}", 26, MUTED)
-    canvas.text((WIDTH - MARGIN, baseline), "guesselo", 30, GOLD, "r", bold=True)
-    return canvas.png()
+        canvas.text((MARGIN, notes_top + _NOTE + index * line_height(_NOTE)), line, _NOTE, MUTED)
+    draw_footer(canvas, f"Evals from {report.evals_by[:40]}" if report.evals_by else "")
+    return canvas.png(palette())
+
+
+def _moments(commentary: Commentary | None) -> tuple[Moment | None, Moment | None]:
+    """The one for the board, and a good one to go under it."""
+    if commentary is None:
+        return None, None
+    best = commentary.best_moment()
+    turn = commentary.moment_at(commentary.turning_point)
+    return (turn, best) if turn else (best or next(iter(commentary.moments), None), None)
 
 
 def _draw_heading(canvas: Canvas, report: Report) -> None:
     game = report.game
-    facts = [game.time_control, _RESULTS[game.result]]
-    used = canvas.text(
-        (WIDTH - MARGIN, 72), "  ·  ".join(str(each) for each in facts if each), 36, MUTED, "r"
-    )
+    facts = "  ·  ".join(str(each) for each in (game.time_control, _RESULTS[game.result]) if each)
+    used = canvas.text((WIDTH - MARGIN, 54), facts, 30, MUTED, "r")
     unnamed = (
         "Chess960" if game.chess960 else "Chess game" if game.is_standard else "Set-up position"
     )
-    canvas.fitted((MARGIN, 72), game.opening or unnamed, 36, _INNER - used - 30, fallback=unnamed)
-
-
-def _draw_headline(canvas: Canvas, estimate: Estimate, scale: str) -> None:
-    canvas.text((MARGIN, 130), "Guessed rating", 32, MUTED)
-    canvas.text((MARGIN - 4, 270), str(estimate.guess), 150, GOLD, bold=True)
-    bar = Box(520, 196, WIDTH - MARGIN - 520, 36)
-    canvas.text((bar.left, 168), scale, 44, bold=True)
-    lowest, highest = min(400, estimate.low - 50), max(2900, estimate.high + 50)
-    low, guess, high = (
-        (rating - lowest) / (highest - lowest) * bar.width
-        for rating in (estimate.low, estimate.guess, estimate.high)
-    )
-    with canvas.plot(bar, BACKGROUND) as plot:
-        plot.line([(0, 18), (bar.width, 18)], RULE, 10)
-        plot.line([(low, 18), (high, 18)], "#b8903a", 18)
-        plot.dot((guess, 18), 16, GOLD, BACKGROUND)
-    used = canvas.text((bar.left, 270), f"{estimate.low} to {estimate.high}", 34, bold=True)
-    canvas.text((bar.left + used + 16, 270), "80% range", 30, MUTED)
+    canvas.fitted((MARGIN, 54), game.opening or unnamed, 30, INNER - used - 30, fallback=unnamed)
 
 
 def _draw_side(canvas: Canvas, box: Box, report: Report, color: chess.Color) -> None:
     canvas.panel(box)
-    left, right = box.left + 24, box.right - 24
-    side = chess.COLOR_NAMES[color].title()
-    with canvas.plot(Box(left, box.top + 20, 44, 44)) as plot:
-        plot.dot((22, 22), 21, TEXT if color else "#000000", MUTED)
-    canvas.text((left + 22, box.top + 51), side[0], 24, PANEL if color else TEXT, "m", bold=True)
-    name = report.game.player(color).name or side
-    canvas.fitted((left + 58, box.top + 56), name, 38, right - left - 58, fallback=side)
-    if report.ratings:
-        estimate = report.ratings.side(color)
-        canvas.text((left, box.top + 130), str(estimate.guess), 62, GOLD, bold=True)
-        canvas.text((right, box.top + 130), f"{estimate.low} to {estimate.high}", 30, MUTED, "r")
+    draw_name(canvas, box, report, color)
+    left, top = box.left + PADDING, box.top + _NAME
+    if played := report.played(color):
+        is_rough = report.played_like and report.played_like.is_rough
+        canvas.text(
+            (left, top + 22), "played roughly like" if is_rough else "played like", 29, MUTED
+        )
+        used = canvas.text((left - 3, top + 112), str(played), 100, GOLD, bold=True)
+        if report.scale == "fide" and played <= FIDE_FLOOR:
+            canvas.text((left + used + 10, top + 112), "or less", 29, MUTED)
+    elif report.is_too_short:
+        words = "Too short a game to show how well this side plays."
+        canvas.paragraph(Box(left, top, box.width - 2 * PADDING, _PLAYED_LIKE), words, 29, MUTED)
+    elif report.ratings:
+        canvas.text((left, top + 22), "guessed", 29, MUTED)
+        canvas.text((left - 3, top + 112), str(report.ratings.side(color).guess), 100, bold=True)
     if report.accuracy:
-        area = Box(left, box.bottom - _ACCURACY_HEIGHT, right - left, _ACCURACY_HEIGHT)
-        _draw_accuracy(canvas, area, report.accuracy.side(color), report.review(color))
+        _draw_accuracy(canvas, box, report.accuracy.side(color))
 
 
-def _draw_accuracy(canvas: Canvas, box: Box, own: SideAccuracy, review: Review | None) -> None:
-    """The peers' rating is left out, since it would give the real one away."""
-    canvas.draw.line((box.left, box.top, box.right, box.top), RULE, 2)
-    figures = [("Lichess accuracy", f"{own.accuracy}%", f"{own.acpl} ACPL")]
-    if review and review.peers and review.peer_percentile is not None:
-        peers = "of peers" if review.peers.speed == "any" else f"of {review.peers.speed} peers"
-        figures.insert(0, ("More accurate than", f"{shown(review.peer_percentile)}%", peers))
-    places = ((box.left, "l"), (box.right, "r"))
-    for (above, figure, below), (x, align) in zip(figures, places, strict=False):
-        canvas.text((x, box.top + 38), above, 26, MUTED, align)
-        canvas.text((x, box.top + 96), figure, 56, TEXT, align, bold=True)
-        canvas.text((x, box.top + 130), below, 26, MUTED, align)
-    counts = (
-        _counted(own.inaccuracies, "inaccuracy", "inaccuracies"),
-        _counted(own.mistakes, "mistake", "mistakes"),
-        _counted(own.blunders, "blunder", "blunders"),
-    )
-    line = " · ".join(counts)
-    size = 26 if len(line) <= 40 else 24
-    canvas.text((box.left + box.width / 2, box.top + 178), line, size, TEXT, "m")
+def _draw_accuracy(canvas: Canvas, box: Box, own: SideAccuracy) -> None:
+    """Beside the worst kind of fault that the side made."""
+    left, baseline = box.left + PADDING, box.bottom - 22
+    used = canvas.text((left, baseline), f"{own.accuracy}%", 30, bold=True)
+    canvas.text((left + used + 8, baseline), "accuracy", SMALL, MUTED)
+    for count, label in ((own.blunders, "blunder"), (own.mistakes, "mistake")):
+        if count:
+            words, ink = f"{count} {label}{'s' * (count > 1)}", LABEL_INKS[label]  # type: ignore[index]
+            canvas.text((box.right - PADDING, baseline), words, SMALL, ink, "r")
+            return
 
 
-def _counted(count: int, one: str, many: str) -> str:
-    return f"{count} {one if count == 1 else many}"
-
-
-def _draw_story(canvas: Canvas, top: int, report: Report) -> None:
-    """The graphs that there is data for, beside the board."""
-    board_size = 8 * _SQUARE
-    ratings = report.ratings if report.ratings and report.ratings.line else None
-    graphs = bool(report.accuracy) + bool(ratings)
-    height = (_STORY_HEIGHT - _GAP) // 2 if graphs == 2 else _STORY_HEIGHT
-    width = _INNER - board_size - _GAP
-    if report.accuracy:
-        draw_evals(canvas, Box(MARGIN, top, width, height), report)
-    if ratings:
-        draw_guesses(canvas, Box(MARGIN, top + _STORY_HEIGHT - height, width, height), ratings)
-    turn = report.turning_point() if report.accuracy else None
-    ply = len(report.game.moves) - 1 if turn is None else turn
-    mark = _MARKS[report.accuracy.judgments[ply]] if report.accuracy else ""
-    left = WIDTH - MARGIN - board_size if graphs else (WIDTH - board_size) // 2
-    canvas.text((left, top + 38), "Last move" if turn is None else "Turning point", 28, MUTED)
-    canvas.text((left + board_size, top + 38), report.label(ply) + mark, 30, TEXT, "r", bold=True)
-    canvas.image.paste(draw_board(report.game.board(ply + 1), _SQUARE), (left, top + 56))
-
-
-def _draw_telling(canvas: Canvas, box: Box, report: Report, ratings: Ratings) -> None:
+def _draw_guess(canvas: Canvas, box: Box, report: Report, guess: Estimate) -> None:
     canvas.panel(box)
-    for title, sign, left, fill in (
-        ("▲ Raised the guess", 1, box.left + 24, GREEN),
-        ("▼ Lowered the guess", -1, box.left + box.width // 2 + 34, RED),
-    ):
-        canvas.text((left, box.top + 42), title, 28, fill)
-        moves = [each for each in ratings.telling if each.points * sign > 0]
-        text = ", ".join(f"{report.label(each.ply)} ({each.points:+})" for each in moves)
-        canvas.fitted((left, box.top + 86), text or "No move stood out", 28, box.width / 2 - 50)
+    left, right = box.left + PADDING, box.right - PADDING
+    canvas.text((left, box.top + 44), "Their guessed rating", 30, bold=True)
+    canvas.text((left, box.top + 82), report.scale_label, SMALL, MUTED)
+    canvas.text((WIDTH / 2, box.top + 77), str(guess.guess), 68, TEXT, "m", bold=True)
+    canvas.text((right, box.top + 44), "likely", SMALL, MUTED, "r")
+    canvas.text((right, box.top + 80), f"{guess.low}–{guess.high}", 30, TEXT, "r")
+
+
+def _draw_story(
+    canvas: Canvas, top: int, report: Report, moment: Moment | None, *, flipped: bool
+) -> None:
+    ply = moment.ply if moment else len(report.game.moves) - 1
+    canvas.image.paste(move_picture(report, ply, _SQUARE, flipped=flipped), (MARGIN + 2, top))
+    box = Box(SIDES[1][1], top, HALF, _BOARD - (_GRAPH + GAP if report.accuracy else 0))
+    if moment:
+        _draw_moment(canvas, box, report, moment)
+    else:
+        canvas.panel(box)
+        canvas.text((box.left + PADDING, top + 46), "Last move", 29, MUTED, bold=True)
+        canvas.text((box.left + PADDING, top + 100), report.label(ply), 40, bold=True)
+        area = Box(box.left + PADDING, top + 130, HALF - 2 * PADDING, box.height - 144)
+        canvas.paragraph(area, " ".join(report.all_notes), _SENTENCE, MUTED)
+    if report.accuracy:
+        marked = [each.ply for each in report.commentary.moments] if report.commentary else []
+        draw_chances(canvas, Box(box.left, box.bottom + GAP, HALF, _GRAPH), report, marked)
+
+
+def _draw_moment(canvas: Canvas, box: Box, report: Report, moment: Moment) -> None:
+    assert report.commentary
+    label = report.commentary.moves[moment.ply].label
+    side = chess.COLOR_NAMES[report.game.mover(moment.ply)].title()
+    if moment.ply == report.commentary.turning_point:
+        title = "Turning point"
+    elif label and label in MARKS:
+        title = f"{label.title()} move by {side}" if moment.good else f"{side}'s {label}"
+    else:
+        title = f"Well played, {side}" if moment.good else f"{side}'s miss"
+    canvas.panel(box)
+    canvas.text((box.left + PADDING, box.top + 44), title, 29, LABEL_INKS[label], bold=True)
+    area = Box(box.left + PADDING, box.top + 56, box.width - 2 * PADDING, box.height - 70)
+    canvas.paragraph(area, moment.text, _SENTENCE)

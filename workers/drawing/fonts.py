@@ -4,11 +4,12 @@ import shutil
 import subprocess
 import unicodedata
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
 import fontpkg_inter
-from PIL import ImageFont, features
+from PIL import Image, ImageDraw, ImageFont, features
 
 Font = ImageFont.FreeTypeFont
 REGULAR, BOLD = 450, 700
@@ -29,6 +30,26 @@ def inter(size: int, weight: int = REGULAR) -> Font:
     font = ImageFont.truetype(_INTER, size, layout_engine=ImageFont.Layout.BASIC)
     font.set_variation_by_axes([min(32, max(14, size // 2)), weight])
     return font
+
+
+@dataclass(frozen=True, slots=True)
+class Glyph:
+    """`left` and `top` place the mask from the pen's spot on the baseline."""
+
+    mask: Image.Image
+    left: int
+    top: int
+    advance: float
+
+
+@lru_cache(maxsize=4096)
+def glyph(character: str, size: int, weight: int) -> Glyph:
+    """Kept, since Pillow would shape and rasterise each letter anew every time."""
+    font = inter(size, weight)
+    left, top, right, bottom = map(round, font.getbbox(character, anchor="ls"))
+    mask = Image.new("L", (max(1, right - left), max(1, bottom - top)))
+    ImageDraw.Draw(mask).text((-left, -top), character, 255, font, anchor="ls")
+    return Glyph(mask, left, top, font.getlength(character))
 
 
 def font_for(text: str, fallback: str, size: int, weight: int) -> tuple[str, Font]:

@@ -22,7 +22,7 @@ def draw_odds(forecast: Forecast) -> bytes:
     for percent, label, (x, align) in zip(percents, labels, places, strict=True):
         canvas.text((x, 344), f"{percent}%", 72, GOLD, align, bold=True)
         canvas.text((x, 386), label, 32, TEXT, align)
-    canvas.text((MARGIN, 446), f"Lichess {forecast.speed}", 26, MUTED)
+    canvas.text((MARGIN, 446), forecast.setting, 26, MUTED)
     canvas.text((WIDTH - MARGIN, 446), "guesselo", 30, GOLD, "r", bold=True)
     return canvas.png()
 

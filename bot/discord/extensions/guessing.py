@@ -1,4 +1,4 @@
-"""The commands that need a worker or a site: `guess`, `accuracy`, `profile` and `predict`."""
+"""Commands that need a worker or a site: `guess`, `accuracy`, `profile`, `progress`, `predict`."""
 
 import asyncio
 import re
@@ -8,6 +8,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.discord import card_buttons
 from bot.discord.answering import Answering, ReadRequest
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Context
@@ -17,26 +18,38 @@ from bot.discord.requests import (
     GuessRequest,
     PredictRequest,
     ProfileRequest,
+    ProgressRequest,
     Request,
     parse_guess_request,
     parse_predict_request,
     parse_profile_request,
+    parse_progress_request,
     read_files,
 )
+from bot.service.profiles import PROFILE_GAMES
+from bot.service.progress import MOST_GAMES
 from bot.service.readers import Reader
 from bot.storage import requests
 from games.errors import InputError, ServiceError
 from games.game import Site, Speed
+from models.rating.scales import Scale
 
 _LONG_PASTE = "message.txt"
-_SCALE_HELP = "Whose rating scale to answer on. Default: the game's own site."
+_SCALE_HELP = "Whose rating scale to answer on. Default: the game's own."
 _GAME_HELP = {
     "game": "A Lichess or Chess.com link, PGN, or “last” for your latest game.",
     "file": "A PGN file.",
     "number": "Which game, if there are several.",
-    "user": "A username for a Chess.com link or for “last”. It is remembered.",
+    "user": "A username or @member, for a Chess.com link or for “last”.",
 }
-_SIDE_HELP = "A Lichess user, or a rating."
+_SITE_HELP = "Where they play. Default: Lichess."
+_PLAYER_HELP = {
+    "user": "A username, a profile link or a @member. Default: your linked account.",
+    "site": _SITE_HELP,
+    "speed": "Default: their most played.",
+    "scale": _SCALE_HELP,
+}
+_SIDE_HELP = "A username, a @member, or a rating."
 
 
 class Guessing(commands.Cog):
@@ -46,6 +59,7 @@ class Guessing(commands.Cog):
         self._unanswered: list[tuple[str, str, int]] | None = None
 
     async def cog_load(self) -> None:
+        self.bot.add_dynamic_items(*card_buttons.BUTTONS)
         self.bot.tree.add_command(
             app_commands.ContextMenu(name="Guess the Elo", callback=self.menu)
         )
@@ -95,7 +109,7 @@ class Guessing(commands.Cog):
         interaction: discord.Interaction,
         game: str = "",
         file: discord.Attachment | None = None,
-        scale: Site | None = None,
+        scale: Scale | None = None,
         number: app_commands.Range[int, 1] | None = None,
         user: str | None = None,
     ) -> None:
@@ -112,7 +126,7 @@ class Guessing(commands.Cog):
             ctx.message, lambda reader: self._read(reader, ctx.message, text, accuracy=True)
         )
 
-    @app_commands.command(name="accuracy", description="A game's accuracy, by every method.")
+    @app_commands.command(name="accuracy", description="How accurately each side played.")
     @app_commands.describe(**_GAME_HELP)
     async def slash_accuracy(
         self,
@@ -142,21 +156,41 @@ class Guessing(commands.Cog):
 
         await self._answer_message(ctx.message, read)
 
-    @app_commands.command(
-        name="profile", description="A rating from a Lichess user's last 20 games."
-    )
-    @app_commands.describe(
-        user="A Lichess username.", speed="Default: their most played.", scale=_SCALE_HELP
-    )
+    @app_commands.command(name="profile", description="A rating from a player's last 20 games.")
+    @app_commands.describe(**_PLAYER_HELP)
     async def slash_profile(
         self,
         interaction: discord.Interaction,
         user: str | None = None,
         speed: Speed | None = None,
-        scale: Site | None = None,
+        scale: Scale | None = None,
+        site: Site | None = None,
     ) -> None:
         async def read(_: Reader) -> Request:
-            return ProfileRequest(user=user, speed=speed, scale=scale)
+            return ProfileRequest(user=user, site=site, speed=speed, scale=scale)
+
+        await self._answer_interaction(interaction, read)
+
+    @commands.command(name="progress")
+    async def progress(self, ctx: Context, *, text: str = "") -> None:
+        async def read(_: Reader) -> Request:
+            return parse_progress_request(text)
+
+        await self._answer_message(ctx.message, read)
+
+    @app_commands.command(name="progress", description="How well you played in your last games.")
+    @app_commands.describe(games=f"How many games. Default: {PROFILE_GAMES}.", **_PLAYER_HELP)
+    async def slash_progress(
+        self,
+        interaction: discord.Interaction,
+        games: app_commands.Range[int, 2, MOST_GAMES] = PROFILE_GAMES,
+        user: str | None = None,
+        site: Site | None = None,
+        speed: Speed | None = None,
+        scale: Scale | None = None,
+    ) -> None:
+        async def read(_: Reader) -> Request:
+            return ProgressRequest(games=games, user=user, site=site, speed=speed, scale=scale)
 
         await self._answer_interaction(interaction, read)
 
@@ -169,13 +203,18 @@ class Guessing(commands.Cog):
 
     @app_commands.command(name="predict", description="Win, draw and loss odds before a game.")
     @app_commands.describe(
-        white=_SIDE_HELP, black=_SIDE_HELP, speed="Default: what both play most."
+        white=_SIDE_HELP, black=_SIDE_HELP, speed="Default: what both play most.", site=_SITE_HELP
     )
     async def slash_predict(
-        self, interaction: discord.Interaction, white: str, black: str, speed: Speed | None = None
+        self,
+        interaction: discord.Interaction,
+        white: str,
+        black: str,
+        speed: Speed | None = None,
+        site: Site | None = None,
     ) -> None:
         async def read(_: Reader) -> Request:
-            return PredictRequest(white=white, black=black, speed=speed)
+            return PredictRequest(white=white, black=black, site=site, speed=speed)
 
         await self._answer_interaction(interaction, read)
 

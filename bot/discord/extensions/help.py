@@ -8,12 +8,15 @@ from bot.discord.context import Context
 _HELP = """\
 **Guess a game's ratings**
 `{p}guess <Lichess link or PGN>`, or attach a file, or reply to a message that has one
-Add `scale chesscom` for the other site's scale, or `game 2` to pick from several
-`{p}guess <Chess.com link> <username>`
-`{p}guess last lichess <username>`, then just `{p}guess last`
-`{p}profile <Lichess user>`: a rating from their last 20 games
-`{p}accuracy <game>`: every accuracy method, by phase, with the worst moves
-`{p}predict <white> <black>`: odds for two Lichess users or ratings
+Add `scale chesscom` or `scale fide` for another scale, or `game 2` to pick from several
+`{p}guess <Chess.com link> <username>` · `{p}guess last [lichess|chesscom <username>]`
+`{p}accuracy <game>`: how accurately each side played, by phase
+
+**You, over time**
+`{p}link lichess <username>` or `{p}link chesscom <username>` · `{p}unlink`
+`{p}progress [games]`: what you played like in your last games, and where you slip
+`{p}profile [player] [site chesscom]`: a rating from the last 20 games
+`{p}predict <white> <black>`: odds for two players, @members or ratings
 
 **Play against the model**
 `{p}round`, or with options: `{p}round blitz 1200-1600 90s best of 3`

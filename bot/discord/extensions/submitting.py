@@ -5,9 +5,9 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.discord import components
-from bot.discord.answering import Answering
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Context, check_host, guild_id
+from bot.discord.game_answers import find_game
 from bot.discord.requests import GuessRequest, parse_guess_request, read_files
 from bot.service import submissions
 from games.errors import InputError
@@ -51,7 +51,6 @@ class SubmitButton(components.ActionButton, action="submit"):
 class Submitting(commands.Cog):
     def __init__(self, bot: GuesseloBot) -> None:
         self.app = bot.app
-        self._answering = Answering(bot)
         bot.add_dynamic_items(SubmitButton)
         bot.forms[_GAME_FORM] = self._take_typed_game
 
@@ -134,7 +133,7 @@ class Submitting(commands.Cog):
         with self.app.admission.admit(member, guild):
             reader = self.app.readers.reader_for(member)
             request.sources[:0] = await read_files(reader, files, required=not request.sources)
-            found = await self._answering.find(request, member)
+            found, _ = await find_game(self.app, request, member)
             await self.app.run(submissions.check, guild, member, found.game)
             scored = await self.app.jobs.score(ScoreJob(game=found.game, card=False), member)
         place = await self.app.run(

@@ -26,13 +26,18 @@ def players(sites):
     sites.add(rated_game(9, black=ann))
 
 
-async def test_accuracy_shows_every_method_and_keeps_the_ratings_in_spoilers(club):
+async def test_accuracy_is_a_picture_with_every_method_behind_it_and_keeps_the_ratings_in_spoilers(
+    club,
+):
     long_names = {side: Player("_" * 60, 1820) for side in ("white", "black")}
     pgn = write_pgn(replace(EXAMPLE, **long_names)).encode()
     typed = await club.ask(club.ann, "!accuracy", attachments=[("a.pgn", pgn)])
     slashed = (await club.ann.slash(club.channel, "accuracy", file=("a.pgn", pgn))).response
-    text = typed.content
-    assert slashed.content == text and text.endswith("Evals from the PGN.")
+    assert slashed.content == typed.content and "average for a" in typed.content
+    assert typed.content.count("||1800||") == typed.content.count("1800") == 2
+    assert "Accuracy by phase" in typed.attachments[0].description
+    text = (await club.bob.click(typed, label="All figures")).response.content
+    assert text.endswith("Evals from the PGN.")
     for row in ("Peers", "Lichess", "Masters p=0.8", "Masters p=1", "Masters p=1.2", "By stake"):
         assert len(re.findall(rf"^{row} +\d+( +[\d-]+){{3}}$", text, re.M)) == 2
     assert text.count("||1800||-rated") == text.count("1800") == 2
@@ -60,7 +65,7 @@ async def test_predict_names_what_is_wrong(club, players):
         "1500 9000": "between 100 and 3500",
         "1500 -5": "between 100 and 3500",
         "1500": "Name White, then Black",
-        "1500 ../x": "Lichess username",
+        "1500 ../x": "Lichess or Chess.com username",
     }.items():
         assert cause in (await club.ask(club.ann, f"!predict {words}")).content
 

@@ -26,7 +26,7 @@ async def test_a_link_gets_a_card_with_the_real_ratings_only_in_a_spoiler(club, 
     assert_card(reply)
     open_text, spoiler, after = reply.content.split("||")
     assert "White 1613 (guess" in spoiler and "Black 1661" in spoiler
-    assert "Lichess blitz" in open_text and not after
+    assert "Lichess blitz" in open_text and "16" not in after
     assert "White 1613" not in open_text + reply.attachments[0].description
 
 
@@ -119,30 +119,6 @@ async def test_a_missing_permission_is_named(club, sites):
     assert "Attach Files" in (await club.ask(club.ann, "!round")).content
 
 
-async def test_a_chesscom_name_is_given_once_and_last_takes_the_newer_site(club, sites):
-    link = "https://www.chess.com/game/live/123"
-    pgn = write_pgn(rated_game(5, site="chesscom"))
-    sites.archives["otter"] = [{"url": link, "pgn": pgn, "rules": "chess", "end_time": 1893700000}]
-    sites.users["amberheron1"] = {"username": "AmberHeron1"}
-    sites.add(GAME)
-    assert "username" in (await club.ask(club.ann, "!guess last")).content
-    assert "Chess.com blitz" in (await club.ask(club.ann, f"!guess {link} Otter")).content
-    assert_card(await club.ask(club.ann, f"!guess {link}"))
-    assert "username" in (await club.ask(club.bob, f"!guess {link}")).content
-    assert "AmberHeron1" in (await club.ask(club.ann, "!guess last lichess AmberHeron1")).content
-    assert "AmberHeron5" in (await club.ask(club.ann, "!guess last")).content
-    assert "AmberHeron1" in (await club.ask(club.ann, "!guess last lichess")).content
-    assert_card(await club.ask(club.ann, f"!guess {link} thanks"))
-    assert "AmberHeron5" in (await club.ask(club.ann, "!guess last game")).content
-    assert "any speed" in (await club.ask(club.ann, "!guess last blitz")).content
-    sites.users["amberheron2"] = {"username": "AmberHeron2"}
-    sites.add(rated_game(2))
-    assert "AmberHeron2" in (await club.ask(club.ann, "!guess last AmberHeron2")).content
-    del sites.archives["otter"]
-    reply = (await club.ask(club.ann, "!guess last")).content
-    assert "AmberHeron1" in reply and "Only one of your accounts" in reply
-
-
 async def test_profile(club, sites):
     sites.users["heron"] = {"username": "Heron", "perfs": {"blitz": {"games": 90, "rating": 1702}}}
     sites.users["gone"] = {"username": "Gone", "disabled": True}
@@ -150,7 +126,7 @@ async def test_profile(club, sites):
     for seed in range(23):
         sites.add(rated_game(seed, 20, white=Player("Heron", 1690)))
     reply = (await club.ask(club.ann, "!profile heron")).content
-    assert "last 20 blitz games" in reply and "Listed rating: 1702" in reply
+    assert "last 20 blitz games on Lichess" in reply and "Listed rating: 1702" in reply
     for name, cause in (
         ("gone", "closed"),
         ("new", "not played"),

@@ -13,7 +13,7 @@ async def test_a_shared_chesscom_game_needs_no_name_and_its_names_are_not_kept(c
         f"Check out this #chess game: AmberHeron5 vs SlateOtter5 - {link}",
     ):
         assert "Chess.com blitz" in (await club.ask(club.ann, f"!guess {text}")).content
-    assert "username" in (await club.ask(club.ann, "!guess last")).content
+    assert "link your own" in (await club.ask(club.ann, "!guess last")).content
 
 
 async def test_each_refusal_names_its_cause(club, sites):

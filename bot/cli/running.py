@@ -1,0 +1,33 @@
+"""What the commands that score games share."""
+
+import sys
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager, closing, suppress
+
+from bot import wording
+from bot.service.finding import Finder
+from bot.service.job_queue import workers_for
+from bot.settings import load_settings
+from bot.storage.cache import Cache
+from bot.storage.database import Database
+from games.errors import InputError
+from workers.jobs import Workers
+
+
+@asynccontextmanager
+async def services() -> AsyncIterator[tuple[Finder, Workers]]:
+    settings = load_settings()
+    with ExitStack() as stack:
+        database = None
+        with suppress(InputError):  # It only holds a cache here.
+            database = stack.enter_context(closing(Database(settings.database)))
+        finder = stack.enter_context(closing(Finder(settings, Cache(database))))
+        workers = workers_for(settings)
+        try:
+            yield finder, workers
+        finally:
+            await workers.close()
+
+
+def aside(sentence: str) -> None:
+    print(wording.printable(sentence), file=sys.stderr)

@@ -1,0 +1,166 @@
+"""The buttons under a card, and the private replies that they bring."""
+
+import asyncio
+import io
+
+import discord
+
+from bot.discord import card_messages, components
+from bot.discord.components import ActionButton, picture
+from bot.discord.context import Interaction
+from bot.review_wording import annotated_pgn
+from games.errors import InputError
+from models.rating.scales import SCALE_NAMES, Scale
+from workers.jobs import ScoreJob
+from workers.pictures import AccuracyPicture, CardPicture, StepPicture
+from workers.report import Report
+
+# Posted buttons hold places in this.
+_SCALES: tuple[Scale, ...] = ("lichess", "chesscom", "fide")
+
+
+class ReviewButton(ActionButton, action="review", numbers=1):
+    async def press(self, interaction: Interaction, card: int) -> None:
+        job = await _open(interaction, card)
+        report = await _review(interaction, card, job)
+        assert report.commentary
+        first = next((each.ply for each in report.commentary.moments), 0)
+        await _show_step(interaction, card, report, first, flipped=job.flipped)
+
+
+class ReviewStepButton(ActionButton, action="review-step", numbers=4):
+    """Its last number keeps ids distinct where two buttons lead to the same ply."""
+
+    async def press(
+        self, interaction: Interaction, card: int, ply: int, flipped: int, _slot: int
+    ) -> None:
+        await interaction.response.defer()
+        report = await _review(interaction, card, await interaction.client.app.cards.job(card))
+        await _show_step(interaction, card, report, ply, flipped=bool(flipped))
+
+
+class AccuracyButton(ActionButton, action="accuracy", numbers=1):
+    async def press(self, interaction: Interaction, card: int) -> None:
+        report = await _review(interaction, card, await _open(interaction, card))
+        if not report.accuracy:
+            raise InputError(card_messages.accuracy_text(report))
+        image = await interaction.client.app.pictures.draw_here(AccuracyPicture(report))
+        await interaction.edit_original_response(
+            content=card_messages.accuracy_text(report),
+            attachments=[picture(image, "accuracy.png", card_messages.accuracy_alt_text(report))],
+            view=components.view(FiguresButton("All figures", card)),
+        )
+
+
+class FiguresButton(ActionButton, action="figures", numbers=1):
+    async def press(self, interaction: Interaction, card: int) -> None:
+        report = await _review(interaction, card, await _open(interaction, card))
+        await interaction.edit_original_response(content=card_messages.figures_text(report))
+
+
+class OtherScaleButton(ActionButton, action="other-scale", numbers=2):
+    async def press(self, interaction: Interaction, card: int, scale: int) -> None:
+        await _show_on(interaction, card, await _open(interaction, card), _SCALES[scale])
+
+
+class ScaleButton(ActionButton, action="scale", numbers=2):
+    async def press(self, interaction: Interaction, card: int, scale: int) -> None:
+        job = await _open(interaction, card, in_place=True)
+        await _show_on(interaction, card, job, _SCALES[scale])
+
+
+class PgnButton(ActionButton, action="pgn", numbers=1):
+    async def press(self, interaction: Interaction, card: int) -> None:
+        report = await _review(interaction, card, await _open(interaction, card))
+        pgn = await asyncio.to_thread(annotated_pgn, report)
+        await interaction.edit_original_response(
+            content="Open it in any chess program, or import it into a Lichess study.",
+            attachments=[discord.File(io.BytesIO(pgn.encode()), "guesselo-review.pgn")],
+        )
+
+
+BUTTONS = (
+    ReviewButton,
+    ReviewStepButton,
+    AccuracyButton,
+    FiguresButton,
+    OtherScaleButton,
+    ScaleButton,
+    PgnButton,
+)
+
+
+def under_card(card: int, report: Report) -> discord.ui.View:
+    buttons: list[ActionButton] = [ReviewButton("Review", card, primary=True)]
+    if report.accuracy:
+        buttons.append(AccuracyButton("Accuracy", card))
+    if report.ratings:
+        other: Scale = "chesscom" if report.scale == "lichess" else "lichess"
+        buttons.append(OtherScaleButton("Other scale", card, _SCALES.index(other)))
+    return components.view(*buttons, PgnButton("Annotated PGN", card))
+
+
+def under_accuracy(card: int) -> discord.ui.View:
+    return components.view(
+        ReviewButton("Review", card, primary=True), FiguresButton("All figures", card)
+    )
+
+
+async def _open(interaction: Interaction, card: int, *, in_place: bool = False) -> ScoreJob:
+    app = interaction.client.app
+    await interaction.response.defer(ephemeral=True, thinking=not in_place)
+    job = await app.cards.job(card)
+    await app.check_not_secret(job.game, interaction.user.id)
+    return job
+
+
+async def _review(interaction: Interaction, card: int, job: ScoreJob) -> Report:
+    app, member = interaction.client.app, interaction.user.id
+    with app.admission.admit(member, interaction.guild_id):
+        return await app.cards.review(card, job, member)
+
+
+async def _show_on(interaction: Interaction, card: int, job: ScoreJob, scale: Scale) -> None:
+    app, member = interaction.client.app, interaction.user.id
+    with app.admission.admit(member, interaction.guild_id):
+        report = (await app.jobs.score(job, member)).report.on(scale)
+    image = await app.pictures.draw_here(CardPicture(report, job.flipped))
+    choices = [
+        ScaleButton(SCALE_NAMES[each], card, place, disabled=each == scale)
+        for place, each in enumerate(_SCALES)
+    ]
+    await interaction.edit_original_response(
+        content=card_messages.card_text(report),
+        attachments=[picture(image, "guesselo.png", card_messages.alt_text(report))],
+        view=components.view(*choices),
+    )
+
+
+async def _show_step(
+    interaction: Interaction, card: int, report: Report, ply: int, *, flipped: bool
+) -> None:
+    assert report.commentary
+    last = len(report.game.moves) - 1
+    ply, moments = min(ply, last), [each.ply for each in report.commentary.moments]
+    rows = (
+        {
+            "◀ Moment": max((each for each in moments if each < ply), default=ply),
+            "Moment ▶": min((each for each in moments if each > ply), default=ply),
+        },
+        {"Start": 0, "◀": max(ply - 1, 0), "▶": min(ply + 1, last)},
+    )
+    targets = [(row, name, to) for row, each in enumerate(rows) for name, to in each.items()]
+    steps = [
+        ReviewStepButton(
+            name, card, to, int(flipped), slot, primary=row == 0, disabled=to == ply, row=row
+        )
+        for slot, (row, name, to) in enumerate(targets)
+    ]
+    flip = ReviewStepButton("Flip", card, ply, int(not flipped), len(steps), row=1)
+    image = await interaction.client.app.pictures.draw_here(StepPicture(report, ply, flipped))
+    described = f"The board at {report.label(ply)}. {report.commentary.moves[ply].text}"
+    await interaction.edit_original_response(
+        content=card_messages.step_text(report, ply),
+        attachments=[picture(image, "review.png", described)],
+        view=components.view(*steps, flip),
+    )

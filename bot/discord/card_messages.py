@@ -1,0 +1,66 @@
+"""The words that go with a game's card, its accuracy and its review."""
+
+import chess
+
+from bot import wording
+from bot.accuracy_wording import Style, accuracy_review, worst_moves
+from bot.discord.text import escape
+from bot.review_wording import PLAYED_LIKE, heading
+from models.review.commentary import SLIPS
+from workers.report import Report
+
+NO_ACCURACY = "That game is too short to measure its accuracy."
+_STYLE = Style(escape, lambda text: f"||{text}||", lambda text: f"**{text}**", "```\n{}\n```")
+
+
+def card_text(report: Report) -> str:
+    """All that matters on the card, in case it cannot be shown."""
+    first, *rest = wording.summary(report, escape)
+    lines = [f"**{first}**" if report.ratings else first, *rest]
+    if real := wording.real_ratings(report):
+        lines.append(f"Real ratings: ||{real}||")
+    if report.played_like:
+        lines.append(f"-# {PLAYED_LIKE}")
+    return "\n".join(lines)
+
+
+def alt_text(report: Report) -> str:
+    lines = filter(None, [*wording.summary(report), wording.turning_point(report)])
+    return "Rating card. " + ". ".join(line.rstrip(".") for line in lines) + "."
+
+
+def accuracy_text(report: Report) -> str:
+    lines = []
+    for color in chess.COLORS:
+        if report.accuracy and (review := report.review(color)):
+            own = f"{report.accuracy.side(color).accuracy}% accuracy"
+            verdict = ", ".join(filter(None, [own, wording.among_peers(review, _STYLE.hide)]))
+            who = wording.who(report.game, color, escape)
+            lines.append(f"**{who}**: {verdict}. {worst_moves(report, review)}")
+    return "\n".join([*lines, *_accuracy_notes(report)]) or NO_ACCURACY
+
+
+def accuracy_alt_text(report: Report) -> str:
+    assert report.accuracy
+    white, black = (wording.faults(report.accuracy.side(color)) for color in chess.COLORS)
+    return f"Accuracy. White: {white}. Black: {black}. {wording.by_phase(report) or ''}".strip()
+
+
+def figures_text(report: Report) -> str:
+    return "\n".join(accuracy_review(report, _STYLE)) or NO_ACCURACY
+
+
+def step_text(report: Report, ply: int) -> str:
+    assert report.commentary
+    note, plies = report.commentary.moves[ply], [each.ply for each in report.commentary.moments]
+    lines = [note.text or report.label(ply)]
+    if ply in plies:
+        place = f"moment {plies.index(ply) + 1} of {len(plies)}"
+        lines.insert(0, f"**{heading(report.commentary, ply)}** · {place}")
+    if note.label in SLIPS:
+        lines.append(f"-# Red is the move played{', green the better one' * bool(note.better)}.")
+    return "\n".join(lines)
+
+
+def _accuracy_notes(report: Report) -> list[str]:
+    return [note for note in report.notes if "rating" not in note and "model" not in note]

@@ -1,0 +1,84 @@
+"""The answers about one game: its card, or its accuracy."""
+
+from dataclasses import replace
+
+from bot.app import App
+from bot.discord import card_buttons, card_messages
+from bot.discord.replies import Address, Answer
+from bot.discord.requests import GuessRequest
+from bot.service import players
+from bot.service.cards import review_job
+from bot.service.finding import Found
+from bot.service.players import Handle
+from games.game import SITE_NAMES, Site
+from workers.jobs import ScoreJob
+from workers.pictures import AccuracyPicture
+from workers.report import Report
+
+
+async def find_game(app: App, request: GuessRequest, member: int) -> tuple[Found, list[Handle]]:
+    """With the accounts whose side it is to be seen from. Only for an admitted member."""
+    run = app.database.run
+    if request.last:
+        handles = await run(players.meant, member, request.user, request.site)
+        game = await app.finder.latest({each.site: each.name for each in handles})
+        return Found(game), handles
+    handles = await run(players.linked, member)
+    # The word beside a link may be only "thanks", so the linked name is tried too.
+    if request.user:
+        handles[:0] = await run(players.meant, member, request.user, "chesscom")
+    names = [each.name for each in handles if each.site == "chesscom"]
+    reader = app.readers.reader_for(member)
+    return await app.finder.find(reader, request.sources, request.number, names), handles
+
+
+async def answer_guess(
+    app: App, request: GuessRequest, address: Address, servers_scale: Site | None
+) -> Answer:
+    member = address.member
+    found, handles = await find_game(app, request, member)
+    game = found.game
+    await app.check_not_secret(game, member)
+    job = ScoreJob(
+        game=game,
+        scale=request.scale or (None if game.over_the_board else servers_scale),
+        flipped=players.side_of(handles, game) is False,
+    )
+    scored = await app.jobs.score(review_job(job) if request.accuracy else job, member)
+    # A round on this game may have begun meanwhile.
+    await app.check_not_secret(game, member)
+    report, is_kept = scored.report, await app.cards.keep(address.id, member, job)
+    if request.accuracy:
+        answer = await _accuracy_answer(app, report)
+        view = card_buttons.under_accuracy(address.id) if report.accuracy else None
+    else:
+        answer = Answer(
+            card_messages.card_text(report), scored.card, card_messages.alt_text(report)
+        )
+        view = card_buttons.under_card(address.id, report)
+    lines = [answer.text, _about_others(found), await _link_hint(app, request, found, member)]
+    return replace(answer, text="\n".join(filter(None, lines)), view=view if is_kept else None)
+
+
+async def _accuracy_answer(app: App, report: Report) -> Answer:
+    text = card_messages.accuracy_text(report)
+    if not report.accuracy:
+        return Answer(text)
+    image = await app.pictures.draw_here(AccuracyPicture(report))
+    return Answer(text, image, card_messages.accuracy_alt_text(report))
+
+
+def _about_others(found: Found) -> str | None:
+    if found.total == 1:
+        return None
+    other = found.number % found.total + 1
+    return f"This is game {found.number} of {found.total}. For another, add `game {other}`."
+
+
+async def _link_hint(app: App, request: GuessRequest, found: Found, member: int) -> str | None:
+    site, user = found.game.site, request.user
+    if not (site and user and (request.last or found.chesscom_name)) or players.MENTION.match(user):
+        return None
+    if any(each.site == site for each in await app.database.run(players.linked, member)):
+        return None
+    return f"-# If that is your {SITE_NAMES[site]} account, `/link` it and leave the name out."

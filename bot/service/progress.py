@@ -1,0 +1,76 @@
+"""Reviews a player's last games, one at a time, so that other members get their turns between."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+import chess
+
+from bot.service.profiles import Sample
+from games.errors import InputError
+from models.accuracy.losses import PARTS
+from models.rating.scales import Scale
+from models.review.commentary import PRAISE
+from models.review.progress import Highlight, Progress, Showing, summarise
+from workers.jobs import Scored, ScoreJob
+from workers.report import Report
+
+MOST_GAMES = 100
+
+
+@dataclass(frozen=True)
+class Tracked:
+    sample: Sample
+    scale: Scale
+    progress: Progress
+
+
+def check_count(count: int) -> int:
+    if not 2 <= count <= MOST_GAMES:
+        raise InputError(f"Progress covers from 2 to {MOST_GAMES} games.")
+    return count
+
+
+async def track(
+    sample: Sample,
+    scale: Scale | None,
+    score: Callable[[ScoreJob], Awaitable[Scored]],
+    advance: Callable[[int, int], None],
+) -> Tracked:
+    """`advance` is told how many games are done, and of how many."""
+    showings, shown_on = [], scale or "lichess"
+    for done, (game, is_white) in enumerate(reversed(sample.games)):
+        advance(done, len(sample.games))
+        report = (await score(ScoreJob(game=game, scale=scale, card=False, review=True))).report
+        showings.append(showing(report, is_white))
+        shown_on = report.scale
+    progress = summarise(showings)
+    if progress.played_like is None:
+        raise InputError("Those games are too short to show how well anyone plays.")
+    return Tracked(sample, shown_on, progress)
+
+
+def showing(report: Report, color: chess.Color) -> Showing:
+    commentary, review = report.commentary, report.review(color)
+    notes = enumerate(commentary.moves if commentary else ())
+    own = {ply: note for ply, note in notes if report.game.mover(ply) == color}
+    told = {each.ply for each in commentary.moments if each.good} if commentary else set()
+    highlights = [
+        Highlight(note.text, note.label, note.chance, report.game.player(not color).name)
+        for ply, note in own.items()
+        if note.text
+        and note.chance
+        and (note.label in PRAISE or (ply in told and note.label == "best"))
+    ]
+    parts = review.parts if review else {}
+    return Showing(
+        report.played(color),
+        report.actual(color),
+        {
+            part: peer
+            for part in PARTS[1:]
+            if part in parts and (peer := parts[part].peer) is not None
+        },
+        tuple(note.cause for note in own.values() if note.label in ("mistake", "blunder")),
+        max(highlights, key=lambda each: each.merit, default=None),
+        is_rough=bool(report.played_like and report.played_like.is_rough),
+    )

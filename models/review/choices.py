@@ -1,0 +1,48 @@
+"""What players of a level choose in each position of a game, by the move model."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from models.moves.forecast import Forecast
+from models.rating.ratings import Ratings
+
+_CHARTED = 4
+
+
+class Choices:
+    """At each mover's guessed level. `ratings` are as guessed, on the game's own `scale`."""
+
+    def __init__(self, forecast: Forecast, ratings: Ratings) -> None:
+        self.scale, self._forecast = ratings.scale, forecast
+        self._chances = forecast.chances(ratings.white.guess, ratings.black.guess)
+
+    def played(self, ply: int) -> float:
+        return float(self._chances[ply, self._forecast.played[ply]])
+
+    def usual(self, ply: int) -> str:
+        return self._forecast.legal(ply)[int(self._chances[ply].argmax())]
+
+    def of(self, ply: int) -> dict[str, float]:
+        """Every legal move, the likeliest first."""
+        pairs = zip(self._forecast.legal(ply), self._chances[ply].tolist(), strict=False)
+        return dict(sorted(pairs, key=lambda pair: -pair[1]))
+
+    def by_rating(
+        self, levels: Sequence[int], better: Sequence[str | None]
+    ) -> list[dict[str, tuple[int, ...]]]:
+        """For each ply, in thousandths: the move played, the better one, and the most popular."""
+        shares = np.stack([self._forecast.chances(level) for level in levels], axis=-1)
+        charts = []
+        for ply, rows in enumerate(shares):
+            legal = self._forecast.legal(ply)
+            wanted = [int(self._forecast.played[ply])]
+            wanted += [row for row, move in enumerate(legal) if move == better[ply]]
+            wanted += np.argsort(-rows[: len(legal)].max(axis=1))[:_CHARTED].tolist()
+            charts.append(
+                {
+                    legal[row]: tuple(round(1000 * each) for each in rows[row].tolist())
+                    for row in list(dict.fromkeys(wanted))[:_CHARTED]
+                }
+            )
+        return charts

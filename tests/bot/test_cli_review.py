@@ -1,0 +1,40 @@
+import json
+
+import chess.pgn
+from PIL import Image
+
+from games.game import Player
+from games.pgn.writing import write_pgn
+from tests.support.samples import rated_game
+
+
+def test_the_review_as_json_keeps_an_online_scale_over_the_board(processes):
+    done = processes.run("guess", "example", "--review", "--json", "--pgn", "review.pgn")
+    found = json.loads(done.stdout)
+    assert (found["scale"], found["over_the_board"], found["ending"]) == ("lichess", True, "normal")
+    assert isinstance(found["white"]["played_like"], int)
+    assert len(found["review"]) == len(found["moves"]) and 3 <= len(found["moments"]) <= 5
+    blunder = found["review"][35]
+    assert (blunder["label"], blunder["better"]) == ("blunder", "b2a1")
+    assert blunder["chance"] == float(f"{blunder['chance']:.3g}") > 0 and blunder["usual"]
+    assert all(list(each) == ["ply", "good", "text"] for each in found["moments"])
+    with (processes.folder / "review.pgn").open() as file:
+        assert list(chess.pgn.read_game(file).mainline())[35].nags == {chess.pgn.NAG_BLUNDER}
+
+
+def test_the_review_in_a_terminal(processes):
+    said = processes.run("guess", "example", "--review", "--scale", "fide", "--no-engine").stdout
+    assert "FIDE (80% range" in said and "played like" in said and "Turning point: " in said
+    assert "\n18…Bxg1??        blunder" in said
+
+
+def test_progress_from_a_file(processes):
+    games = [rated_game(seed, 20, black=Player("Heron", 1500 + seed)) for seed in range(5)]
+    games[3] = rated_game(3, 12, black=Player("Heron", 1503))
+    (processes.folder / "a.pgn").write_text("".join(map(write_pgn, games)))
+    options = ("--games", "a.pgn", "--last", 4, "--no-engine", "--json", "--card", "chart.png")
+    found = json.loads(processes.run("progress", "heron", *options).stdout)
+    assert (found["games"], found["scale"], found["trend"]) == (4, "lichess", None)
+    assert [each["actual"] for each in found["by_game"]] == [1501, 1502, 1503, 1504]
+    assert [each["played_like"] is None for each in found["by_game"]] == [False, False, True, False]
+    assert Image.open(processes.folder / "chart.png").format == "PNG"

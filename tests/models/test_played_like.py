@@ -1,0 +1,105 @@
+import random
+from dataclasses import replace
+
+import chess
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from games.errors import InputError
+from games.game import Eval, Player
+from models.review.played_like import Lean, Play, PlayedLikeFit
+from models.review.progress import Highlight, Showing, summarise
+from models.training.played_like_fit import fit_played_like
+from tests.support.samples import EXAMPLE, rated_game
+from workers.jobs import ScoreJob
+from workers.report import FLOOR_NOTE
+
+PLAYERS = st.builds(Player, st.none() | st.text(max_size=9), st.none() | st.integers(400, 3200))
+GAME = replace(EXAMPLE, moves=EXAMPLE.moves[:24], evals=EXAMPLE.evals[:24], over_the_board=False)
+
+
+def scored(scorer, game, **options):
+    return scorer.score(ScoreJob(game=game, engine=False, **options))
+
+
+@settings(max_examples=5)
+@given(PLAYERS, PLAYERS)
+def test_played_like_and_the_review_are_blind_to_names_and_ratings(scorer, white, black):
+    plain, named = (
+        scored(scorer, game, review=True)
+        for game in (GAME, replace(GAME, white=white, black=black))
+    )
+    assert plain.played_like and named.played_like == plain.played_like
+    assert named.commentary == plain.commentary
+
+
+@pytest.mark.parametrize("color", chess.COLORS)
+def test_the_far_more_accurate_side_played_far_better(scorer, color):
+    losses = [0] + [300 * ((ply - (color == chess.WHITE)) // 6) for ply in range(1, 24)]
+    evals = tuple(Eval(cp=each if color else -each) for each in losses)
+    report = scored(scorer, replace(GAME, evals=evals))
+    assert report.accuracy.side(color).accuracy > report.accuracy.side(not color).accuracy + 15
+    assert report.played(color) > report.played(not color) + 150
+
+
+def test_a_short_game_shows_too_little_and_one_without_evals_is_rough(scorer):
+    short = scored(scorer, rated_game(plies=19))
+    assert short.ratings and short.is_too_short and short.played(chess.WHITE) is None
+    assert scored(scorer, replace(GAME, evals=None)).played_like.is_rough
+    assert not scored(scorer, GAME).played_like.is_rough
+
+
+def test_the_pull_to_the_middle_is_undone():
+    leans = {"lichess clocks": Lean(offset=400, pull=0.75)}
+    fit = PlayedLikeFit(leans=leans, usual_accuracy=[80], by_signs=[], points=10)
+    found = fit.ratings(
+        (Play(1000, 80, (1,), ()), Play(2200, 80, (1,), ())), "lichess", has_clocks=True
+    )
+    assert (found.white, found.black) == (800, 2400)
+
+
+def test_it_follows_the_cards_scale_and_fides_floor_is_told(scorer):
+    report = scored(scorer, GAME)
+    weak = replace(report, played_like=replace(report.played_like, white=1100, scale="lichess"))
+    assert weak.played(chess.WHITE) == 1100 > weak.on("chesscom").played(chess.WHITE) + 400
+    assert weak.on("fide").played(chess.WHITE) == 1400
+    assert FLOOR_NOTE in weak.on("fide").all_notes and FLOOR_NOTE not in weak.all_notes
+
+
+def test_a_fit_needs_enough_analysed_games(scorer):
+    with pytest.raises(InputError, match="needs 50 analysed"):
+        fit_played_like(scorer.model, [rated_game(plies=20)])
+
+
+def showings(seed, *, slope=0, weak_endgame=0, causes=()):
+    rng = random.Random(seed)
+    return [
+        Showing(
+            round(rng.gauss(1500 + slope * index, 250)),
+            1500,
+            {
+                "opening": rng.uniform(0, 100),
+                "middlegame": rng.uniform(0, 100),
+                "endgame": rng.uniform(0, 100 - weak_endgame),
+            },
+            causes,
+            Highlight(f"move {index}", "great" if index == 7 else "best", rng.random(), None),
+        )
+        for index in range(20)
+    ]
+
+
+def test_noise_is_seldom_called_a_trend_or_a_weakness():
+    runs = [summarise(showings(seed)) for seed in range(400)]
+    assert sum(each.trend is not None for each in runs) < 0.08 * len(runs)
+    assert sum(bool(each.weakest or each.strongest) for each in runs) < 0.08 * len(runs)
+
+
+def test_a_real_trend_weakness_and_habit_are_found():
+    causes = ("hung piece", "hung piece", "missed win", None)
+    found = summarise(showings(1, slope=50, weak_endgame=70, causes=causes))
+    assert 600 < found.trend < 1300 and found.weakest == "endgame"
+    assert (found.faults, found.commonest) == (80, (("hung piece", 40),))
+    assert found.highlight.text == "move 7"
+    assert summarise(showings(1, slope=500)[:7]).trend is None
