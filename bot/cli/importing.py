@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -23,31 +24,33 @@ class Tally:
     added: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
 
-    def __str__(self) -> str:
+    @property
+    def reasons(self) -> str:
         reasons = "; ".join(f"{count} because {reason}" for reason, count in self.skipped.items())
-        return f"Added {counted(self.added, 'game')}." + (f" Skipped {reasons}." if reasons else "")
+        return f"Skipped {reasons}." if reasons else ""
+
+    def note_unreadable(self, errors: Sequence[InputError]) -> None:
+        if errors:
+            self.skipped[f"it cannot be read (the first: {errors[0]})"] = len(errors)
+
+    def __str__(self) -> str:
+        return f"Added {counted(self.added, 'game')}. {self.reasons}".strip()
 
 
-def import_file(
-    database: Database, file: Path, guild: int = NO_GUILD, limit: int | None = None
-) -> Tally:
-    """For a `guild`, the games are queued in the file's order."""
+def import_file(database: Database, file: Path) -> Tally:
     tally, unreadable = Tally(), list[InputError]()
 
     def add(db: Connection, games: list[Game]) -> None:
         for game in games:
-            if reason := pool.add_imported(db, game, guild, time.time()):
+            if reason := pool.add_imported(db, game, NO_GUILD, time.time()):
                 tally.skipped[reason] += 1
             else:
                 tally.added += 1
-            if tally.added == limit:
-                return
 
     stream = games_in(file, unreadable)
-    while tally.added != limit and (batch := list(islice(stream, _GAMES_A_COMMIT))):
+    while batch := list(islice(stream, _GAMES_A_COMMIT)):
         database.run_now(add, batch)
-    if unreadable:
-        tally.skipped[f"it cannot be read (the first: {unreadable[0]})"] = len(unreadable)
+    tally.note_unreadable(unreadable)
     if not tally.added and pool.ALREADY_THERE not in tally.skipped:
         raise InputError(str(tally))
     return tally

@@ -67,22 +67,34 @@ def compile_ahead() -> None:
 
 @commands.command()
 def show(
-    file: Annotated[Path, typer.Argument(help="PGN with both players' ratings.")],
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(help="PGN files with both players' ratings, or arena or profile links."),
+    ] = None,
+    arena: Annotated[list[str] | None, typer.Option(help="A Lichess arena's link or id.")] = None,
+    lichess: Annotated[list[str] | None, typer.Option(help="A Lichess player.")] = None,
+    chesscom: Annotated[list[str] | None, typer.Option(help="A Chess.com player.")] = None,
+    games: Annotated[
+        int | None, typer.Option(min=1, max=100, help="Default: all of a file's, else 5.")
+    ] = None,
     twitch: Annotated[str | None, typer.Option(help="A channel whose chat plays along.")] = None,
-    delay: Annotated[
-        int, typer.Option(help="Seconds that chat may still guess after the lock.")
-    ] = 10,
+    delay: Annotated[int, typer.Option(help="Seconds that viewers may be behind the stream.")] = 10,
     port: Annotated[
         int | None, typer.Option(min=1, max=65535, help="Default: GUESSELO_SHOW_PORT, else 8750.")
     ] = None,
-    restart: Annotated[bool, typer.Option("--restart", help="Start over, with new links.")] = False,
+    restart: Annotated[
+        bool, typer.Option("--restart", help="Start a new show, with a new link for the host.")
+    ] = False,
 ) -> None:
-    """Run a guess-the-Elo show from a file, with no Discord."""
+    """Run a guess-the-Elo show with no Discord. Any source may be given several times."""
     import asyncio
 
-    from bot.cli.file_show import run_show
+    from bot.cli.local_show import Request, run_show
+    from bot.cli.show_sources import sources_from
+    from bot.settings import load_settings
 
-    asyncio.run(run_show(file, twitch, delay, port, restart=restart))
+    chosen = sources_from(sources or (), arena or (), lichess or (), chesscom or ())
+    asyncio.run(run_show(load_settings(), Request(chosen, games, twitch, delay, port, restart)))
 
 
 @pool.command(name="import")

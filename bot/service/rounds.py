@@ -12,7 +12,7 @@ from bot.rounds.state import State
 from bot.service import pool
 from bot.service.refusals import refuse
 from bot.service.round_input import checked
-from bot.storage import exposure, guesses, guilds, outbox, reports, rounds, standings
+from bot.storage import exposure, guesses, guilds, outbox, reports, rounds, shows, standings
 from bot.storage import pool as stored_pool
 from bot.storage.database import Connection
 from games.errors import InputError
@@ -210,6 +210,8 @@ def reveal(db: Connection, round_: Round, now: float) -> Round:
     kept = [each for each in made if each not in shut_out]
     guesses.save(db, round_.id, scored(kept, round_.answer, round_.model))
     periods = guilds.calendar_of(db, round_.guild).periods_for(round_, now)
+    if show := shows.in_guild(db, round_.guild):
+        periods += show.periods_for(round_)
     round_ = _change(db, replace(round_, periods=periods), State.REVEALED, now)
     standings.add(db, round_)
     exposure.forget_submitters(db, round_.fingerprint, round_.guild)
@@ -234,11 +236,17 @@ def end_series(db: Connection, series_id: int, now: float) -> None:
     if round_ is None:
         return
     if round_.state.in_play:
-        _change(db, round_, State.CANCELLED, now)
-        guesses.delete(db, round_.id, guesses.in_round(db, round_.id))
+        _cancel(db, round_, now)
         if not stored_pool.requeue(db, round_.guild, round_.game):
             exposure.forget_submitters(db, round_.fingerprint, round_.guild)
     rounds.save_series(db, replace(round_.series, live=False, next_at=None))
+
+
+def skip(db: Connection, round_: Round, now: float) -> Series:
+    """Cancels a round that is in play, unscored. Its game is spent, and its series goes on."""
+    _cancel(db, round_, now)
+    exposure.forget_submitters(db, round_.fingerprint, round_.guild)
+    return _go_on(db, round_, now)
 
 
 def void(db: Connection, guild: int, round_id: int, now: float) -> None:
@@ -261,6 +269,11 @@ def _go_on(db: Connection, round_: Round, now: float) -> Series:
         series = replace(series, next_at=now + mode.break_seconds)
     rounds.save_series(db, series)
     return series
+
+
+def _cancel(db: Connection, round_: Round, now: float) -> None:
+    _change(db, round_, State.CANCELLED, now)
+    guesses.delete(db, round_.id, guesses.in_round(db, round_.id))
 
 
 def _change(db: Connection, round_: Round, state: State, now: float) -> Round:

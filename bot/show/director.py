@@ -10,16 +10,19 @@ from functools import partial
 from bot.rounds.guesses import Guess
 from bot.rounds.options import Options
 from bot.rounds.show import Show
-from bot.service import rounds, shows
+from bot.service import show_acts, show_stage, shows
 from bot.service.pool_stocker import PoolStocker
 from bot.service.transactions import Transactions
+from bot.show.chat_guesses import guess_in
 from bot.show.scene import Json, scene
-from bot.show.twitch import Chat
+from bot.show.twitch import Chat, Message
 from bot.storage.database import Connection, StorageError
+from bot.wording import printable
 from games.errors import InputError
 
 log = logging.getLogger(__name__)
 _GATHER_SECONDS = 0.1
+_LONGEST_LINE = 80
 
 
 class Director:
@@ -33,12 +36,15 @@ class Director:
         self._run, self._stocker = transactions.run, stocker
         self._twitch_url, self.clock = twitch_url, clock
         self._chats: dict[int, tuple[Chat, asyncio.Task[None]]] = {}
+        self._last_heard: dict[int, tuple[float, Message]] = {}
         self._on_air: dict[int, tuple[str, int]] = {}
         self._unsaved: defaultdict[int, list[tuple[float, Guess]]] = defaultdict(list)
+        # By link, with its server. Chat's talk changes nothing stored, so it rebuilds no scene.
+        self._scenes: dict[tuple[str, bool], tuple[int | None, Json]] = {}
         self._has_news = asyncio.Event()
         # A page takes this event, reads the scene, then waits on it. Each change sets a new one.
         self.changed = asyncio.Event()
-        transactions.listeners.append(self._has_news.set)
+        transactions.listeners.append(self._note_change)
 
     async def start(
         self,
@@ -59,16 +65,22 @@ class Director:
         await self._save()
 
         async def act() -> None:
-            await self._run(shows.act, key, round_id, action, value, self.clock())
+            await self._run(show_acts.act, key, round_id, action, value, self.clock())
 
-        await (self._stocker.with_a_game(act) if action == "next" else act())
+        await (self._stocker.with_a_game(act) if action in show_acts.DRAWING_A_GAME else act())
         await self._follow_shows()
         self._tell_pages()
 
     async def scene(self, key: str, *, as_host: bool) -> Json:
-        show, round_, stage = await self._run(shows.on_air, key, as_host=as_host)
-        chat = self._chats.get(show.guild)
-        return scene(show, round_, stage) | {"twitchConnected": bool(chat and chat[0].connected)}
+        scenes = self._scenes  # If a change comes meanwhile, what is read here is not kept.
+        if (key, as_host) not in scenes:
+            stage = await self._run(show_stage.on_air, key, as_host=as_host)
+            scenes[key, as_host] = stage.show.guild if stage else None, scene(stage)
+        guild, stored = scenes[key, as_host]
+        if guild is None or guild not in self._chats:
+            return stored | {"twitchConnected": False}
+        live = {"twitchConnected": self._chats[guild][0].status == "joined"}
+        return stored | live | ({"chat": self._chat_news(guild)} if as_host else {})
 
     async def run(self) -> None:
         try:
@@ -91,9 +103,21 @@ class Director:
             with suppress(StorageError):
                 await self._save()
 
+    def _note_change(self) -> None:
+        self._scenes = {}
+        self._has_news.set()
+
     def _tell_pages(self) -> None:
         self.changed.set()
         self.changed = asyncio.Event()
+
+    def _chat_news(self, guild: int) -> Json:
+        chat, last = self._chats[guild][0], None
+        if guild in self._last_heard:
+            at, message = self._last_heard[guild]
+            text = printable(message.text)[:_LONGEST_LINE]
+            last = {"at": at, "name": printable(message.name), "text": text}
+        return {"status": chat.status, "notice": chat.notice, "last": last}
 
     async def _save(self) -> None:
         """Chat's guesses are stored in batches, since each commit waits for the disk."""
@@ -101,7 +125,7 @@ class Director:
             round_id, timed = self._unsaved.popitem()
             try:
                 with suppress(InputError):
-                    await self._run(rounds.guess_from_outside, round_id, timed)
+                    await self._run(shows.guess_from_chat, round_id, timed)
             except StorageError:
                 self._unsaved[round_id][:0] = timed
                 raise
@@ -112,12 +136,17 @@ class Director:
             if guild not in self._on_air or self._on_air[guild][0] != chat.channel:
                 task.cancel()
                 del self._chats[guild]
+                self._last_heard.pop(guild, None)
         for guild in self._on_air.keys() - self._chats.keys():
             hear = partial(self._hear, guild)
             chat = Chat(self._twitch_url, self._on_air[guild][0], hear, self._has_news.set)
             self._chats[guild] = chat, asyncio.create_task(chat.run())
 
-    def _hear(self, guild: int, guess: Guess) -> None:
-        if guild in self._on_air:
+    def _hear(self, guild: int, message: Message) -> None:
+        if guild not in self._on_air:
+            return
+        self._last_heard[guild] = self.clock(), message
+        if value := guess_in(message.text):
+            guess = Guess("twitch", message.viewer, message.name, value)
             self._unsaved[self._on_air[guild][1]].append((self.clock(), guess))
-            self._has_news.set()
+        self._has_news.set()

@@ -1,22 +1,22 @@
 """What a show's pages are sent. Only `_reveal` touches the answer, and only after the reveal."""
 
-from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import chess
 
 from bot.rounds.guesses import DISCORD_MEDIAN_ID, HOST_ID, MODEL_ID, TWITCH_MEDIAN_ID, GuesserKind
 from bot.rounds.results import Result
-from bot.rounds.round import Round
-from bot.rounds.show import Show
-from bot.service.shows import AUDIENCES, Stage
+from bot.rounds.show import Total
+from bot.service.show_stage import AUDIENCES, PLACES, Stage
+from bot.show import tallies
 from bot.wording import outcome, printable, setting
-from games.game import move_label
+from games.game import Game, move_label
 from workers.drawing.replay import clocks_after
+from workers.report import Report
 
 Json = dict[str, Any]
-_TOP = 5
-_BIN = 100
 _SIDES: dict[tuple[GuesserKind, int], str] = {
     ("host", HOST_ID): "Host",
     ("median", TWITCH_MEDIAN_ID): "Twitch chat",
@@ -25,63 +25,132 @@ _SIDES: dict[tuple[GuesserKind, int], str] = {
 }
 
 
-def scene(show: Show, round_: Round | None, stage: Stage | None) -> Json:
-    if round_ is None or stage is None:
-        is_live = bool(round_ and round_.series.live)
-        return {"state": "idle", "round": round_ and round_.id, "live": is_live}
-    report = stage.report
-    game = report.game
-    board, labels = game.board(), []
-    for move in map(chess.Move.from_uci, game.moves[: show.ply]):
-        labels.append(move_label(board, board.san(move)))
-        board.push(move)
-    return {
-        "state": round_.state,
+def scene(stage: Stage | None) -> Json:
+    """With no game to show it is idle, or ended if there are final standings."""
+    if stage is None:
+        return {"state": "idle", "round": None, "live": False}
+    show, round_, report = stage.show, stage.round, stage.report
+    view = show.view_of(round_)
+    score = [{"name": _SIDES[row.kind, row.member], "points": row.points} for row in stage.score]
+    common = {
         "live": round_.series.live,
         "round": round_.id,
+        "twitch": show.twitch,
+        "view": view,
+        "score": _ranked(score, [row.points for row in stage.score]),
+        "standings": _standings(stage) if view == "standings" else None,
+    }
+    if report is None:
+        return common | {"state": "ended" if view and stage.score else "idle"}
+    return common | {
+        "state": round_.state,
         "position": round_.position,
         "rounds": round_.options.rounds,
         "deadline": round_.deadline,
+        "chatFrom": show.chat_counts_from(round_),
         "setting": setting(report),
-        "board": board.board_fen(),
-        "lastMove": game.moves[show.ply - 1] if show.ply else None,
-        "moves": labels,
-        "plies": len(game.moves),
-        "clocks": clocks_after(game, show.ply),
-        "outcome": outcome(game) if show.ply == len(game.moves) else None,
-        "twitch": show.twitch,
+        "scale": report.scale_label,
+        **_position(report.game, show.ply),
+        "flipped": show.flipped,
         "counts": stage.counts,
         "hostGuess": stage.host_guess,
-        "score": [
-            {"name": _SIDES[row.kind, row.member], "points": row.points} for row in stage.score
-        ],
-        "reveal": _reveal(stage.result, stage) if stage.result else None,
+        "reveal": _reveal(stage.result, report, stage) if stage.result else None,
     }
 
 
-def _reveal(result: Result, stage: Stage) -> Json:
+def _position(game: Game, ply: int) -> Json:
+    boards, labels = _replayed(game.moves)
+    return {
+        "board": boards[ply],
+        "lastMove": game.moves[ply - 1] if ply else None,
+        "moves": labels[:ply],
+        "plies": len(game.moves),
+        "clocks": clocks_after(game, ply),
+        "outcome": outcome(game) if ply == len(game.moves) else None,
+    }
+
+
+@lru_cache(maxsize=32)
+def _replayed(moves: tuple[str, ...]) -> tuple[list[str], list[str]]:
+    """Every position and every move's label. Each batch of guesses makes a new scene."""
+    board, boards, labels = chess.Board(), [chess.STARTING_BOARD_FEN], []
+    for move in map(chess.Move.from_uci, moves):
+        labels.append(move_label(board, board.san(move)))
+        board.push(move)
+        boards.append(board.board_fen())
+    return boards, labels
+
+
+def _reveal(result: Result, report: Report, stage: Stage) -> Json:
     by_side = {(each.kind, each.member): each for each in result.guesses}
     audience = [each.guess for each in result.guesses if each.kind in AUDIENCES and each.ranked]
+    spread = tallies.histogram(audience, result.round.answer)
     return {
         "answer": result.round.answer,
+        "ratings": [report.actual(chess.WHITE), report.actual(chess.BLACK)],
         "sides": [
             {"name": name, "guess": by_side[side].guess, "points": by_side[side].points}
             for side, name in _SIDES.items()
             if side in by_side
         ],
-        "bin": _BIN,
-        "histogram": sorted(Counter(guess // _BIN * _BIN for guess in audience).items()),
-        "top": {
-            kind: [
-                {"name": printable(each.name), "guess": each.guess, "points": each.points}
-                for each in result.closest(kind)[:_TOP]
-            ]
-            for kind in AUDIENCES
-        },
-        "leaders": {
-            kind: [
-                {"name": printable(row.name), "points": row.points} for row in stage.leaders[kind]
-            ]
-            for kind in AUDIENCES
-        },
+        "bin": tallies.BIN,
+        "histogram": spread.bins,
+        "outliers": [spread.below, spread.above],
+        "top": {kind: _closest(result, kind) for kind in AUDIENCES},
+        "leaders": {kind: _leaders(stage.leaders[kind]) for kind in AUDIENCES},
+        "line": _line(report, result.round.model),
+        "moments": _moments(report),
     }
+
+
+def _line(report: Report, final: int) -> list[int]:
+    """The model's guess of the average after each ply, ending on the one that it was scored on."""
+    sides = report.ratings.line if report.ratings else ()
+    return [*((white + black) // 2 for white, black in sides[:-1]), final] if sides else []
+
+
+def _moments(report: Report) -> list[Json]:
+    commentary = report.with_commentary().commentary
+    assert commentary
+    return [
+        {
+            "ply": each.ply,
+            "good": each.good,
+            "text": each.text,
+            "label": commentary.moves[each.ply].label,
+            "played": report.game.moves[each.ply],
+            "better": commentary.moves[each.ply].better,
+            "isTurn": each.ply == commentary.turning_point,
+        }
+        for each in commentary.moments
+    ]
+
+
+def _standings(stage: Stage) -> Json:
+    return {
+        **{kind: _leaders(stage.leaders[kind]) for kind in AUDIENCES},
+        "regulars": _leaders(stage.regulars),
+    }
+
+
+def _closest(result: Result, kind: GuesserKind) -> list[Json]:
+    closest = result.closest(kind)
+    rows = [
+        {"name": printable(each.name), "guess": each.guess, "points": each.points}
+        for each in closest[:PLACES]
+    ]
+    return _ranked(rows, [result.miss(each.guess) for each in closest])
+
+
+def _leaders(totals: Sequence[Total]) -> list[Json]:
+    rows = [
+        {"name": printable(each.name), "games": each.rounds, "points": each.points}
+        for each in totals[:PLACES]
+    ]
+    return _ranked(rows, [each.points for each in totals])
+
+
+def _ranked(rows: Sequence[Json], marks: Sequence[int]) -> list[Json]:
+    """`marks` may run on past the rows: `sharers` counts all who hold a place, shown or not."""
+    pairs = zip(rows, tallies.places(marks), strict=False)
+    return [row | place._asdict() for row, place in pairs]

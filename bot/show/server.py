@@ -1,7 +1,7 @@
 """Serves the overlay and the host's page. All their links are relative, for reverse proxies."""
 
-import asyncio
 import json
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -14,12 +14,14 @@ from aiohttp.typedefs import Handler
 from bot.rounds.show import Show
 from bot.service.round_input import parse_guess
 from bot.service.shows import UnknownKeyError
+from bot.service.waiting import until_set
 from bot.settings import Settings
 from bot.show.director import Director
 from games.errors import InputError, ServiceError
 
 _STATIC = Path(__file__).parent / "static"
-_KEEP_ALIVE_SECONDS = 15
+# The pages take three times as long a silence for a lost server.
+_KEEP_ALIVE_SECONDS = 4
 _DIRECTOR = web.AppKey("director", Director)
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'",
@@ -94,27 +96,33 @@ async def _scene(request: web.Request) -> dict[str, object]:
 
 
 async def _page(request: web.Request) -> web.StreamResponse:
-    await _scene(request)
-    return web.FileResponse(_STATIC / f"{request.match_info['page']}.html")
+    """An error's text would go out on stream, so the overlay comes anyway, and stays clear."""
+    page, status = request.match_info["page"], 200
+    try:
+        await _scene(request)
+    except (InputError, ServiceError) as error:
+        if page == "host":
+            raise
+        status = 404 if isinstance(error, UnknownKeyError) else 503
+    return web.FileResponse(_STATIC / f"{page}.html", status=status)
 
 
 async def _events(request: web.Request) -> web.StreamResponse:
     """Server-sent events. Each is the whole scene, so a page that reconnects has missed nothing."""
     director = request.app[_DIRECTOR]
-    changed, scene, sent = director.changed, await _scene(request), None
+    changed, scene, sent, due = director.changed, await _scene(request), None, 0.0
     stream = web.StreamResponse(
         headers={"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"}
     )
     await stream.prepare(request)
-    with suppress(UnknownKeyError, ServiceError, ConnectionError):
+    with suppress(InputError, ServiceError, ConnectionError):
         while True:
-            message = json.dumps(scene | {"now": director.clock()})
-            await stream.write(
-                b": waiting\n\n" if scene == sent else f"data: {message}\n\n".encode()
-            )
-            with suppress(TimeoutError):
-                await asyncio.wait_for(changed.wait(), _KEEP_ALIVE_SECONDS)
-            changed, sent = director.changed, scene
+            if scene != sent or time.monotonic() >= due:
+                message = json.dumps(scene | {"now": director.clock()})
+                await stream.write(f"data: {message}\n\n".encode())
+                sent, due = scene, time.monotonic() + _KEEP_ALIVE_SECONDS
+            await until_set(changed, due - time.monotonic())
+            changed = director.changed
             scene = await _scene(request)
     return stream
 

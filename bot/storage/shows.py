@@ -1,28 +1,29 @@
-"""Each server's show: its keys, its Twitch channel, and the ply on screen."""
+"""Each server's show: its keys, its Twitch channel, what is on screen, and its best viewers."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 
-from bot.rounds.show import Show
+from bot.rounds.guesses import GuesserKind
+from bot.rounds.guild import NO_GUILD
+from bot.rounds.show import Show, Total
 from bot.storage.database import Connection
 
 
 def save(db: Connection, show: Show) -> None:
     db.execute(
-        """REPLACE INTO shows (guild, overlay_key, host_key, series, twitch, delay, ply)
-        VALUES (:guild, :overlay_key, :host_key, :series, :twitch, :delay, :ply)""",
+        """REPLACE INTO shows
+        (guild, overlay_key, host_key, series, twitch, delay, ply, flipped, view) VALUES
+        (:guild, :overlay_key, :host_key, :series, :twitch, :delay, :ply, :flipped, :view)""",
         asdict(show),
     )
 
 
 def in_guild(db: Connection, guild: int) -> Show | None:
-    row = db.execute("SELECT * FROM shows WHERE guild = ?", (guild,)).fetchone()
-    return Show(**row) if row else None
+    return _where(db, "guild", guild)
 
 
 def by_key(db: Connection, key: str, *, as_host: bool) -> Show | None:
-    column = "host_key" if as_host else "overlay_key"
-    row = db.execute(f"SELECT * FROM shows WHERE {column} = ?", (key,)).fetchone()
-    return Show(**row) if row else None
+    return _where(db, "host_key" if as_host else "overlay_key", key)
 
 
 def on_twitch(db: Connection) -> dict[int, tuple[str, int]]:
@@ -33,3 +34,54 @@ def on_twitch(db: Connection) -> dict[int, tuple[str, int]]:
         WHERE live AND twitch IS NOT NULL GROUP BY shows.guild"""
     )
     return {guild: (channel, round_id) for guild, channel, round_id in rows}
+
+
+def best(db: Connection, guild: int, period: str, kind: GuesserKind, size: int) -> list[Total]:
+    """The top of a board, with all who tie for its last place. It takes in what was carried."""
+    # With max(), SQLite takes the name from the server's own row, which is the newer.
+    rows = db.execute(
+        """SELECT member, name, played, total FROM (
+            SELECT member, name, max(guild), sum(rounds) AS played, sum(points) AS total,
+                rank() OVER (ORDER BY sum(points) DESC) AS place
+            FROM standings WHERE guild IN (?, ?) AND period = ? AND crowd = ? GROUP BY member)
+        WHERE place <= ? ORDER BY place, member""",
+        (guild, NO_GUILD, period, kind, size),
+    )
+    return [Total(*row) for row in rows]
+
+
+def viewer_totals(db: Connection, guild: int, period: str) -> list[Total]:
+    query = """SELECT member, name, rounds, points FROM standings
+        WHERE guild = ? AND period = ? AND crowd = 'twitch'"""
+    return [Total(*row) for row in db.execute(query, (guild, period))]
+
+
+def carry_in(db: Connection, period: str, totals: Iterable[Total]) -> None:
+    """Viewers' totals from other databases, in place of those that were carried in before."""
+    db.execute("DELETE FROM standings WHERE guild = ? AND period = ?", (NO_GUILD, period))
+    db.executemany(
+        """INSERT INTO standings
+        (guild, period, crowd, member, name, rounds, points, error, wins, losses)
+        VALUES (?, ?, 'twitch', ?, ?, ?, ?, 0, 0, 0) ON CONFLICT DO UPDATE SET
+        name = excluded.name, rounds = rounds + excluded.rounds, points = points + excluded.points
+        """,
+        [(NO_GUILD, period, *each) for each in totals],
+    )
+
+
+def clear_games(db: Connection, guild: int, fingerprints: Iterable[str]) -> None:
+    """Deletes the server's unplayed games, and these with their rounds. Its boards stay."""
+    db.execute("DELETE FROM pool WHERE guild = ? AND used IS NULL", (guild,))
+    query = "DELETE FROM pool WHERE guild = ? AND fingerprint = ?"
+    db.executemany(query, [(guild, each) for each in fingerprints])
+
+
+def played(db: Connection, guild: int) -> set[str]:
+    """The fingerprints of the games that the server has seen."""
+    rows = db.execute("SELECT fingerprint FROM rounds WHERE guild = ?", (guild,))
+    return {fingerprint for (fingerprint,) in rows}
+
+
+def _where(db: Connection, column: str, value: object) -> Show | None:
+    row = db.execute(f"SELECT * FROM shows WHERE {column} = ?", (value,)).fetchone()
+    return Show(**dict(row) | {"flipped": bool(row["flipped"])}) if row else None

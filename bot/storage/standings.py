@@ -4,6 +4,7 @@ from bot.rounds.guesses import DISCORD_MEDIAN_ID, MODEL_ID, GuesserKind, Standin
 from bot.rounds.points import PHANTOM_POINTS, PHANTOM_ROUNDS
 from bot.rounds.round import Round, Series
 from bot.rounds.seasons import series_period
+from bot.rounds.show import CHANNEL_PERIOD
 from bot.storage.database import Connection
 
 _SKILL = f"(points + {PHANTOM_POINTS * PHANTOM_ROUNDS}.0) / (rounds + {PHANTOM_ROUNDS})"
@@ -68,15 +69,17 @@ def _count(db: Connection, round_: Round, sign: int) -> None:
         "miss": abs(round_.model - round_.answer),
     }
     for period in round_.periods:
-        # Twitch's guesses are public, so like the host's they count in their series only.
+        # Twitch's guesses are public, so like the host's they count in their series only,
+        # and on their channel's own board.
         db.execute(
             f"""INSERT INTO standings (guild, period, {_COLUMNS})
             SELECT :guild, :period, crowd, member, name, :sign, :sign * points,
                 :sign * abs(guess - :answer), :sign * (abs(guess - :answer) < :miss),
                 :sign * (abs(guess - :answer) > :miss)
-            FROM guesses WHERE round = :round AND ranked AND (:is_series
-                OR crowd IN ('discord', 'model')
-                OR (crowd = 'median' AND member = {DISCORD_MEDIAN_ID}))
+            FROM guesses WHERE round = :round AND ranked AND CASE
+                WHEN :period LIKE '{CHANNEL_PERIOD}%' THEN crowd = 'twitch'
+                ELSE :is_series OR crowd IN ('discord', 'model')
+                    OR (crowd = 'median' AND member = {DISCORD_MEDIAN_ID}) END
             ON CONFLICT DO UPDATE SET name = iif(:sign > 0, excluded.name, name),
                 rounds = rounds + excluded.rounds, points = points + excluded.points,
                 error = error + excluded.error, wins = wins + excluded.wins,

@@ -1,4 +1,4 @@
-"""A loopback Twitch chat."""
+"""A loopback Twitch chat. ROOMSTATE confirms a join, and an unknown channel gets silence."""
 
 import asyncio
 
@@ -7,15 +7,18 @@ from aiohttp import web
 
 class FakeTwitch:
     def __init__(self):
-        self.heard, self.joins, self._socket = [], 0, None
+        self.channels, self.suspended = {"streamer", "other"}, set()
+        self.heard, self.joins, self._socket, self._port = [], 0, None, 0
 
     async def start(self):
+        """After `close`, it comes back at the same address."""
         app = web.Application()
         app.add_routes([web.get("/", self._serve)])
         self._runner = web.AppRunner(app, shutdown_timeout=0.1)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.url = f"ws://127.0.0.1:{self._runner.addresses[0][1]}"
+        await web.TCPSite(self._runner, "127.0.0.1", self._port).start()
+        self._port = self._runner.addresses[0][1]
+        self.url = f"ws://127.0.0.1:{self._port}"
         return self
 
     async def close(self):
@@ -31,7 +34,7 @@ class FakeTwitch:
         await self.send(
             *(
                 f"@badges=;display-name={name};user-id={viewer} "
-                f":v{viewer}!v{viewer}@v{viewer}.tmi.twitch.tv PRIVMSG #streamer :{text}"
+                f":v{viewer}!v{viewer}@v{viewer}.tmi.twitch.tv PRIVMSG #{self._joined} :{text}"
                 for viewer, name, text in messages
             )
         )
@@ -40,10 +43,26 @@ class FakeTwitch:
         socket = self._socket = web.WebSocketResponse()
         await socket.prepare(request)
         async for frame in socket:
+            command, _, rest = frame.data.strip().partition(" ")
+            if command == "CAP":
+                await self.send(f":tmi.twitch.tv CAP * ACK {rest.removeprefix('REQ ')}")
+            elif command == "NICK" and rest.startswith("justinfan"):
+                await self.send(f":tmi.twitch.tv 001 {rest} :Welcome, GLHF!")
+            elif command == "JOIN":
+                await self._join(rest.removeprefix("#"))
             self.heard.append(frame.data.strip())
-            if frame.data.startswith("NICK justinfan"):
-                await self.send(":tmi.twitch.tv 001 justinfan :Welcome, GLHF!")
-            if frame.data.strip() == "JOIN #streamer":  # Any other channel gets silence.
-                await self.send("@room-id=1;slow=0 :tmi.twitch.tv ROOMSTATE #streamer")
-                self.joins += 1
         return socket
+
+    async def _join(self, channel):
+        if channel in self.suspended:
+            await self.send(
+                f"@msg-id=msg_channel_suspended :tmi.twitch.tv NOTICE #{channel} "
+                ":This channel has been suspended."
+            )
+        elif channel in self.channels:
+            self._joined = channel
+            await self.send(
+                f":justinfan!justinfan@justinfan.tmi.twitch.tv JOIN #{channel}",
+                f"@emote-only=0;room-id=1;slow=0 :tmi.twitch.tv ROOMSTATE #{channel}",
+            )
+            self.joins += 1

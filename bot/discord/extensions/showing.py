@@ -26,7 +26,7 @@ class Showing(commands.Cog):
     @app_commands.describe(
         games="How many games.",
         twitch="A Twitch channel whose chat plays along.",
-        delay="Seconds that guessing stays open after the lock, for the stream's delay.",
+        delay="Seconds that viewers may be behind the stream.",
     )
     async def start(
         self, ctx: Context, games: int = 5, twitch: str | None = None, delay: int = 10

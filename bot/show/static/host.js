@@ -1,63 +1,197 @@
-import { follow } from "./stage.js";
+import { redraw } from "./dom.js";
+import { follow } from "./feed.js";
+import { status } from "./host-status.js";
+import { draw } from "./stage.js";
+
+const AUTOPLAY_MS = 1200;
+const PATIENCE_MS = 60000;
+// On a phone, Next game appears where Reveal was, and a double tap must not reach it.
+const NEXT_GUARD_MS = 1500;
+const NOT_CONNECTED = "Not connected to guesselo. Retrying.";
+const REPLACED = "This link has been replaced. Open the new one.";
 
 const byId = (id) => document.getElementById(id);
-const say = (text) => (byId("message").textContent = text);
+const box = byId("guess");
 let scene = { state: "idle" };
+let receivedAt = 0;
+let revealedAt = -Infinity;
+let loss = "Connecting…";
 let ply = 0;
 let stepsInFlight = 0;
+let autoplay = null;
+let isEdited = false;
+let failedAction = null;
 let sending = Promise.resolve();
 
+function say(text, action = null) {
+  failedAction = action;
+  byId("message").textContent = text;
+  byId("alert").hidden = !text;
+}
+
+// Says whether it worked. A refusal stays up until it is dismissed, or the host gets past it.
+async function post(round, action, value = 0) {
+  const request = { method: "POST", body: JSON.stringify({ round, value }) };
+  try {
+    const reply = await fetch(`${location.pathname}/${action}`, { ...request, signal: AbortSignal.timeout(PATIENCE_MS) });
+    if (!reply.ok) say(await reply.text(), action);
+    else if (action === failedAction || !["step", "flip"].includes(action)) say("");
+    return reply.ok;
+  } catch {
+    say("That did not reach guesselo. Try again.", action);
+    return false;
+  }
+}
+
 // One at a time, so that quick key presses arrive in order.
-function act(action, value = 0) {
-  const body = JSON.stringify({ round: scene.round, value });
-  sending = sending
-    .then(() => fetch(`${location.pathname}/${action}`, { method: "POST", body }))
-    .then(async (reply) => say(reply.ok ? "" : await reply.text()))
-    .catch(() => say("The bot is not answering."));
+function inTurn(work) {
+  const { round } = scene;
+  sending = sending.then(() => work(round));
   return sending;
 }
 
-function step(to) {
+const act = (action, value) => inTurn((round) => post(round, action, value));
+
+async function saveGuess(round) {
+  const typed = box.value;
+  const isSaved = await post(round, "guess", typed);
+  if (isSaved && box.value === typed) isEdited = false;
+  refresh();
+  return isSaved;
+}
+
+// The number in the box is the one that counts.
+const lock = () => inTurn(async (round) => (!isEdited || (await saveGuess(round))) && post(round, "lock"));
+
+async function step(to, action = "step") {
   if (!scene.moves) return;
   ply = Math.max(0, Math.min(scene.plies, to));
   stepsInFlight += 1;
-  act("step", ply).then(() => (stepsInFlight -= 1));
+  await act(action, ply);
+  stepsInFlight -= 1;
 }
 
-const steps = {
+function pause() {
+  clearInterval(autoplay);
+  autoplay = null;
+}
+
+function play() {
+  step(ply < scene.plies ? ply + 1 : 0);
+  autoplay = setInterval(() => (ply < scene.plies ? step(ply + 1) : pause()), AUTOPLAY_MS);
+}
+
+// The first press starts from the first moment, wherever the board stands.
+function goToMoment(direction) {
+  const plies = scene.reveal.moments.map((moment) => moment.ply);
+  const isReviewing = scene.view === "review" || stepsInFlight > 0;
+  const nearest = direction > 0 ? plies.find((each) => each > ply) : plies.findLast((each) => each < ply);
+  step((isReviewing ? nearest : undefined) ?? plies.at(direction > 0 ? 0 : -1) ?? ply, "review");
+}
+
+const commands = {
   first: () => step(0),
   back: () => step(ply - 1),
   forward: () => step(ply + 1),
   last: () => step(Infinity),
+  play,
+  flip: () => act("flip"),
+  lock,
+  reveal: () => act("reveal"),
+  "earlier-moment": () => goToMoment(-1),
+  moment: () => goToMoment(1),
+  result: () => act("result"),
+  standings: () => act("standings"),
+  next: () => act("next"),
+  skip: () => confirm("Skip this game? Nobody scores on it.") && act("skip"),
+  end: () => confirm("End the show now, and put up the final standings?") && act("end"),
+  dismiss: () => say(""),
 };
-const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last" };
-for (const [id, go] of Object.entries(steps)) byId(id).onclick = go;
-for (const action of ["lock", "reveal", "next"]) byId(action).onclick = () => act(action);
-addEventListener("keydown", (event) => {
-  if (!keys[event.key] || event.target === byId("guess")) return;
-  event.preventDefault();
-  steps[keys[event.key]]();
-});
-byId("guess-form").onsubmit = (event) => {
-  event.preventDefault();
-  act("guess", byId("guess").value);
-  byId("guess").value = "";
-  byId("guess").blur();
+const keys = {
+  Home: "first",
+  ArrowLeft: "back",
+  ArrowRight: "forward",
+  End: "last",
+  " ": "play",
+  f: "flip",
+  ArrowUp: "earlier-moment",
+  ArrowDown: "moment",
 };
 
-follow({
-  isHost: true,
-  onScene: (latest) => {
-    if (!stepsInFlight || latest.round !== scene.round) ply = latest.moves?.length ?? 0;
-    scene = latest;
-    const guessing = scene.state === "open" && !scene.deadline;
-    for (const id of ["guess", "save", "lock"]) byId(id).disabled = !guessing;
-    byId("reveal").disabled = scene.state !== "locked";
-    byId("next").disabled = !(scene.live && ["revealed", "idle"].includes(scene.state));
-    byId("guess").placeholder = scene.hostGuess ? `Yours: ${scene.hostGuess}` : "Your guess";
-    if (scene.state === "idle") say("No round is on. Start a show with /show start.");
-    else if (scene.twitch && scene.live && !scene.twitchConnected) say("Twitch is not connected; retrying. Check the channel’s name.");
-    else say("");
-  },
-  onLost: () => say("Not connected. Retrying; if the links were replaced, open the new one."),
+for (const [id, command] of Object.entries(commands)) {
+  byId(id).onclick = (event) => {
+    const isPausing = id === "play" && autoplay;
+    if (!["flip", "lock", "dismiss"].includes(id)) pause();
+    if (!isPausing) command();
+    if (event.detail) event.currentTarget.blur(); // Or the space bar would press it again.
+    refresh();
+  };
+}
+addEventListener("keydown", (event) => {
+  const isForTarget = event.target === box || (event.key === " " && event.target.matches("button"));
+  if (!keys[event.key] || isForTarget || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  byId(keys[event.key]).click();
 });
+box.oninput = () => {
+  isEdited = true;
+  refresh();
+};
+byId("guess-form").onsubmit = (event) => {
+  event.preventDefault();
+  inTurn(saveGuess);
+  box.blur();
+};
+
+const isGuessing = () => scene.state === "open" && !scene.deadline;
+
+function refresh() {
+  const timed = { ...scene, now: scene.now + (performance.now() - receivedAt) / 1000 };
+  const isInPlay = ["open", "locked"].includes(scene.state);
+  const isSaved = scene.hostGuess && !isEdited;
+  const isEnabled = {
+    ...Object.fromEntries(["first", "back", "forward", "last", "play", "flip"].map((id) => [id, scene.board])),
+    ...Object.fromEntries(["earlier-moment", "moment"].map((id) => [id, scene.reveal])),
+    guess: isGuessing(),
+    save: isGuessing() && !isSaved,
+    lock: isGuessing(),
+    reveal: scene.state === "locked",
+    result: scene.reveal && scene.view !== "result",
+    standings: scene.reveal && scene.view !== "standings",
+    next: scene.live && !isInPlay && performance.now() - revealedAt > NEXT_GUARD_MS,
+    skip: isInPlay,
+    end: scene.live,
+  };
+  for (const [id, enabled] of Object.entries(isEnabled)) byId(id).disabled = !enabled;
+  byId("before").hidden = !isInPlay;
+  byId("after").hidden = isInPlay;
+  byId("save").textContent = isSaved ? "Saved" : "Save";
+  byId("play").textContent = autoplay ? "Pause" : "Play";
+  document.body.classList.toggle("lost", Boolean(loss));
+  redraw(byId("status"), status(timed, loss));
+  draw(timed, true);
+}
+
+function onScene(latest) {
+  const earlier = scene;
+  [scene, receivedAt, loss] = [latest, performance.now(), null];
+  const isNewRound = scene.round !== earlier.round;
+  if (isNewRound || (scene.reveal && !earlier.reveal)) pause();
+  if (!isNewRound && scene.reveal && !earlier.reveal) revealedAt = receivedAt;
+  if (isNewRound || !stepsInFlight) ply = scene.moves?.length ?? 0;
+  if (isNewRound || !isGuessing() || (!isEdited && scene.hostGuess !== earlier.hostGuess)) {
+    [box.value, isEdited] = [scene.hostGuess ?? "", false];
+  }
+  refresh();
+}
+
+async function onLost() {
+  pause();
+  if (loss !== REPLACED) loss = NOT_CONNECTED;
+  const reply = await fetch(location.pathname, { method: "HEAD" }).catch(() => null);
+  if (loss) loss = reply?.status === 404 ? REPLACED : NOT_CONNECTED;
+}
+
+refresh();
+setInterval(refresh, 500);
+follow(onScene, onLost);

@@ -1,24 +1,82 @@
-"""Twitch's chat counts as connected only once Twitch confirms the channel."""
+"""Reading a Twitch channel, and the guesses in it."""
 
 import asyncio
 
+import pytest
+
 from bot.show import twitch as twitch_client
+from bot.show.chat_guesses import guess_in
 from bot.show.twitch import Chat
 from tests.support.processes import until
 
 
-async def test_only_a_channel_that_exists_is_connected(twitch, monkeypatch, caplog):
+async def test_only_a_channel_that_twitch_confirms_is_joined(twitch, monkeypatch):
     monkeypatch.setattr(twitch_client, "_JOIN_SECONDS", 1)
-    states = []
-    chat = Chat(twitch.url, "misspelt", print, lambda: states.append(chat.connected))
+    states, messages = [], []
+    chat = Chat(twitch.url, "misspelt", messages.append, lambda: states.append(chat.status))
     listening = asyncio.create_task(chat.run())
-    await until(lambda: states)
-    assert states == [False] and "did not confirm #misspelt" in caplog.text
+    await until(lambda: twitch.heard.count("JOIN #misspelt") >= 2 and "unconfirmed" in states)
+    assert "joined" not in states
 
+    twitch.suspended.add("misspelt")
+    await until(lambda: chat.notice == "This channel has been suspended.")
     chat.channel = "streamer"
-    await until(lambda: chat.connected)
+    await until(lambda: chat.status == "joined")
     joins = twitch.joins
     await asyncio.sleep(1.1)
-    assert chat.connected and twitch.joins == joins
+    assert (chat.status, chat.notice, twitch.joins) == ("joined", None, joins)
+
+    await twitch.chat((1, "Early", "\x01ACTION 1500\x01"))
+    await twitch.send("PING :tmi.twitch.tv", ":tmi.twitch.tv RECONNECT")
+    await until(lambda: twitch.joins > joins and "PONG :tmi.twitch.tv" in twitch.heard)
+    await twitch.chat((1, "Renamed", "hi"))
+    await until(lambda: len(messages) == 2)
+    assert [each.text for each in messages] == ["1500", "hi"]
+    assert messages[0].viewer == messages[1].viewer
     listening.cancel()
     await asyncio.wait([listening])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1500",
+        "!GUESS 1,500",
+        "!guess1500",
+        "1500 \U000e0000",
+        "!guess 1500 easy",
+        "!guess 1 500, and he is not a point more",
+        "1500 Kappa",
+        "1500 KEKW KEKW KEKW KEKW KEKW",
+        "1.5k for sure 😂",
+        "1500 elo lol",
+        "1500ish",
+        "I think maybe 1500?",
+    ],
+)
+def test_a_guess_in_chat(text):
+    assert guess_in(text) == 1500
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "gg",
+        "69",
+        "!guess",
+        "!guess easy",
+        "15000 Kappa",
+        "he is 1450",
+        "1500 is too high lol",
+        "1500? no way",
+        "200 IQ",
+        "500 viewers Pog",
+        "1400 or 1500",
+        "1400 - 1500",
+        "2000 called and wants its opening back",
+        "@viewer 1500",
+    ],
+)
+def test_talk_that_is_no_guess(text):
+    assert guess_in(text) is None

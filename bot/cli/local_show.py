@@ -1,0 +1,127 @@
+"""A whole show with no Discord.
+
+Each choice of sources has a database of its own, so any of them can be resumed. What they share,
+the links and the viewers' totals, is brought into the one that goes on air.
+"""
+
+import asyncio
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.app import App
+from bot.cli.show_sources import Source, choose_games, identity
+from bot.rounds.posts import Post
+from bot.rounds.show import Show, Total
+from bot.service import local_shows, show_stage, shows
+from bot.service.fair_queue import BACKGROUND
+from bot.service.local_shows import GUILD
+from bot.settings import Settings
+from bot.show.scene import scene
+from bot.show.server import links
+from bot.storage.database import Connection, Database, open_to_serve
+from games.errors import InputError, ServiceError
+from games.game import Game
+from workers.jobs import ScoreJob
+
+_DEFAULT_PORT = 8750
+_KEYS_FILE = "show-keys.txt"
+
+
+@dataclass(frozen=True)
+class Request:
+    sources: Sequence[Source]
+    games: int | None = None
+    twitch: str | None = None
+    delay: int = 0
+    port: int | None = None
+    restart: bool = False
+
+
+async def run_show(settings: Settings, request: Request) -> None:
+    """Nothing stored is changed until the games are in hand and the port is ours."""
+    channel, delay = shows.twitch_channel(request.twitch), shows.checked_delay(request.delay)
+    port = request.port or settings.guesselo_show_port or _DEFAULT_PORT
+    settings = settings.model_copy(update={"guesselo_show_port": port, "guesselo_fill_pool": False})
+    path = settings.database.with_name(f"show-{identity(request.sources)}.sqlite3")
+    with open_to_serve(path) as database:
+        earlier, games = database.run_now(local_shows.begun), list[Game]()
+        keys = _keys(path.with_name(_KEYS_FILE), earlier, renew_hosts=request.restart)
+        if request.restart or not earlier:
+            played = database.run_now(local_shows.played)
+            games, tally = choose_games(settings, request.sources, request.games, played)
+            print(f"{tally} Getting the first one ready…", flush=True)
+        carried = list(_totals_elsewhere(path, channel)) if channel else []
+        app, stopping = App(settings, database, _deliver_nowhere), asyncio.Event()
+        for each in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(each, stopping.set)
+        async with app.running():
+            job = ScoreJob(game=games[0], card=False) if games else None
+            first = (await app.jobs.score(job, BACKGROUND)).report if job else None
+
+            def go_on_air(db: Connection) -> Show:
+                if first:
+                    local_shows.start(db, games, first, app.clock())
+                if channel:
+                    local_shows.carry_in(db, channel, carried)
+                show = shows.set_keys(db, GUILD, *keys)
+                if not shows.is_live(db, show):
+                    return show
+                return shows.set_twitch(db, GUILD, channel, delay if channel else 0)
+
+            if stopping.is_set():
+                return
+            # This also wakes the stocker, which scores the other games ahead.
+            show = await app.stocker.with_a_game(lambda: app.run(go_on_air))
+            _keep(path.with_name(_KEYS_FILE), keys)
+            if not games:
+                print(await app.run(_where_it_stands, show))
+            overlay, host = links(settings, show)
+            print(f"Overlay, for an OBS browser source of 1920 x 1080: {overlay}")
+            print(f"Your controls (keep this link off the stream): {host}", flush=True)
+            await stopping.wait()
+
+
+def _keys(file: Path, earlier: Show | None, *, renew_hosts: bool) -> tuple[str, str]:
+    """The overlay's and the host's. Until any are kept, a show that has its own sets them."""
+    kept = file.read_text(errors="replace").split() if file.exists() else []
+    if len(kept) != 2:
+        kept = (
+            [earlier.overlay_key, earlier.host_key]
+            if earlier and not file.exists()
+            else [shows.new_key(), shows.new_key()]
+        )
+    return kept[0], shows.new_key() if renew_hosts else kept[1]
+
+
+def _keep(file: Path, keys: tuple[str, str]) -> None:
+    draft = file.with_suffix(".new")
+    draft.touch(mode=0o600)
+    draft.write_text("\n".join(keys) + "\n")
+    draft.replace(file)
+
+
+def _totals_elsewhere(own: Path, channel: str) -> Iterator[Total]:
+    """Oldest show first, so that a viewer's latest name comes last."""
+    others = set(own.parent.glob("show-*.sqlite3")) - {own}
+    for path in sorted(others, key=lambda each: each.stat().st_mtime):
+        try:
+            with closing(Database(path)) as database:
+                yield from database.run_now(local_shows.viewer_totals, channel)
+        except (InputError, ServiceError) as error:
+            print(f"Viewers' totals leave out an earlier show: {error}", file=sys.stderr)
+
+
+def _where_it_stands(db: Connection, show: Show) -> str:
+    now = scene(show_stage.on_air(db, show.overlay_key, as_host=False))
+    if now["live"]:
+        return "Resuming this show. To start it over, add --restart."
+    score = ", ".join(f"{side['name']} {side['points']}" for side in now["score"])
+    return f"This show has finished{score and ': '}{score}. For a new one, add --restart."
+
+
+async def _deliver_nowhere(post: Post, is_retry: bool) -> None:
+    """The pages follow the database by themselves, and there is no channel to tell."""

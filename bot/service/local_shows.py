@@ -1,0 +1,44 @@
+"""A show with no Discord. It has a database to itself, in which it is the only server."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.rounds.options import Options
+from bot.rounds.show import Show, Total, channel_period
+from bot.service import pool, shows
+from bot.storage import pool as stored_pool
+from bot.storage import shows as stored_shows
+from bot.storage.database import Connection
+from games.game import Game
+from workers.report import Report
+
+GUILD = 1
+
+
+def begun(db: Connection) -> Show | None:
+    """The show, if it has had a round."""
+    show = stored_shows.in_guild(db, GUILD)
+    return show if show and shows.latest_round(db, show) else None
+
+
+def played(db: Connection) -> set[str]:
+    return stored_shows.played(db, GUILD)
+
+
+def start(db: Connection, games: Sequence[Game], first: Report, now: float) -> None:
+    """Takes the last show's place. The first game is scored already, so it is all or nothing."""
+    if shows.is_live(db, shows.show_in(db, GUILD)):
+        shows.end(db, GUILD, now)
+    stored_shows.clear_games(db, GUILD, [each.fingerprint for each in games])
+    for game in games:
+        pool.add_imported(db, game, GUILD, now)
+    pool.accept_report(db, stored_pool.queue(db, GUILD)[0].id, first)
+    shows.start(db, GUILD, None, None, Options(rounds=len(games)), now)
+
+
+def viewer_totals(db: Connection, channel: str) -> list[Total]:
+    """What viewers of the channel won in this database's own shows."""
+    return stored_shows.viewer_totals(db, GUILD, channel_period(channel))
+
+
+def carry_in(db: Connection, channel: str, totals: Iterable[Total]) -> None:
+    stored_shows.carry_in(db, channel_period(channel), totals)
