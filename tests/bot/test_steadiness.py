@@ -238,6 +238,7 @@ async def test_the_first_releases_database_plays_on(bot, gateway, released):
 def test_an_upgraded_report_converts_as_a_new_one_does(released, scorer):
     old = released.run_now(reports.load, 3)
     new = scorer.score(ScoreJob(game=old.game, engine=False))
+    assert old.ratings.speed == new.ratings.speed == "blitz"
     assert old.actual_mean == 1440 and len(old.ratings.line) == len(old.game.moves)
     assert old.on("chesscom").actual_mean == new.on("chesscom").actual_mean != 1440
 
