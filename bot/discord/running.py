@@ -1,6 +1,7 @@
 """The bot's process: logging in, health, and a shutdown that drains."""
 
 import asyncio
+import gc
 import json
 import logging
 import signal
@@ -163,8 +164,12 @@ class _Process:
                     await self._app.outbox.drain()
 
     async def _watch_until_stopped(self) -> None:
-        longest = 0.0
+        longest, is_frozen = 0.0, False
         while not self._stopping.is_set():
+            if not is_frozen and self._bot.is_ready():
+                # Collecting all that start-up made would stall the loop for over 100 ms each time.
+                gc.freeze()
+                is_frozen = True
             self._last_beat = time.monotonic()
             await asyncio.sleep(0.05)
             delay = time.monotonic() - self._last_beat - 0.05
