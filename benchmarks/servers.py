@@ -129,7 +129,12 @@ async def _start_live_rounds(
 def _note_requests(discord: FakeDiscord) -> list[float]:
     """Answers to interactions are outside Discord's global limit."""
     moments: list[float] = []
-    discord.after = lambda _, path: path.startswith("channels") and moments.append(time.time())
+
+    def note(_method: str, path: str) -> None:
+        if path.startswith("channels"):
+            moments.append(time.time())
+
+    discord.after = note
     return moments
 
 
