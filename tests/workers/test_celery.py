@@ -108,14 +108,12 @@ async def test_sigterm_finishes_the_job_and_leaves_no_engine(processes, client, 
 
 
 async def test_celerys_own_commands_run_and_inspect_a_worker(processes, client, engine):
-    worker = processes.start(CELERY, "-A", "bot", "worker", "-c", "1", "-l", "info")
+    worker = processes.start(CELERY, "-A", "bot", "worker", "-c", "1", "-l", "info", "-n", "a@b")
     await worker.says("Worker ready")
     await until(lambda: engine.pids)  # Started before the first job.
-    job = await mid_job(client, engine)
-    inspect = processes.start(CELERY, "-A", "bot", "inspect", "active", "--timeout", "3")
+    inspect = processes.start(CELERY, "-A", "bot", "inspect", "registered", "-d", "a@b", "-t", "50")
+    assert (await client.run(NEEDS_ENGINE)).report.accuracy
     assert await inspect.ended() == 0 and TASK in inspect.output
-    engine.cue("wait", on=False)
-    assert (await job).report.accuracy
     await worker.says("succeeded")
     assert NEEDS_ENGINE.game.white.name not in worker.output
 

@@ -2,6 +2,8 @@
 
 import asyncio
 import time
+from functools import cache
+from unittest.mock import AsyncMock
 
 import discord
 import pytest
@@ -10,7 +12,10 @@ import simcord
 from bot.app import App
 from bot.discord.announcing import deliver
 from bot.discord.client import GuesseloBot
+from models.rating.model import RatingModel
 from tests.support.processes import until
+
+_loaded_model = cache(RatingModel)
 
 
 class Club:
@@ -78,8 +83,12 @@ class Club:
 
 
 @pytest.fixture
-async def club(settings, database, scorer):
+async def club(settings, database, scorer, monkeypatch):
+    # Loading the model and starting an engine and a reader would cost each test most of a second.
+    # The model is loaded once, and the others start when a test first needs them.
+    monkeypatch.setattr("workers.scoring.RatingModel", _loaded_model)
     club = Club(settings, database)
+    club.app.readers.warm_up = club.app.jobs.workers.warm_up = AsyncMock()
     env = simcord.Env(club.bot, settle_timeout=60)
     async with club.app.running():
         await env.start()
