@@ -8,7 +8,7 @@ from bot.discord.text import escape
 from bot.service.reading import MAX_FILE_BYTES
 from games.game import Player
 from games.pgn.writing import write_pgn
-from tests.support.samples import EXAMPLE_PGN, SHARED, needs_shared, rated_game
+from tests.support.samples import EXAMPLE_PGN, rated_game, samples
 
 GAME = rated_game()
 PGN = write_pgn(rated_game(plies=20))
@@ -141,10 +141,16 @@ async def test_a_full_disk_does_not_stop_a_guess(club, database, sites):
     assert_card(await club.ask(club.ann, f"!guess {sites.add(GAME)}"))
 
 
-@needs_shared
-async def test_every_sample_input_through_a_file_and_a_slash_option(club):
-    for sample in json.loads((SHARED / "inputs" / "expected.json").read_text()):
-        data = (SHARED / "inputs" / sample["file"]).read_bytes()
+@pytest.fixture
+def hasty_engine(monkeypatch):
+    monkeypatch.setenv("GUESSELO_ENGINE_NODES", "100")
+
+
+@pytest.mark.usefixtures("hasty_engine")
+@pytest.mark.parametrize("listing", samples("inputs/expected.json"))
+async def test_every_sample_input_through_a_file_and_a_slash_option(club, listing):
+    for sample in json.loads(listing.read_text()):
+        data = (listing.parent / sample["file"]).read_bytes()
         texts = [(await club.ask(club.ann, "!guess", attachments=[(sample["file"], data)])).content]
         if data.isascii() and data:
             one_line = " ".join(data.decode().split())
