@@ -1,16 +1,16 @@
 """A chess board, from the piece drawings in python-chess (Colin M. L. Burnett's)."""
 
-import io
 import math
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 
 import chess
-import chess.svg
-import resvg_py
 from PIL import Image, ImageDraw
 
 from workers.drawing.fonts import BOLD, inter
 
+# `chess.svg.piece` of each, rendered at 256 pixels, in one row.
+_PIECES, _PIECE_ORDER = Path(__file__).with_name("assets") / "pieces.png", "PNBRQKpnbrqk"
 SQUARES = {(True, False): "#ecdcbc", (False, False): "#b08862"}
 SQUARES |= {(True, True): "#f3e27a", (False, True): "#cfb245"}
 ARROW_OPACITY = 215
@@ -91,6 +91,13 @@ def _tile(
 
 @lru_cache(maxsize=48)
 def _sprite(symbol: str, size: int) -> Image.Image:
-    svg = str(chess.svg.piece(chess.Piece.from_symbol(symbol), size))
-    png = resvg_py.svg_to_bytes(svg_string=svg, skip_system_fonts=True)
-    return Image.open(io.BytesIO(bytes(png))).convert("RGBA")
+    sheet = _sheet()
+    left = _PIECE_ORDER.index(symbol) * sheet.height
+    piece = sheet.crop((left, 0, left + sheet.height, sheet.height))
+    return piece.resize((size, size), Image.Resampling.LANCZOS).convert("RGBA")
+
+
+@cache
+def _sheet() -> Image.Image:
+    with Image.open(_PIECES) as file:
+        return file.copy()

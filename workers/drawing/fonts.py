@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
-import fontpkg_inter
 from PIL import Image, ImageDraw, ImageFont, features
 
 Font = ImageFont.FreeTypeFont
 REGULAR, BOLD = 450, 700
-_INTER = str(fontpkg_inter.ROOT / "files" / "Inter[opsz,wght].ttf")
+_INTER = str(Path(__file__).with_name("assets") / "Inter.ttf")
 # For systems without fontconfig.
 _KNOWN_FONTS = (
     "/System/Library/Fonts/Supplemental/Arial Unicode.ttf",
