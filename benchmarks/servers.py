@@ -1,4 +1,4 @@
-"""Every server's daily game falls due at once, while live rounds are being played."""
+"""Every server's daily game falls due at once, while live rounds and duels are being played."""
 
 import asyncio
 import bisect
@@ -14,6 +14,7 @@ from datetime import UTC, datetime
 import aiohttp
 import psutil
 
+from benchmarks import duels
 from benchmarks.measuring import resident_mb, stand_ins
 from bot.service import daily, guilds, rounds
 from bot.storage.database import Connection, Database
@@ -31,12 +32,14 @@ _PATIENCE = 1800
 
 
 async def daily_rush(processes: Processes) -> str:
-    """SERVERS=200 in the environment makes a shorter run."""
+    """SERVERS=200 in the environment makes a shorter run, and DUELS=0 one without duels."""
     count = int(os.environ.get("SERVERS", 2000))
     servers, port = [nth_guild(each) for each in range(count)], free_port()
     playing = servers[::40]
+    dueling = servers[1::10][: int(os.environ.get("DUELS", count))]
     with closing(Database(processes.folder / "data" / "guesselo.sqlite3")) as database:
-        games = (rated_game(seed, 80, rating=1000 + 20 * seed) for seed in range(len(playing) + 2))
+        seeds = range(len(playing) + len(dueling) + 4)
+        games = (rated_game(seed, 80, rating=1000 + 20 * (seed % 60)) for seed in seeds)
         stock(database, Scorer(ScorerConfig()), *games)
         async with stand_ins(processes) as (discord, _), aiohttp.ClientSession() as http:
             discord.guilds, discord.keeps_files = servers, False
@@ -59,8 +62,11 @@ async def daily_rush(processes: Processes) -> str:
             began = time.time()
             await database.run(_move_daily_games_to, began)
             guessing = asyncio.create_task(_keep_guessing(discord, deadlines))
+            fighting = asyncio.create_task(duels.play_duels(discord, database, dueling))
             memory = 0
-            while await database.run(_has_work, time.time()) or not guessing.done():
+            while not (guessing.done() and fighting.done()) or await database.run(
+                _has_work, time.time()
+            ):
                 assert time.time() < began + _PATIENCE, "the bot did not finish"
                 memory = max(memory, resident_mb(bot.pid))
                 await asyncio.sleep(0.5)
@@ -68,7 +74,8 @@ async def daily_rush(processes: Processes) -> str:
 
     today = [each for each in discord.posted("Daily game of") if "Locks" in each["content"]]
     once = sum(times == 1 for times in Counter(each["channel"] for each in today).values())
-    waits = [discord.callbacks[each]["at"] - at for each, at in guessing.result().items()]
+    sent = guessing.result() | fighting.result()
+    waits = [discord.callbacks[each]["at"] - at for each, at in sent.items()]
     late = [
         discord.posted(f"Round #{round_id}: the mean rating was")[0]["posted_at"] - deadline
         for round_id, (_, deadline) in deadlines.items()
@@ -81,6 +88,7 @@ async def daily_rush(processes: Processes) -> str:
         f"at most {busiest} in a second; {len(waits)} presses and guesses acknowledged in "
         f"{1000 * statistics.quantiles(waits, n=100)[98]:.0f} ms at the 99th percentile; "
         f"{len(late)} live rounds revealed at most {max(late):.2f} s late; "
+        f"{duels.summary(discord, len(dueling), began) if dueling else 'no duels'}; "
         f"no stall over {1000 * stall:.0f} ms; the bot used {memory} MB and {cpu:.0f} s of CPU"
     )
 

@@ -10,6 +10,7 @@ from bot.rounds.options import Options
 from bot.rounds.round import Round
 from bot.service import pool, reading, rounds
 from bot.service.cards import Cards
+from bot.service.chesscom_stocker import ChesscomStocker
 from bot.service.dispatcher import Dispatcher
 from bot.service.fair_queue import Admission
 from bot.service.finding import Finder
@@ -89,6 +90,10 @@ class App:
                 refresher = ReportRefresher(self.database, self.jobs)
                 parts = (self.dispatcher, self.outbox, self.stocker, refresher, self.director)
                 loops = [asyncio.create_task(part.run()) for part in parts]
+                if self.settings.guesselo_fill_pool:
+                    site, wake = self.finder.sites.chesscom, self.stocker.wake
+                    chesscom = ChesscomStocker(self.database, site, wake, self.clock)
+                    loops.append(asyncio.create_task(chesscom.run()))
                 yield
         finally:
             for loop in loops:

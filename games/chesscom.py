@@ -57,6 +57,10 @@ class _Months(BaseModel):
     archives: list[str]
 
 
+class _Players(BaseModel):
+    players: list[str]
+
+
 class _Profile(BaseModel):
     url: str = ""
     status: str = ""
@@ -142,6 +146,18 @@ class Chesscom:
                 if each.counts_for(speed) and getattr(each, color).username.lower() == name.lower()
             )
             return list(islice(winners, limit))
+
+    def players_in(self, country: str) -> list[str]:
+        """Recently active ones. `country` is its two-letter code."""
+        return self._players(f"country/{country}/players")
+
+    def players_titled(self, title: str) -> list[str]:
+        return self._players(f"titled/{title}")
+
+    def _players(self, path: str) -> list[str]:
+        with self.session.turn("Chess.com has no such list of players."):
+            reply = self.session.get(f"{self._url}/pub/{path}")
+            return _Players.model_validate_json(reply.content).players
 
     def _turn(self, name: str) -> AbstractContextManager[None]:
         return self.session.turn(f"Chess.com has no user called {name}.")

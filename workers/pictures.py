@@ -14,6 +14,7 @@ from workers.report import Report
 @dataclass(frozen=True)
 class ReplayPicture:
     game: Game
+    milliseconds_a_ply: int = 1000
     kind: Literal["replay"] = "replay"
 
 
@@ -56,7 +57,15 @@ class Placing:
 
 
 @dataclass(frozen=True)
+class Entrant:
+    name: str
+    guess: int | None
+
+
+@dataclass(frozen=True)
 class RevealPicture:
+    """With one or two `entrants` there is no crowd: it shows them, and the `verdict` on them."""
+
     title: str
     scale: str
     answer: int
@@ -64,6 +73,8 @@ class RevealPicture:
     median: int | None
     guesses: Sequence[int]
     closest: Sequence[Placing]
+    entrants: Sequence[Entrant] = ()
+    verdict: str = ""
     kind: Literal["reveal"] = "reveal"
 
 
@@ -84,7 +95,7 @@ def draw(picture: Picture) -> bytes:
 
     match picture:
         case ReplayPicture():
-            return draw_replay(picture.game)
+            return draw_replay(picture.game, picture.milliseconds_a_ply)
         case CardPicture():
             return draw_card(picture.report, flipped=picture.flipped)
         case AccuracyPicture():

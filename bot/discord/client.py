@@ -15,7 +15,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.app import App
-from bot.discord import access, components
+from bot.discord import access, components, installs
 from bot.discord.errors import RefusedError, sentence_for, tell_privately
 from bot.rounds.guild import GuildSettings
 from bot.service import guilds
@@ -28,6 +28,7 @@ _EXTENSIONS = (
     "guessing",
     "linking",
     "playing",
+    "dueling",
     "boards",
     "submitting",
     "hosting",
@@ -121,10 +122,7 @@ class GuesseloBot(commands.AutoShardedBot):
         self.guild_settings = await self.app.run(guilds.all_settings)
         for name in _EXTENSIONS:
             await importlib.import_module(f"bot.discord.extensions.{name}").setup(self)
-        for command in self.tree.get_commands():
-            # Else a user install would offer it in servers where the bot cannot post.
-            if command.guild_only:
-                command.allowed_installs = app_commands.AppInstallationType(guild=True, user=False)
+        installs.declare(self.tree)
         await self._sync_if_changed()
 
     async def on_ready(self) -> None:

@@ -1,16 +1,15 @@
-"""What a round's messages say. Only what is given a `Result` or a `Score` may tell an answer."""
+"""What is said of a round while it is played. Nothing here may tell its answer."""
 
 from dataclasses import dataclass
 
 import discord
 
 from bot import wording
-from bot.discord.card_messages import alt_text
+from bot.discord import duel_messages
 from bot.discord.components import picture
-from bot.discord.text import clip, escape
-from bot.rounds.guesses import DISCORD_MEDIAN_ID, Guess
+from bot.discord.text import clip
+from bot.rounds.guesses import Guess
 from bot.rounds.points import MOST_POINTS, points
-from bot.rounds.results import Result
 from bot.rounds.round import Round
 from bot.rounds.state import State
 from bot.service.daily import Score
@@ -19,12 +18,10 @@ from bot.service.rounds import RoundView
 from games.game import Game, move_label
 from models.rating.ratings import HIGHEST_RATING, LOWEST_RATING
 from workers.drawing.replay import draw_position
-from workers.pictures import Placing, RevealPicture
 from workers.report import Report
 
-_CLOSEST = 5
-_WINNERS_NAMED = 12
-_MOVES_AROUND = 60
+# One line on a phone, so that the board and the buttons stay still under the thumb.
+_PLIES_BEFORE, _PLIES_AFTER = 2, 2
 _SHARE_SQUARES = 5
 _ENDINGS = {
     State.LOCKED: "Guesses are locked.",
@@ -32,6 +29,7 @@ _ENDINGS = {
     State.CANCELLED: "This round was cancelled. Nothing was scored.",
     State.VOID: "A host voided this round. Its points were taken back.",
 }
+_PRIVATE_TITLES = {"practice": "Practice", "model-duel": "Duel with the model", "streak": "Streak"}
 
 
 @dataclass(frozen=True)
@@ -45,46 +43,49 @@ class Attachment:
 
 
 def title(round_: Round) -> str:
-    if round_.mode.private:
-        return round_.mode.name.capitalize()
-    name = (
-        f"Daily game of {round_.day}, round #{round_.id}" if round_.day else f"Round #{round_.id}"
-    )
-    total = round_.options.rounds
-    return f"{name}, game {round_.position} of {total}" if total > 1 else name
+    """A posted round's is its own, since a post is known again by it."""
+    mode, total = round_.mode, round_.options.rounds
+    if mode.private:
+        name = _PRIVATE_TITLES[mode.name]
+    elif mode.contest:
+        name = f"Duel #{round_.series.id}"
+    elif round_.day:
+        name = f"Daily game of {round_.day}, round #{round_.id}"
+    else:
+        name = f"Round #{round_.id}"
+    if total > 1:
+        return f"{name}, game {round_.position} of {total}"
+    return f"{name}, game {round_.position}" if mode.contest and mode.private else name
 
 
 def question(round_: Round) -> str:
     return f"**{title(round_)}: what is these players' mean rating?**"
 
 
+def setting(report: Report) -> str:
+    return wording.setting(report) + " · over the board" * report.game.over_the_board
+
+
 def status(view: RoundView) -> str:
     round_, game = view.round, view.report.game
     facts = [
-        wording.setting(view.report),
+        setting(view.report),
         wording.counted((len(game.moves) + 1) // 2, "move"),
         wording.outcome(game),
     ]
     if band := round_.options.band:
         facts.append(_band(*band))
-    if not round_.mode.ranked and not round_.mode.private:
+    if not round_.mode.ranked and not round_.mode.invited_only:
         facts.append("off the leaderboards")
-    if round_.state is not State.OPEN:
-        state = _ENDINGS[round_.state]
-    elif round_.mode.private:
-        state = "Only you see this, and it stays off the boards."
-    else:
-        when = f"<t:{round(round_.deadline)}:R>" if round_.deadline else "when the host says"
-        state = f"Locks {when}. The model has made its guess."
-    if not round_.mode.private and round_.state not in (State.CANCELLED, State.VOID):
-        state += f" **{wording.counted(view.guesses, 'guess')}**"
-    return f"{question(round_)}\n{' · '.join(facts)}\n{state}"
+    score = [duel_messages.before_a_game(view.duel, round_.position)] if view.duel else []
+    return "\n".join([question(round_), *score, " · ".join(facts), _state(view)])
 
 
 def saved(round_: Round, made: Guess) -> str:
     text = f"Your guess of **{made.guess}** is saved."
     if round_.state is State.OPEN:
-        text += " You can change it until the lock."
+        until = "your rival has guessed" if round_.mode.contest else "the lock"
+        text += f" You can change it until {until}."
     if not made.ranked:
         text += (
             " It is unranked and earns no points, because you may have seen this game's ratings:"
@@ -102,59 +103,27 @@ async def replay(pictures: Pictures, view: RoundView) -> Attachment:
     )
 
 
-def position(game: Game, ply: int, *, flipped: bool) -> tuple[str, Attachment]:
-    """The moves around a ply, and its board."""
-    words, label = [], "Start"
-    for index, (board, move) in enumerate(game.replay()):
-        san = board.san(move)
-        word = move_label(board, san) if board.turn else san
-        if index == ply - 1:
-            label, word = move_label(board, san), f"**[{word}]**"
-        words.append(word)
-    first = max(0, ply - _MOVES_AROUND) // 2 * 2
-    shown = ["…"] * (first > 0) + words[first : first + 2 * _MOVES_AROUND]
-    shown += ["…"] * (first + 2 * _MOVES_AROUND < len(words))
+def position(view: RoundView, ply: int, *, flipped: bool) -> tuple[str, Attachment]:
+    """The board after so many plies, under the moves around it."""
+    game, round_ = view.report.game, view.round
+    written = _written(game)
+    first, end = max(0, ply - 1 - _PLIES_BEFORE), ply + _PLIES_AFTER
+    words = []
+    for index, (label, san) in enumerate(written[first:end], first):
+        word = label if index == first or game.mover(index) else san
+        words.append(f"**[{word}]**" if index == ply - 1 else word)
+    label = written[ply - 1][0] if ply else "Start"
+    progress = f"Move {(ply + 1) // 2} of {(len(written) + 1) // 2}" if ply else "The start"
+    if round_.state is State.OPEN and round_.deadline:
+        progress += f" · locks <t:{round(round_.deadline)}:R>"
     image = draw_position(game, ply, label, flipped=flipped)
     alt = f"{label}. Position: {game.board(ply).board_fen()}"
-    return clip(f"Moves: {' '.join(shown)}"), Attachment(image, "position.png", alt)
+    return f"{progress}\nMoves: {' '.join(words)}", Attachment(image, "position.png", alt)
 
 
-def reveal_heading(round_: Round) -> str:
-    return f"**{title(round_)}: the mean rating was {round_.answer}**"
-
-
-def reveal_text(result: Result, report: Report, lichess_url: str) -> str:
-    lines = _verdict(result, report)
-    if report.game.lichess_id:
-        lines.insert(1, f"<{lichess_url}/{report.game.lichess_id}>")
-    elif report.game.chesscom_path:
-        lines.insert(1, f"<https://www.chess.com/game/{report.game.chesscom_path}>")
-    lines += [
-        f"{place}. {escape(each.name)}: {each.guess}, {wording.counted(each.points or 0, 'point')}"
-        for place, each in enumerate(result.closest("discord")[:_CLOSEST], 1)
-    ]
-    lines += [_winners(result), *_left_off_the_boards(result), *_series(result)]
-    if real := wording.real_ratings(report):
-        lines.append(f"Real ratings: {real}")
-    return clip("\n".join(lines))
-
-
-async def reveal_pictures(pictures: Pictures, result: Result, report: Report) -> list[Attachment]:
-    round_, ranked = result.round, result.closest("discord")
-    plot = RevealPicture(
-        title(round_),
-        report.scale_label,
-        round_.answer,
-        round_.model,
-        _median(result),
-        [each.guess for each in ranked],
-        [Placing(each.name, each.guess, each.points or 0) for each in ranked[:_CLOSEST]],
-    )
-    alt = " ".join(_verdict(result, report)).replace("**", "")
-    return [
-        Attachment(await pictures.draw(round_, plot), f"reveal-{round_.id}.png", alt),
-        Attachment(await pictures.card(round_, report), "guesselo.png", alt_text(report)),
-    ]
+def all_moves(game: Game) -> str:
+    words = (label if game.mover(ply) else san for ply, (label, san) in enumerate(_written(game)))
+    return clip(f"Moves: {' '.join(words)}")
 
 
 def share_line(score: Score) -> str:
@@ -169,53 +138,31 @@ def share_line(score: Score) -> str:
     )
 
 
+def _state(view: RoundView) -> str:
+    round_, mode = view.round, view.round.mode
+    when = f"<t:{round(round_.deadline)}:R>" if round_.deadline else "when the host says"
+    if round_.state is not State.OPEN:
+        state = _ENDINGS[round_.state]
+    elif mode.private and mode.contest:
+        state = f"The model has made its guess. Yours is due {when}."
+    elif mode.private:
+        state = "Only you see this, and it stays off the boards."
+    elif mode.contest:
+        state = f"Locks {when}, or once you have both guessed."
+    else:
+        state = f"Locks {when}. The model has made its guess."
+    is_counted = round_.state not in (State.CANCELLED, State.VOID) and not mode.private
+    if is_counted and (not mode.contest or (view.guesses and round_.state is State.OPEN)):
+        state += f" **{wording.counted(view.guesses, 'guess')}**"
+    return state
+
+
+def _written(game: Game) -> list[tuple[str, str]]:
+    """Each move with its number, and without."""
+    return [(move_label(board, san := board.san(move)), san) for board, move in game.replay()]
+
+
 def _band(low: int, high: int) -> str:
     if low == LOWEST_RATING:
         return f"under {high}"
     return f"over {low}" if high == HIGHEST_RATING else f"between {low} and {high}"
-
-
-def _median(result: Result) -> int | None:
-    median = result.guess_by("median", DISCORD_MEDIAN_ID)
-    return median.guess if median else None
-
-
-def _verdict(result: Result, report: Report) -> list[str]:
-    round_, median = result.round, _median(result)
-    misses = f"The model said {round_.model}, off by {result.miss(round_.model)}."
-    if median and len(result.closest("discord")) > 1:
-        misses += f" The crowd's median was {median}, off by {result.miss(median)}."
-    return [f"{reveal_heading(round_)} ({wording.setting(report)})", misses]
-
-
-def _winners(result: Result) -> str:
-    winners = result.beat_the_model("discord")
-    if not winners:
-        has_guesses = result.closest("discord") or result.unranked
-        return "Nobody beat the model." if has_guesses else "Nobody guessed."
-    names = ", ".join(escape(each.name) for each in winners[:_WINNERS_NAMED])
-    more = len(winners) - _WINNERS_NAMED
-    return f"Beat the model: {names}" + (f" and {more} more" if more > 0 else "")
-
-
-def _left_off_the_boards(result: Result) -> list[str]:
-    lines = []
-    if result.unranked:
-        guesses = wording.counted(len(result.unranked), "unranked guess")
-        lines.append(f"Not counted: {guesses}, as this game's ratings were shown elsewhere.")
-    if result.ended_too_early and result.closest("discord"):
-        least = wording.counted(result.round.mode.fair_seconds // 60, "minute")
-        lines.append(f"This round ended within {least}, so it stays off the leaderboards.")
-    return lines
-
-
-def _series(result: Result) -> list[str]:
-    series = result.round.series
-    is_last = not series.live and (
-        result.round.position >= series.options.rounds or series.options.rounds == 1
-    )
-    totals = ", ".join(f"{escape(row.name)} {row.points}" for row in result.totals)
-    lines = [f"**{'Final score' if is_last else 'Score so far'}:** {totals}"] if totals else []
-    if series.live and series.mode.break_seconds is not None:
-        lines.append("The next game follows shortly.")
-    return lines

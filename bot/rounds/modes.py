@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from bot.rounds.duels import Contest, Duel
 from bot.rounds.guesses import Standing
 from bot.rounds.options import Options
 from bot.rounds.state import State
@@ -37,10 +38,15 @@ class Progress:
     played: int
     options: Options
     totals: Sequence[Standing]
+    duel: Duel | None = None
 
 
 def all_rounds_played(progress: Progress) -> bool:
     return progress.played >= progress.options.rounds
+
+
+def duel_has_ended(progress: Progress) -> bool:
+    return progress.duel is None or progress.duel.ending is not None
 
 
 @dataclass(frozen=True)
@@ -69,6 +75,8 @@ class Mode:
     fair_seconds: int = 60
     # Whether it sums points over its series even when that has only one round.
     keeps_score: bool = False
+    # Played by two sides, who count the games that they win.
+    contest: Contest | None = None
 
     # What follows.
     at_deadline: State = State.REVEALED
@@ -104,7 +112,24 @@ DAILY = Mode(
 SHOW = Mode(
     "show", timing=Timing.HOST, keeps_score=True, at_deadline=State.LOCKED, break_seconds=None
 )
-MODES = {mode.name: mode for mode in (CASUAL, SERIES, BANDED, PRACTICE, DAILY, SHOW)}
+DUEL = Mode(
+    "duel",
+    stock=Stock.UNRANKED,
+    seconds=120,
+    takes_channel=False,
+    invited_only=True,
+    ranked=False,
+    contest=Contest.BEST_OF,
+    ends_when_all_guessed=True,
+    is_over=duel_has_ended,
+    break_seconds=10,
+)
+MODEL_DUEL = replace(DUEL, name="model-duel", seconds=1800, private=True, break_seconds=None)
+STREAK = replace(MODEL_DUEL, name="streak", contest=Contest.STREAK)
+MODES = {
+    mode.name: mode
+    for mode in (CASUAL, SERIES, BANDED, PRACTICE, DAILY, SHOW, DUEL, MODEL_DUEL, STREAK)
+}
 
 
 def mode_for(options: Options) -> Mode:

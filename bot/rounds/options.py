@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from games.game import Site, Speed
+from models.rating.scales import Scale
 
 SHORTEST_SECONDS, LONGEST_SECONDS = 15, 3600
 MOST_ROUNDS = 100
@@ -19,6 +20,8 @@ class Options:
     rounds: int = 1
     # In place of the server's scale.
     scale: Site | None = None
+    # Where the game should be from, which sets the scale too. "fide" is over the board.
+    site: Scale | None = None
 
     def within_band(self, rating: int) -> int:
         return min(max(rating, self.band[0]), self.band[1]) if self.band else rating

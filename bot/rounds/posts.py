@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
+from bot.rounds.duels import Duel
 from bot.rounds.round import Round
 from bot.rounds.state import State
 
@@ -15,15 +16,18 @@ class PostKind(StrEnum):
     # An edit that brings the opening message up to date.
     REFRESH = "refresh"
     REVEAL = "reveal"
+    DUEL_ENDING = "duel-ending"
 
 
 class Lane(IntEnum):
-    """Most urgent first. Within a lane, a channel gets its posts in the order they were owed."""
+    """Stored in the outbox. Within a lane, a channel gets its posts in the order they were owed."""
 
     LIVE = 0
     LIVE_EDITS = 1
     BULK = 2
     BULK_EDITS = 3
+    # Few at a time, so that a round's reveal never waits behind many duels' pictures.
+    DUELS = 4
 
 
 @dataclass(frozen=True)
@@ -49,9 +53,18 @@ def post_about(round_: Round, kind: PostKind) -> Post | None:
         return None
     if kind is PostKind.REFRESH:
         lane = Lane.BULK_EDITS if round_.mode.bulk else Lane.LIVE_EDITS
+    elif round_.mode.contest:
+        lane = Lane.DUELS
     else:
         lane = Lane.BULK if round_.mode.bulk else Lane.LIVE
     return Post(kind, round_.id, round_.guild, round_.series.channel, lane)
+
+
+def ending_post(duel: Duel) -> Post | None:
+    """None while it goes on, and for one that has no channel."""
+    if duel.ending is None or duel.channel is None:
+        return None
+    return Post(PostKind.DUEL_ENDING, duel.id, duel.guild, duel.channel, Lane.DUELS)
 
 
 def owed_on_entering(state: State) -> tuple[PostKind, ...]:

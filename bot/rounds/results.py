@@ -2,7 +2,9 @@
 
 import statistics
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from bot.rounds.duels import Rivalry
 from bot.rounds.guesses import Guess, GuesserKind, Standing
 from bot.rounds.round import Round
 from bot.rounds.seasons import ALL_TIME
@@ -10,11 +12,16 @@ from bot.rounds.seasons import ALL_TIME
 
 @dataclass(frozen=True)
 class Result:
-    """`totals` are the leaders of its series, if that keeps score."""
+    """`totals` are the leaders of its series, if that keeps score.
+
+    `submitter` is the member whose game it was, and `rivalry` the duel that it is part of.
+    """
 
     round: Round
     guesses: list[Guess]
     totals: list[Standing]
+    submitter: int | None = None
+    rivalry: Rivalry | None = None
 
     @property
     def ended_too_early(self) -> bool:
@@ -23,6 +30,14 @@ class Result:
     @property
     def unranked(self) -> list[Guess]:
         return [each for each in self.guesses if not each.ranked]
+
+    @property
+    def has_members(self) -> bool:
+        return any(each.kind == "discord" for each in self.guesses)
+
+    def series_place(self, row: Standing) -> int:
+        """Equal points share a place."""
+        return 1 + sum(each.points > row.points for each in self.totals)
 
     def closest(self, kind: GuesserKind) -> list[Guess]:
         own = (each for each in self.guesses if each.kind == kind and each.ranked)
@@ -39,6 +54,36 @@ class Result:
 
     def miss(self, guess: int) -> int:
         return abs(guess - self.round.answer)
+
+
+class Rung(NamedTuple):
+    """A place on a board, and the mean that it is ranked by."""
+
+    place: int
+    mean: int
+
+
+@dataclass(frozen=True)
+class BoardMove:
+    """With no `before`, the round was the member's first on that board."""
+
+    before: Rung | None
+    after: Rung
+
+
+@dataclass(frozen=True)
+class MyResult:
+    result: Result
+    own: Guess
+    move: BoardMove | None
+
+    @property
+    def place(self) -> int:
+        """Equal misses share a place."""
+        miss = self.result.miss
+        return 1 + sum(
+            miss(each.guess) < miss(self.own.guess) for each in self.result.closest("discord")
+        )
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from bot.rounds.modes import Mode, Timing
 from bot.rounds.options import Options
 from bot.rounds.state import State
-from games.game import Site
+from models.rating.scales import Scale
 
 
 class Refusal(Enum):
@@ -36,7 +36,7 @@ class Series:
 
     @property
     def keeps_score(self) -> bool:
-        return self.mode.keeps_score or self.options.rounds > 1
+        return self.mode.keeps_score or (self.options.rounds > 1 and not self.mode.contest)
 
     @property
     def waits_for_its_post(self) -> bool:
@@ -62,7 +62,7 @@ class Round:
     position: int
     game: int
     fingerprint: str
-    scale: Site
+    scale: Scale
     answer: int
     model: int
     opened: float

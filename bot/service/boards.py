@@ -5,8 +5,8 @@ from bot.rounds.results import Leaderboard, Record, Result
 from bot.rounds.round import Round
 from bot.rounds.seasons import Span
 from bot.rounds.state import State
-from bot.service import daily, rounds
-from bot.storage import guesses, guilds, standings
+from bot.service import daily, duel_scores, rounds
+from bot.storage import guesses, guilds, pool, standings
 from bot.storage import rounds as stored_rounds
 from bot.storage.database import Connection
 from games.errors import InputError
@@ -21,7 +21,15 @@ def result_of(db: Connection, round_id: int) -> tuple[Result, Report]:
     if round_.state is not State.REVEALED:
         raise InputError("That round has not been revealed.")
     totals = standings.series_totals(db, round_.series, ("discord", "model"), _TOTALS_SHOWN)
-    return Result(round_, guesses.in_round(db, round_id), totals), rounds.report_of(db, round_)
+    duel = duel_scores.duel_of(db, round_.series)
+    result = Result(
+        round_,
+        guesses.in_round(db, round_id),
+        totals,
+        pool.submitter_of(db, round_.game),
+        duel_scores.rivalry_of(db, duel) if duel else None,
+    )
+    return result, rounds.report_of(db, round_)
 
 
 def leaderboard(

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from bot.service import daily, guilds, rounds
+from bot.service import daily, duels, guilds, rounds
 from bot.service.pool import NoGameError
 from bot.service.transactions import Transactions
 from bot.service.waiting import until_set
@@ -38,6 +38,7 @@ DUTIES = (
     Duty("continue series", schedule.NEXT_ROUNDS, rounds.continue_series),
     Duty("start the daily game of server", schedule.DAILY_GAMES, daily.start_due),
     Duty("close daily round", schedule.DAILY_DEADLINES, rounds.close),
+    Duty("drop challenge", schedule.CHALLENGES, duels.drop_challenge),
     Duty("delete server", schedule.SERVERS_LEFT, guilds.purge),
 )
 Item = tuple[Duty, int]

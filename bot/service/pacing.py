@@ -9,8 +9,8 @@ from bot.rounds.posts import Lane
 
 # Discord allows 50. The rest is left for answers to typed commands.
 REQUESTS_A_SECOND = 40
-# The two middle lanes take turns, so that neither can starve the other.
-_RANK = {Lane.LIVE: 0, Lane.LIVE_EDITS: 1, Lane.BULK: 1, Lane.BULK_EDITS: 2}
+# Lanes of one rank take turns, so that neither can starve the other.
+_RANK = {Lane.LIVE: 0, Lane.DUELS: 0, Lane.LIVE_EDITS: 1, Lane.BULK: 1, Lane.BULK_EDITS: 2}
 
 
 class Pacer:

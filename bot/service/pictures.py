@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Hashable
 from concurrent.futures import ThreadPoolExecutor
 
+from bot.rounds.pace import milliseconds_a_ply
 from bot.rounds.round import Round
 from bot.service.job_queue import JobQueue
 from games.errors import ServiceError
@@ -30,7 +31,9 @@ class Pictures:
         self._shared: OrderedDict[Hashable, asyncio.Task[bytes]] = OrderedDict()
 
     async def replay(self, round_: Round, report: Report) -> bytes:
-        return await self._once(("replay", round_.game), round_, ReplayPicture(report.game))
+        pace = milliseconds_a_ply(len(report.game.moves), round_.seconds)
+        picture = ReplayPicture(report.game, pace)
+        return await self._once(("replay", round_.game, pace), round_, picture)
 
     async def card(self, round_: Round, report: Report) -> bytes:
         return await self._once(("card", round_.game, round_.scale), round_, CardPicture(report))

@@ -3,17 +3,20 @@
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import get_args
 
 from bot.rounds.guild import NO_GUILD
 from bot.rounds.modes import Stock, Timing
 from bot.rounds.round import Series
-from bot.rounds.stock import SHELVES, Shelf, band_of, flaw_in, mean_rating, shelf_size
+from bot.rounds.stock import SHELVES, Shelf, band_of, flaw_in, shelf_of, shelf_size
 from bot.service.refusals import why_unfit
 from bot.storage import exposure, guilds, pool, positions, reports
 from bot.storage.database import Connection
 from bot.storage.shelves import Found, Shelves
 from games.errors import InputError
 from games.game import Game, Site
+from models.rating.scales import Scale
 from workers.report import Report
 
 _DAY = 86400
@@ -27,10 +30,14 @@ class NoGameError(InputError):
 
 
 def draw(
-    db: Connection, series: Series, scale: Site | None, now: float, deadline: float | None
+    db: Connection, series: Series, scale: Scale | None, now: float, deadline: float | None
 ) -> tuple[int, Report]:
     """The entry and report of the series' next game. Nothing is written unless there is one."""
     found = next(filter(None, _searches(db, series, scale, deadline)), None)
+    if not found and scale == "fide":
+        raise NoGameError(
+            "I have no new over-the-board game that fits. /submit one, with both players' ratings."
+        )
     if not found and (series.options.speed or series.options.band):
         raise NoGameError("I have no new game that fits those options. Try others, or none.")
     if not found:
@@ -44,27 +51,33 @@ def draw(
 
 
 def _searches(
-    db: Connection, series: Series, scale: Site | None, deadline: float | None
+    db: Connection, series: Series, scale: Scale | None, deadline: float | None
 ) -> Iterator[list[Found]]:
-    """From the best choice to the worst."""
+    """From the best choice to the worst. A site's own games come before converted ones."""
     mode = series.mode
     # What a band finds or fails to find would tell on a secret game.
     assert mode.stock is Stock.UNRANKED or not series.options.band
     is_hosted = mode.timing is Timing.HOST
     blind = series.players | {series.starter} if is_hosted and series.starter else series.players
-    shelves = Shelves(db, series, scale, blind)
+    everything = Shelves(db, series, scale, blind, get_args(Scale))
+    choices = [replace(everything, origins=(scale,)) if scale else everything]
+    if scale in pool.SCALES:
+        choices += [replace(everything, origins=(each,)) for each in pool.SCALES if each != scale]
     if mode.stock is Stock.UNRANKED:
-        yield shelves.spent()
-        if pool.count_fresh(db) > guilds.count_daily_times(db):  # Daily games have first call.
-            yield shelves.fresh()
+        for shelves in choices:
+            yield shelves.spent()
+            if pool.count_fresh(db) > guilds.count_daily_times(db):  # Daily games have first call.
+                yield shelves.fresh()
         return
     if mode.stock is Stock.QUEUE_FIRST:
-        yield shelves.first_submission()
-    if mode.stock is Stock.COMMON:
-        yield shelves.daily_game_ending_at(deadline)
-    yield shelves.fresh()
-    yield shelves.played_by_strangers()
-    yield shelves.played_elsewhere()
+        yield (choices[0] if series.options.site else everything).first_submission()
+    for shelves in choices:
+        if mode.stock is Stock.COMMON:
+            yield shelves.daily_game_ending_at(deadline)
+        yield shelves.fresh()
+        yield shelves.played_by_strangers()
+    for shelves in choices:
+        yield shelves.played_elsewhere()
 
 
 def note_asked_about(db: Connection, game: Game, member: int) -> bool:
@@ -87,18 +100,18 @@ def accept_report(db: Connection, entry: int, report: Report) -> None:
         pool.set_aside(db, entry)
 
 
-def shortfall(db: Connection, now: float) -> Counter[Shelf]:
-    """How many more fresh games each shelf needs."""
+def shortfall(db: Connection, now: float, site: Site = "lichess") -> Counter[Shelf]:
+    """How many more fresh games each of a site's shelves needs."""
     demand = pool.count_drawn(db, now - _DAY) + guilds.count_daily_times(db)
-    return Counter(dict.fromkeys(SHELVES, shelf_size(demand))) - pool.fresh_stock(db)
+    return Counter(dict.fromkeys(SHELVES, shelf_size(demand))) - pool.fresh_stock(db, site)
 
 
-def add_from_arena(db: Connection, games: Iterable[Game], now: float) -> int:
+def add_fetched(db: Connection, games: Iterable[Game], now: float, site: Site = "lichess") -> int:
     """Adds the games that fill a gap, one for each player, and says how many."""
-    wanted, added = shortfall(db, now), 0
+    wanted, added = shortfall(db, now, site), 0
     players: set[str | None] = set()
     for game in games:
-        shelf, names = (game.speed, band_of(mean_rating(game))), {game.white.name, game.black.name}
+        shelf, names = shelf_of(game), {game.white.name, game.black.name}
         is_wanted = wanted[shelf] > 0 and not names & players and not flaw_in(game)
         if is_wanted and pool.add(db, game, "arena", now):
             wanted[shelf] -= 1

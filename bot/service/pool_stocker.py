@@ -65,6 +65,9 @@ class PoolStocker:
         finally:
             self._wanted.set()
 
+    def wake(self) -> None:
+        self._wanted.set()
+
     async def run(self) -> None:
         while True:
             self._wanted.clear()
@@ -98,7 +101,7 @@ class PoolStocker:
         games = await self._lichess.ask_when_free(
             lambda site: site.arena_games(arena.id, _GAMES_PER_BITE)
         )
-        return 0 if await run(pool.add_from_arena, games, self._clock()) else _BETWEEN_BITES
+        return 0 if await run(pool.add_fetched, games, self._clock()) else _BETWEEN_BITES
 
     async def _score(self, entry: int) -> None:
         try:

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, get_args
 
+from bot.rounds.duels import MOST_GAMES, USUAL_GAMES
 from bot.rounds.options import (
     LONGEST_SECONDS,
     MOST_ROUNDS,
@@ -15,9 +17,16 @@ from bot.rounds.options import (
 from games.errors import InputError
 from games.game import Speed
 from models.rating.ratings import HIGHEST_RATING, LOWEST_RATING
+from models.rating.scales import Scale
 
 _BAND = r"(\d{3,4})\s*(?:[-–—]|to)\s*(\d{3,4})|(\d{3,4})\s*\+|(?:<|u|under)\s*(\d{3,4})"
 _LENGTH = r"(\d{1,5})\s*(s|secs?|seconds?|m|mins?|minutes?)?"
+_BEST_OF = r"(?:best[ _-]?of|bo)[:= ]*\d{1,3}"
+_SITES: dict[Scale, str] = {
+    "lichess": r"lichess(?:\.org)?",
+    "chesscom": r"chess[. -]?com",
+    "fide": r"fide|otb|over[ -]the[ -]board",
+}
 
 
 def checked(options: Options) -> Options:
@@ -51,29 +60,54 @@ def parse_length(text: str) -> int:
     return int(found[1]) * (60 if (found[2] or "s")[0] == "m" else 1)
 
 
+def parse_site(text: str) -> Scale:
+    for site, pattern in _SITES.items():
+        if re.fullmatch(pattern, text.strip().lower()):
+            return site
+    raise InputError("The site must be lichess, chesscom, or fide for over-the-board games.")
+
+
 def parse_options(text: str) -> Options:
-    """Any of `blitz 1200-1600 90s best of 3`, in any order."""
+    """Any of `blitz chesscom 1200-1600 90s best of 3`, in any order."""
+    chosen, unread = _read_options(text)
+    if unread:
+        raise InputError(
+            f"I do not understand “{unread}”. A round takes a speed, a site, a rating band, "
+            "a length and a number of rounds, as in: blitz chesscom 1200-1600 90s best of 3."
+        )
+    return checked(Options(**chosen))
+
+
+def parse_duel_options(text: str) -> Options:
+    """A number by itself is the number of games."""
+    chosen, unread = _read_options(text, rounds=rf"{_BEST_OF}|\d{{1,2}}(?: games?)?")
+    if unread or chosen.keys() - {"rounds", "speed", "site"}:
+        raise InputError(
+            (f"I do not understand “{unread}”. " if unread else "")
+            + "A duel takes a number of games, a speed and a site, as in: best of 5 blitz lichess."
+        )
+    options = replace(Options(rounds=USUAL_GAMES), **chosen)
+    if not 1 <= options.rounds <= MOST_GAMES:
+        raise InputError(f"A duel has 1 to {MOST_GAMES} games.")
+    return options
+
+
+def _read_options(text: str, rounds: str = _BEST_OF) -> tuple[dict[str, Any], str]:
+    """With the first word that is none of them."""
     patterns: dict[str, tuple[str, Callable[[str], object]]] = {
-        "rounds": (
-            r"(?:best[ _-]?of|bo)[:= ]*\d{1,3}",
-            lambda found: int(re.sub(r"\D", "", found)),
-        ),
+        "rounds": (rounds, lambda found: int(re.sub(r"\D", "", found))),
         "band": (_BAND, parse_band),
         "seconds": (_LENGTH, parse_length),
         "speed": ("|".join(get_args(Speed)), str),
+        "site": ("|".join(_SITES.values()), parse_site),
     }
-    rest = re.sub(r"\b(?:speed|band|rating|length)\b[:=]?|,", " ", text.lower())
+    rest = re.sub(r"\b(?:speed|band|rating|length|site|scale)\b[:=]?|,", " ", text.lower())
     chosen: dict[str, Any] = {}
     for name, (pattern, parse) in patterns.items():
         if found := re.search(rf"(?<!\S)(?:{pattern})(?!\S)", rest):
             chosen[name] = parse(found[0])
             rest = rest.replace(found[0], " ", 1)
-    if rest.strip():
-        raise InputError(
-            f"I do not understand “{rest.split()[0][:20]}”. A round takes a speed, a rating band, "
-            "a length and a number of rounds, as in: blitz 1200-1600 90s best of 3."
-        )
-    return checked(Options(**chosen))
+    return chosen, rest.split()[0][:20] if rest.strip() else ""
 
 
 def parse_guess(text: str) -> int:

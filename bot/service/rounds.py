@@ -3,13 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from bot.rounds.duels import Duel
 from bot.rounds.guesses import Guess, scored
 from bot.rounds.modes import Mode, Progress, Timing
 from bot.rounds.options import Options
+from bot.rounds.pace import length_for
 from bot.rounds.posts import PostKind, owed_on_entering, post_about
 from bot.rounds.round import Guesser, Refusal, Round, Series
 from bot.rounds.state import State
-from bot.service import pool
+from bot.rounds.stock import mean_rating, own_scale
+from bot.service import duel_scores, my_results, pool
 from bot.service.refusals import refuse
 from bot.service.round_input import checked
 from bot.storage import exposure, guesses, guilds, outbox, reports, rounds, shows, standings
@@ -33,6 +36,7 @@ class RoundView:
     round: Round
     report: Report
     guesses: int
+    duel: Duel | None = None
 
 
 def load(db: Connection, round_id: int) -> Round:
@@ -48,7 +52,8 @@ def report_of(db: Connection, round_: Round) -> Report:
 
 def view(db: Connection, round_id: int) -> RoundView:
     round_ = load(db, round_id)
-    return RoundView(round_, report_of(db, round_), guesses.count(db, round_id, "discord"))
+    made, duel = guesses.count(db, round_id, "discord"), duel_scores.duel_of(db, round_.series)
+    return RoundView(round_, report_of(db, round_), made, duel)
 
 
 def in_channel(db: Connection, guild: int, channel: int | None) -> Round | None:
@@ -87,14 +92,16 @@ def start(
 def open_next(db: Connection, series: Series, now: float, until: float | None = None) -> Round:
     """A new series is stored only once it has a game."""
     mode, options, settings = series.mode, series.options, guilds.settings_of(db, series.guild)
-    scale = options.scale or settings.scale
+    scale = options.site or options.scale or settings.scale
     entry, report = pool.draw(db, series, scale, now, until)
-    report = report.on(scale) if scale else report
+    is_converted = scale not in (None, own_scale(report.game)) and not report.game.over_the_board
+    report = report.on(scale if scale and is_converted else own_scale(report.game))
     assert report.ratings and report.actual_mean
     series = replace(series, next_at=None) if series.id else rounds.add_series(db, series)
     rounds.save_series(db, series)
     previous = rounds.latest_in_series(db, series.id)
-    seconds = mode.seconds or options.seconds or settings.round_seconds
+    usual_seconds = mode.seconds or settings.round_seconds
+    seconds = options.seconds or length_for(len(report.game.moves), usual_seconds)
     round_ = Round(
         id=0,
         series=series,
@@ -102,7 +109,7 @@ def open_next(db: Connection, series: Series, now: float, until: float | None = 
         game=entry,
         fingerprint=report.game.fingerprint,
         scale=report.ratings.scale,
-        answer=report.actual_mean,
+        answer=report.actual_mean if is_converted else mean_rating(report.game),
         # Members are told the band, so the model is too.
         model=options.within_band(report.ratings.average.guess),
         opened=now,
@@ -131,11 +138,13 @@ def note_unpostable(db: Connection, round_id: int, now: float) -> None:
         end_series(db, round_.series.id, now)
 
 
-def earlier_guess(db: Connection, round_id: int, member: int, now: float) -> Guess | None:
+def earlier_guess(
+    db: Connection, round_id: int, member: int, now: float
+) -> tuple[Round, Guess | None]:
     """Raises if the member may not guess now."""
     round_ = load(db, round_id)
     refuse(round_.refusal_to_guess(_guesser(db, round_, member), now))
-    return guesses.made_by(db, round_id, "discord", member)
+    return round_, guesses.made_by(db, round_id, "discord", member)
 
 
 def guess(
@@ -209,13 +218,16 @@ def reveal(db: Connection, round_: Round, now: float) -> Round:
     guesses.delete(db, round_.id, shut_out)
     kept = [each for each in made if each not in shut_out]
     guesses.save(db, round_.id, scored(kept, round_.answer, round_.model))
-    periods = guilds.calendar_of(db, round_.guild).periods_for(round_, now)
+    calendar = guilds.calendar_of(db, round_.guild)
+    periods = calendar.periods_for(round_, now)
     if show := shows.in_guild(db, round_.guild):
         periods += show.periods_for(round_)
     round_ = _change(db, replace(round_, periods=periods), State.REVEALED, now)
-    standings.add(db, round_)
+    with my_results.noting_moves(db, round_, calendar.period("season", round_.ended_by(now)), kept):
+        standings.add(db, round_)
     exposure.forget_submitters(db, round_.fingerprint, round_.guild)
-    return replace(round_, series=_go_on(db, round_, now))
+    duel = duel_scores.note_game(db, round_, kept, now)
+    return replace(round_, series=_go_on(db, round_, duel, now))
 
 
 def continue_series(db: Connection, series_id: int, now: float) -> None:
@@ -240,19 +252,20 @@ def end_series(db: Connection, series_id: int, now: float) -> None:
         if not stored_pool.requeue(db, round_.guild, round_.game):
             exposure.forget_submitters(db, round_.fingerprint, round_.guild)
     rounds.save_series(db, replace(round_.series, live=False, next_at=None))
+    duel_scores.note_stopped(db, round_.series, now)
 
 
 def skip(db: Connection, round_: Round, now: float) -> Series:
     """Cancels a round that is in play, unscored. Its game is spent, and its series goes on."""
     _cancel(db, round_, now)
     exposure.forget_submitters(db, round_.fingerprint, round_.guild)
-    return _go_on(db, round_, now)
+    return _go_on(db, round_, None, now)
 
 
 def void(db: Connection, guild: int, round_id: int, now: float) -> None:
     """Takes a revealed round's points back off every board."""
     round_ = rounds.by_id(db, round_id)
-    if round_ is None or round_.guild != guild or round_.mode.private:
+    if round_ is None or round_.guild != guild or round_.mode.invited_only:
         raise InputError(f"This server has no round #{round_id}.")
     if not round_.state.may_become(State.VOID):
         raise InputError(f"Only a revealed round can be voided, and #{round_id} is {round_.state}.")
@@ -260,10 +273,10 @@ def void(db: Connection, guild: int, round_id: int, now: float) -> None:
     _change(db, round_, State.VOID, now)
 
 
-def _go_on(db: Connection, round_: Round, now: float) -> Series:
+def _go_on(db: Connection, round_: Round, duel: Duel | None, now: float) -> Series:
     series, mode = round_.series, round_.mode
     totals = standings.series_totals(db, series, ("discord", "model"), _TOTALS_KEPT)
-    if mode.is_over(Progress(round_.position, series.options, totals)):
+    if mode.is_over(Progress(round_.position, series.options, totals, duel)):
         series = replace(series, live=False)
     elif mode.break_seconds is not None:
         series = replace(series, next_at=now + mode.break_seconds)

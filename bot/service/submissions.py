@@ -22,8 +22,6 @@ def check(db: Connection, guild: int, member: int, game: Game) -> None:
         )
     if reason := why_unfit(game):
         raise InputError(f"That game cannot be used in a round: {reason}.")
-    if game.over_the_board:
-        raise InputError("That game was played over the board, and rounds use online ratings.")
     if sum(each.submitter == member for each in queue(db, guild)) >= MAX_PER_MEMBER:
         raise InputError(f"You have {MAX_PER_MEMBER} games in the queue, the limit.")
 

@@ -8,12 +8,13 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from bot.rounds.guild import NO_GUILD
-from bot.rounds.stock import Shelf, band_of, mean_rating
+from bot.rounds.stock import Shelf, mean_rating, own_scale, shelf_for
 from bot.storage import positions, reports
 from bot.storage.database import Connection
 from games.game import Game, Site
 from workers.report import Report
 
+# "arena" is any game that the bot fetched by itself, from either site.
 Source = Literal["arena", "import", "submit"]
 # Each of these scales has a column for the game's rating on it, which a band is held against.
 SCALES: tuple[Site, ...] = ("lichess", "chesscom")
@@ -42,11 +43,11 @@ def add(
     """The new entry, or None if the game is there already. It is not ready until it is scored."""
     row = db.execute(
         """INSERT OR IGNORE INTO pool
-        (guild, fingerprint, source, submitter, speed, rating, added, game)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+        (guild, fingerprint, source, submitter, speed, rating, added, scale, game)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
         (
             *(guild, game.fingerprint, source, submitter, game.speed, mean_rating(game), now),
-            _GAME.dump_json(game).decode(),
+            *(own_scale(game), _GAME.dump_json(game).decode()),
         ),
     ).fetchone()
     return row["id"] if row else None
@@ -60,6 +61,11 @@ def game_of(db: Connection, entry: int) -> Game | None:
 def source_of(db: Connection, entry: int) -> Source | None:
     row = db.execute("SELECT source FROM pool WHERE id = ?", (entry,)).fetchone()
     return row["source"] if row else None
+
+
+def submitter_of(db: Connection, entry: int) -> int | None:
+    row = db.execute("SELECT submitter FROM pool WHERE id = ?", (entry,)).fetchone()
+    return row["submitter"] if row else None
 
 
 def next_unscored(db: Connection) -> int | None:
@@ -94,13 +100,14 @@ def mark_drawn(db: Connection, entry: int, now: float, *, for_ranked: bool) -> N
     db.execute(query, ("ranked" if for_ranked else "unranked", now, entry))
 
 
-def fresh_stock(db: Connection) -> Counter[Shelf]:
+def fresh_stock(db: Connection, site: Site) -> Counter[Shelf]:
     """The shared games that nobody has played, scored or not."""
     rows = db.execute(
         f"""SELECT speed, rating FROM pool
-        WHERE ready IN ({_UNSCORED}, {_READY}) AND guild = 0 AND used IS NULL"""
+        WHERE ready IN ({_UNSCORED}, {_READY}) AND guild = 0 AND used IS NULL AND scale = ?""",
+        (site,),
     )
-    return Counter((speed, band_of(rating)) for speed, rating in rows)
+    return Counter(shelf_for(site, speed, rating) for speed, rating in rows)
 
 
 def count_fresh(db: Connection) -> int:

@@ -23,7 +23,11 @@ def forget_member(db: Connection, member: int) -> None:
         "DELETE FROM guesses WHERE member = ? AND crowd = 'discord'",
         "DELETE FROM standings WHERE member = ? AND crowd = 'discord'",
         "DELETE FROM member_flags WHERE member = ? AND flag != 'barred'",
-        "DELETE FROM series WHERE starter = ? AND mode = 'practice'",
+        # What they played alone, and a duel that cannot go on without them.
+        """DELETE FROM series WHERE id IN (SELECT series FROM players WHERE member = ?)
+            AND (channel IS NULL OR live)""",
+        "DELETE FROM duels WHERE challenger = ?",
+        "DELETE FROM duels WHERE rival = ?",
         "DELETE FROM players WHERE member = ?",
         "DELETE FROM memberships WHERE member = ?",
         "UPDATE series SET starter = NULL WHERE starter = ?",

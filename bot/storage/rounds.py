@@ -91,8 +91,11 @@ def dailies_opened_after(db: Connection, guild: int, moment: float) -> list[Roun
 
 
 def revealed_after(db: Connection, guild: int, round_id: int, limit: int) -> list[Round]:
+    """Without practice and duels, which are their players' own affair."""
     # The plus keeps SQLite on the ids, which are in order already.
-    condition = "id > ? AND +guild = ? AND state = 'revealed' ORDER BY id LIMIT ?"
+    condition = """id > ? AND +guild = ? AND state = 'revealed'
+        AND NOT EXISTS (SELECT 1 FROM players WHERE players.series = rounds.series)
+        ORDER BY id LIMIT ?"""
     return _rounds_where(db, condition, round_id, guild, limit)
 
 

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from bot.rounds.duels import CHALLENGE_SECONDS
 from bot.storage.database import Connection
+from bot.storage.duels import IS_CHALLENGE
 from bot.storage.privacy import GRACE_DAYS
 
 _HOUR = 3600
@@ -46,6 +48,7 @@ class Timetable:
 
 LIVE_DEADLINES = Timetable("rounds", "deadline", "state = 'open' AND day IS NULL", 2 * _HOUR)
 NEXT_ROUNDS = Timetable("series", "next_at", "live", _HOUR)
+CHALLENGES = Timetable("duels", "made", IS_CHALLENGE, _HOUR, delay=CHALLENGE_SECONDS)
 # A day has 25 hours when the clocks go back.
 DAILY_DEADLINES = Timetable("rounds", "deadline", "state = 'open' AND day IS NOT NULL", 26 * _HOUR)
 DAILY_GAMES = Timetable("guilds", "next_daily", "left_at IS NULL", 26 * _HOUR)

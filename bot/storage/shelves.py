@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bot.rounds.guild import NO_GUILD
 from bot.rounds.round import Series
 from bot.storage.database import Connection
 from bot.storage.exposure import has_seen_sql
-from games.game import Site
+from bot.storage.pool import SCALES
+from models.rating.scales import Scale
 
 _SAMPLE = 200
 _ROUNDS_ON_IT = "SELECT 1 FROM rounds WHERE rounds.fingerprint = pool.fingerprint"
@@ -24,18 +26,24 @@ _NO_MEMBER_IN_COMMON = f"""NOT EXISTS ({_ROUNDS_ON_IT} AND rounds.guild IN (
 
 
 class Found(NamedTuple):
+    """`rating` is on Lichess's scale, wherever the game is from."""
+
     entry: int
     rating: int
 
 
 @dataclass(frozen=True)
 class Shelves:
-    """The pool as one series sees it. `blind` are members who must not know the game."""
+    """The pool as one series sees it. `blind` are members who must not know the game.
+
+    Only games whose own scale is among the `origins` are found. A band is held against `scale`.
+    """
 
     db: Connection
     series: Series
-    scale: Site | None
+    scale: Scale | None
     blind: frozenset[int]
+    origins: tuple[Scale, ...]
 
     def first_submission(self) -> list[Found]:
         condition = f"""guild = :guild AND place IS NOT NULL AND {_NOT_IN_PLAY}
@@ -44,9 +52,10 @@ class Shelves:
 
     def daily_game_ending_at(self, deadline: float | None) -> list[Found]:
         """That other servers are playing, and none has revealed."""
-        condition = f"""id IN (SELECT game FROM rounds
+        condition = f"""id IN (SELECT taken.id FROM rounds
+                CROSS JOIN pool AS taken ON taken.id = rounds.game
                 WHERE state = 'open' AND day IS NOT NULL AND deadline = :deadline
-                ORDER BY id DESC LIMIT 3)
+                AND taken.scale IN ({self._origins}) ORDER BY rounds.id DESC LIMIT 3)
             AND {_NEVER_REVEALED} AND {_NEW_HERE}"""
         return self._find(condition, "id LIMIT 1", deadline=deadline)
 
@@ -64,8 +73,12 @@ class Shelves:
         """Games that have been played, and so are the least loss to ranked rounds."""
         # A game drawn for a ranked round and cancelled is still secret.
         condition = f"{_SHARED} AND (used = 'unranked' OR NOT {_NEVER_REVEALED})"
-        is_private = self.series.mode.private
-        return self._recent(condition if is_private else f"{condition} AND {_NEW_HERE}")
+        has_onlookers = not self.series.mode.private and self.series.guild != NO_GUILD
+        return self._recent(f"{condition} AND {_NEW_HERE}" if has_onlookers else condition)
+
+    @property
+    def _origins(self) -> str:
+        return ", ".join(f"'{each}'" for each in self.origins)
 
     def _recent(self, condition: str) -> list[Found]:
         """Played games are many, so the search ends once it has enough of the latest."""
@@ -80,13 +93,15 @@ class Shelves:
     ) -> list[Found]:
         options = self.series.options
         values = {"guild": self.series.guild, "speed": options.speed, **extra}
-        conditions = ["ready = 1", "(:speed IS NULL OR speed = :speed)", condition]
+        conditions = ["ready = 1", "(:speed IS NULL OR speed = :speed)"]
+        conditions += [f"scale IN ({self._origins})", condition]
         if options.band:
-            column = f"{self.scale}_rating" if self.scale else "rating"
+            column = f"{self.scale}_rating" if self.scale in SCALES else "rating"
             conditions.append(f"{column} BETWEEN :low AND :high")
             values["low"], values["high"] = options.band
         for index, member in enumerate(self.blind):
             conditions.append(f"NOT {has_seen_sql('pool.fingerprint', f':blind{index}')}")
             values[f"blind{index}"] = member
-        query = f"SELECT id, rating FROM {table} WHERE {' AND '.join(conditions)} ORDER BY {order}"
+        query = f"""SELECT id, coalesce(lichess_rating, rating) FROM {table}
+            WHERE {" AND ".join(conditions)} ORDER BY {order}"""
         return [Found(*row) for row in self.db.execute(query, values)]

@@ -64,6 +64,8 @@ class FakeSites:
 
         if found := re.fullmatch(r"/pub/player/([^/A-Z]+)(.*)", path):
             return self._chesscom(*found.groups())
+        if re.fullmatch(r"/pub/(country/[A-Z]{2}/players|titled/[A-Z]+)", path):
+            return {"players": list(self.archives)}
         if token and self.tokens and token not in self.tokens:
             return Reply(401, {"error": "No such token"})
         if path.startswith("/api/broadcast/round/"):

@@ -13,7 +13,8 @@ from workers.drawing.fonts import BOLD, inter
 
 _SQUARE, _LARGE_SQUARE = 60, 96
 _BAR = 46
-_MILLISECONDS, _LAST_MILLISECONDS = 1000, 5000
+# The final position stays for as long as this many plies.
+_LAST_PAUSE = 5
 _COLOURS = 64
 
 
@@ -27,7 +28,7 @@ def clocks_after(game: Game, plies: int) -> tuple[str, str]:
     return shown[0], shown[1]
 
 
-def draw_replay(game: Game) -> bytes:
+def draw_replay(game: Game, milliseconds_a_ply: int = 1000) -> bytes:
     """A GIF. Every frame is pasted together from pieces that already use one palette."""
     board, label = game.board(), "Start"
     frames = []
@@ -55,7 +56,7 @@ def draw_replay(game: Game) -> bytes:
         "GIF",
         save_all=True,
         append_images=frames[1:],
-        duration=[_MILLISECONDS] * len(game.moves) + [_LAST_MILLISECONDS],
+        duration=[milliseconds_a_ply] * len(game.moves) + [_LAST_PAUSE * milliseconds_a_ply],
         loop=0,
         optimize=False,
     )

@@ -9,6 +9,7 @@ from workers.drawing.canvas import (
     GREEN,
     MARGIN,
     MUTED,
+    RED,
     RULE,
     TEXT,
     WIDTH,
@@ -18,44 +19,55 @@ from workers.drawing.canvas import (
 from workers.pictures import RevealPicture
 
 _INNER = WIDTH - 2 * MARGIN
-_ROW = 62
+_ROW, _GAP = 62, 20
 _BINS = 44
 
 
 def draw_reveal(reveal: RevealPicture) -> bytes:
-    canvas = Canvas(790 + _ROW * len(reveal.closest) + (24 if reveal.closest else -20))
-    canvas.text((MARGIN, 72), reveal.title, 38, bold=True)
-    canvas.text((WIDTH - MARGIN, 72), reveal.scale, 36, MUTED, "r")
-    figures = (
-        ("The real rating", reveal.answer, GOLD),
-        ("▼ The model", reveal.model, BLUE),
-        ("▲ Crowd's median", reveal.median, GREEN),
-    )
-    width = (_INNER - 40) // 3
+    closest = () if reveal.entrants else reveal.closest
+    plot_height = 200 if reveal.entrants else 330
+    canvas = Canvas(440 + plot_height + (44 + _ROW * len(closest) if closest else 0))
+    scale_width = canvas.text((WIDTH - MARGIN, 72), reveal.scale, 36, MUTED, "r")
+    canvas.fitted((MARGIN, 72), reveal.title, 38, _INNER - scale_width - 20)
+    marked = _marked(reveal)
+    figures = [("Real rating", reveal.answer, GOLD), ("▼ The model", reveal.model, BLUE), *marked]
+    width = (_INNER + _GAP) // len(figures) - _GAP
     for index, (title, value, fill) in enumerate(figures):
-        box = Box(MARGIN + index * (width + 20), 104, width, 216)
-        middle = box.left + width / 2
+        box = Box(MARGIN + index * (width + _GAP), 104, width, 216)
+        middle, size = box.left + width / 2, min(100, width // 3)
         canvas.panel(box)
-        canvas.text((middle, box.top + 48), title, 32, fill, "m")
-        canvas.text((middle, box.top + 148), str(value or "–"), 100, fill, "m", bold=True)
-        below = "mean of both players" if not index else _miss(value, reveal.answer)
+        canvas.fitted((middle, box.top + 48), title, 32, width - 24, fill, "▲ A member", "m")
+        canvas.text((middle, box.top + 148), str(value or "–"), size, fill, "m", bold=True)
+        below = _miss(value, reveal.answer) if index else "the players' mean"
         canvas.text((middle, box.top + 192), below, 28, MUTED, "m")
-    _draw_guesses(canvas, Box(MARGIN, 340, _INNER, 330), reveal)
-    if reveal.closest:
-        _draw_closest(canvas, Box(MARGIN, 690, _INNER, 24 + _ROW * len(reveal.closest)), reveal)
+    _draw_guesses(canvas, Box(MARGIN, 340, _INNER, plot_height), reveal)
+    if closest:
+        _draw_closest(canvas, Box(MARGIN, 690, _INNER, 24 + _ROW * len(closest)), reveal)
+    foot = canvas.image.height - 36
+    canvas.fitted((MARGIN, foot), reveal.verdict if reveal.entrants else _tally(reveal), 34, 920)
+    canvas.text((WIDTH - MARGIN, foot), "guesselo", 30, GOLD, "r", bold=True)
+    return canvas.png()
+
+
+def _marked(reveal: RevealPicture) -> list[tuple[str, int | None, str]]:
+    """The guesses that are marked below the line, each with its title and colour."""
+    if reveal.entrants:
+        pairs = zip(reveal.entrants, (GREEN, RED), strict=False)
+        return [(f"▲ {each.name}", each.guess, fill) for each, fill in pairs]
+    return [("▲ Crowd's median", reveal.median, GREEN)] if reveal.median else []
+
+
+def _tally(reveal: RevealPicture) -> str:
     limit = abs(reveal.model - reveal.answer)
     winners = sum(abs(each - reveal.answer) < limit for each in reveal.guesses)
-    tally = (
+    return (
         f"{winners} of {len(reveal.guesses)} beat the model" if reveal.guesses else "Nobody guessed"
     )
-    canvas.text((MARGIN, canvas.image.height - 36), tally, 34, bold=True)
-    canvas.text((WIDTH - MARGIN, canvas.image.height - 36), "guesselo", 30, GOLD, "r", bold=True)
-    return canvas.png()
 
 
 def _miss(guess: int | None, answer: int) -> str:
     if guess is None:
-        return "no guesses"
+        return "no guess"
     return (
         f"{abs(guess - answer)} too {'high' if guess > answer else 'low'}"
         if guess != answer
@@ -75,7 +87,7 @@ def _draw_guesses(canvas: Canvas, box: Box, reveal: RevealPicture) -> None:
     def x(rating: float) -> float:
         return area.width * (rating - low) / (high - low)
 
-    bins = Counter(int(x(each) / slot) for each in reveal.guesses)
+    bins = Counter(int(x(each) / slot) for each in reveal.guesses if not reveal.entrants)
     tallest = max(bins.values(), default=0)
     with canvas.plot(area) as plot:
         plot.line([(0, floor), (area.width, floor)], RULE, 3)
@@ -90,8 +102,9 @@ def _draw_guesses(canvas: Canvas, box: Box, reveal: RevealPicture) -> None:
                 top = floor - max(4, (floor - 36) * count / tallest)
                 plot.line([(middle, floor), (middle, top)], TEXT, slot * 0.6)
         plot.triangle((x(reveal.model), 16), 17, BLUE, up=False)
-        if reveal.median:
-            plot.triangle((x(reveal.median), floor + 21), 17, GREEN, up=True)
+        for _, guess, fill in _marked(reveal):
+            if guess:
+                plot.triangle((x(guess), floor + 21), 17, fill, up=True)
     canvas.text((area.left + x(reveal.answer), box.top + 36), "real", 28, GOLD, "m", bold=True)
     for tick in range(math.ceil(low / step) * step, high + 1, step):
         canvas.text((area.left + x(tick), box.bottom - 18), str(tick), 26, MUTED, "m")

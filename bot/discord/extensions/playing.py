@@ -6,16 +6,16 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord import access, components, round_buttons
+from bot.discord import access, private_play, reveal_buttons, round_buttons
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Context, guild_id, is_host
 from bot.discord.errors import RefusedError
 from bot.rounds.guild import NO_GUILD
-from bot.rounds.modes import mode_for
+from bot.rounds.modes import PRACTICE, mode_for
 from bot.rounds.options import Options
 from bot.rounds.round import Round
 from bot.service import daily, rounds
-from bot.service.round_input import checked, parse_band, parse_length, parse_options
+from bot.service.round_input import checked, parse_band, parse_length, parse_options, parse_site
 from games.errors import InputError
 from games.game import Speed
 
@@ -23,8 +23,10 @@ from games.game import Speed
 class Playing(commands.Cog):
     def __init__(self, bot: GuesseloBot) -> None:
         self.app = bot.app
-        bot.add_dynamic_items(*round_buttons.BUTTONS)
-        bot.forms[round_buttons.GUESS_FORM] = round_buttons.take_guess
+        bot.add_dynamic_items(
+            *round_buttons.BUTTONS, *reveal_buttons.BUTTONS, *private_play.BUTTONS
+        )
+        bot.forms[round_buttons.GUESS_FORM] = reveal_buttons.take_guess
 
     @commands.command(name="round")
     async def round(self, ctx: Context, *, options: str = "") -> None:
@@ -40,7 +42,9 @@ class Playing(commands.Cog):
         band="Only games in a rating band, such as 1200-1600 or 2000+.",
         length="How long guessing stays open, such as 90s or 5m.",
         best_of="Play this many games in a row.",
+        site="Games from this site, on its rating scale.",
     )
+    @app_commands.choices(site=private_play.SITE_CHOICES)
     async def slash_round(
         self,
         interaction: discord.Interaction,
@@ -48,12 +52,14 @@ class Playing(commands.Cog):
         band: str | None = None,
         length: str | None = None,
         best_of: int = 1,
+        site: str | None = None,
     ) -> None:
         options = Options(
             speed,
             parse_band(band) if band else None,
             parse_length(length) if length else None,
             best_of,
+            site=parse_site(site) if site else None,
         )
         checked(options)
         access.check_can_post(interaction.channel)
@@ -80,12 +86,11 @@ class Playing(commands.Cog):
         await ctx.send("Cancelled.")
 
     @commands.hybrid_command(description="Play a private round that stays off the boards.")
-    async def practice(self, ctx: Context) -> None:
-        if ctx.interaction:
-            await round_buttons.practise(ctx.interaction)
-        else:  # Only a reply to a button or a slash command can be private.
-            start = round_buttons.PracticeButton("Practise", primary=True)
-            await ctx.send("Press for a private round.", view=components.view(start))
+    @app_commands.describe(site="A game from this site, on its rating scale.")
+    @app_commands.choices(site=private_play.SITE_CHOICES)
+    async def practice(self, ctx: Context, *, site: str | None = None) -> None:
+        options = Options(site=parse_site(site) if site else None)
+        await private_play.answer(ctx, PRACTICE, options, "Practise")
 
     async def _own_round(self, ctx: Context, *, is_daily: bool) -> Round:
         if is_daily:

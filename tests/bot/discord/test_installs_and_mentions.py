@@ -10,7 +10,10 @@ async def test_server_commands_are_offered_only_where_the_bot_is(club):
     described = {each.name: each.to_dict(tree) for each in tree.get_commands()}
     for name in ("round", "submit", "reveal", "queue", "settings", "leaderboard"):
         assert described[name]["integration_types"] == [0], name
-    assert described["guess"]["integration_types"] is None
+    for name in ("guess", "Guess the Elo", "duel", "streak", "practice", "help", "forget-me"):
+        assert described[name]["integration_types"] == [0, 1], name
+    offers = {(*each["integration_types"], "in", *each["contexts"]) for each in described.values()}
+    assert offers == {(0, "in", 0), (0, 1, "in", 0, 1, 2)}
 
 
 async def test_a_mention_of_the_bots_role_is_a_mention_of_the_bot(club, sites):

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 from dataclasses import replace
 
 from PIL import Image
@@ -168,6 +169,8 @@ async def test_practice_is_private_and_off_the_boards(club, database, scorer):
     message = (await club.ann.click(offer, label="Practise")).response
     reveal = await club.guess(club.ann, message, 2000)
     assert message.ephemeral and reveal.ephemeral and "2737" in reveal.content
+    assert "You said 2000, 737 too low" in reveal.content
+    assert not re.search("crowd|nobody", await readable_text(reveal), re.IGNORECASE)
     assert "no rounds yet" in (await club.ask(club.ann, "!leaderboard")).content
     assert "not played" in (await club.ask(club.ann, "!stats")).content
     assert "no new game" in (await club.ask(club.ann, "!round")).content
@@ -186,6 +189,7 @@ async def test_the_daily_game_pings_only_those_who_asked_and_gives_a_share_line(
     await club.guess(club.ann, await club.hears("Daily game of"), 1300)
     club.skip(86400)
     reveal = await club.hears("the mean rating was")
+    assert reveal.id < (await club.hears("mean rating?", 2)).id  # Yesterday's comes first.
     line = (await club.ann.click(reveal, label="My share line")).response.content
     assert line.startswith("guesselo daily") and "streak 1" in line and "1300" not in line
     assert line in (await club.ask(club.ann, "!daily")).content

@@ -56,8 +56,6 @@ def test_the_queue(run, submit):
         submit(2, rated_game(white=Player("Maia", 1500, "BOT")))
     with pytest.raises(InputError, match="rating is outside"):
         submit(2, rated_game(rating=9000))
-    with pytest.raises(InputError, match="over the board"):
-        submit(2, rated_game(over_the_board=True))
     run(submissions.move, GUILD, 3, 1)
     run(submissions.skip, GUILD, 2)
     round_ = start(run)

@@ -1,0 +1,49 @@
+"""One member's part in a revealed round, and how it moved them on the season's board."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from bot.rounds.guesses import Guess
+from bot.rounds.results import BoardMove, MyResult, Result, Rung
+from bot.rounds.round import Round
+from bot.rounds.state import State
+from bot.storage import board_moves, guesses, rounds, standings
+from bot.storage.database import Connection
+from games.errors import InputError
+
+_EVERYONE = 1_000_000
+
+
+@contextmanager
+def noting_moves(
+    db: Connection, round_: Round, season: str, made: Sequence[Guess]
+) -> Iterator[None]:
+    """Around the adding of a round's points. Later rounds would hide what this one changed."""
+    members = [each.member for each in made if each.kind == "discord" and each.ranked]
+    if not members or season not in round_.periods:
+        yield
+        return
+    before = _rungs(db, round_.guild, season)
+    yield
+    after = _rungs(db, round_.guild, season)
+    moves = {each: BoardMove(before.get(each), after[each]) for each in members if each in after}
+    board_moves.save(db, round_.id, moves)
+
+
+def my_result(db: Connection, round_id: int, member: int) -> MyResult:
+    round_ = rounds.by_id(db, round_id)
+    if round_ and round_.state is State.VOID:
+        raise InputError("A host voided that round, so its points were taken back.")
+    if round_ is None or round_.state is not State.REVEALED:
+        raise InputError("That round has no result.")
+    totals = standings.series_totals(db, round_.series, ("discord", "model"), _EVERYONE)
+    result = Result(round_, guesses.in_round(db, round_id), totals)
+    own = result.guess_by("discord", member)
+    if own is None:
+        raise InputError("You made no guess in that round.")
+    return MyResult(result, own, board_moves.of_member(db, round_id, member))
+
+
+def _rungs(db: Connection, guild: int, period: str) -> dict[int, Rung]:
+    rows = standings.leaders(db, guild, period, 0, _EVERYONE)
+    return {row.member: Rung(row.rank, round(row.skill)) for row in rows if row.kind == "discord"}
