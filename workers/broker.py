@@ -9,7 +9,8 @@ TASK = "guesselo.run"
 QUEUE = "guesselo"
 ROLL_CALL = "roll_call"
 JOB_LASTS_SECONDS = 300
-_RUN_SECONDS = 100
+# A job may use the engine's time three times over: for evals, better moves and the review.
+_RUN_SECONDS = 150
 
 
 class PolledBackend(RedisBackend):  # type: ignore[misc]
