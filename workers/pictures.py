@@ -78,8 +78,53 @@ class RevealPicture:
     kind: Literal["reveal"] = "reveal"
 
 
+@dataclass(frozen=True)
+class TableRow:
+    rank: int
+    name: str
+    figures: Sequence[str]
+    is_own: bool = False
+    is_model: bool = False
+
+
+@dataclass(frozen=True)
+class TablePicture:
+    """A ranking with four figures to a row, of which the last is the one that ranks."""
+
+    title: str
+    corner: str
+    headings: Sequence[str]
+    rows: Sequence[TableRow]
+    note: str
+    footer: str
+    kind: Literal["leaderboard"] = "leaderboard"
+
+
+@dataclass(frozen=True)
+class PodiumStep:
+    name: str
+    points: int
+    detail: str
+
+
+@dataclass(frozen=True)
+class PodiumPicture:
+    title: str
+    subtitle: str
+    steps: Sequence[PodiumStep]
+    lines: Sequence[str]
+    kind: Literal["podium"] = "podium"
+
+
 Picture = Annotated[
-    ReplayPicture | CardPicture | AccuracyPicture | StepPicture | ProgressPicture | RevealPicture,
+    ReplayPicture
+    | CardPicture
+    | AccuracyPicture
+    | StepPicture
+    | ProgressPicture
+    | RevealPicture
+    | TablePicture
+    | PodiumPicture,
     Field(discriminator="kind"),
 ]
 
@@ -91,6 +136,7 @@ def draw(picture: Picture) -> bytes:
     from workers.drawing.progress import draw_progress
     from workers.drawing.replay import draw_replay
     from workers.drawing.reveal import draw_reveal
+    from workers.drawing.standings import draw_podium, draw_table
     from workers.drawing.step import draw_step
 
     match picture:
@@ -106,3 +152,7 @@ def draw(picture: Picture) -> bytes:
             return draw_progress(picture.name, picture.scale, picture.progress)
         case RevealPicture():
             return draw_reveal(picture)
+        case TablePicture():
+            return draw_table(picture)
+        case PodiumPicture():
+            return draw_podium(picture)

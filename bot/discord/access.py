@@ -16,6 +16,8 @@ _NAMES = {
     "read_message_history": "Read Message History",
 }
 PERMISSIONS = discord.Permissions(**dict.fromkeys(_NAMES, True))
+# Asked for only when a setting needs it.
+_ALL_NAMES = _NAMES | {"create_public_threads": "Create Public Threads"}
 
 
 def missing_permissions(channel: Any, *wanted: str) -> list[str]:
@@ -25,7 +27,8 @@ def missing_permissions(channel: Any, *wanted: str) -> list[str]:
         return []
     posting = "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages"
     has = channel.permissions_for(guild.me)
-    return [_NAMES[name] for name in ("view_channel", posting, *wanted) if not getattr(has, name)]
+    needed = ("view_channel", posting, *wanted)
+    return [_ALL_NAMES[name] for name in needed if not getattr(has, name)]
 
 
 def missing_in_guild(guild: discord.Guild) -> list[str]:
@@ -33,15 +36,53 @@ def missing_in_guild(guild: discord.Guild) -> list[str]:
     return [label for name, label in _NAMES.items() if not getattr(has, name)]
 
 
+def asking_for(missing: list[str], channel: int, *, in_thread: bool = False) -> str:
+    """Names them, and the place to grant them."""
+    where = "its parent channel's" if in_thread else "that channel's"
+    names, them = ("permissions", "them") if len(missing) > 1 else ("permission", "it")
+    return (
+        f"I need the {' and '.join(missing)} {names} in <#{channel}>. "
+        f"A manager can give {them} to my role under {where} Edit Channel → Permissions."
+    )
+
+
+def lacking(channel: Any, *wanted: str) -> str | None:
+    """A sentence on what the bot lacks in a channel, if it lacks anything."""
+    if missing := missing_permissions(channel, *wanted):
+        return asking_for(missing, channel.id, in_thread=isinstance(channel, discord.Thread))
+    return None
+
+
 def check_can_post(channel: Any) -> None:
-    if missing := missing_permissions(channel, "attach_files"):
-        raise RefusedError(f"I need the {' and '.join(missing)} permission in {channel.mention}.")
+    if lack := lacking(channel, "attach_files"):
+        raise RefusedError(lack)
+
+
+def why_cannot_give(guild: discord.Guild, role_id: int) -> str | None:
+    role = guild.get_role(role_id)
+    if role is None:
+        return "The champion role has been deleted. Choose another with `/settings champion-role`."
+    if role.managed or role.is_default():
+        return "Discord lets nobody hand out that role. Choose an ordinary one."
+    if not guild.me.guild_permissions.manage_roles:
+        return (
+            f"To give {role.mention} to champions I need the Manage Roles permission. "
+            "Turn it on for my role under Server Settings → Roles."
+        )
+    if role >= guild.me.top_role:
+        return (
+            f"To give {role.mention} to champions my own role must be above it. "
+            "Drag mine up under Server Settings → Roles."
+        )
+    return None
 
 
 def check_channel(settings: GuildSettings, channel: Any) -> None:
     here = {channel.id, getattr(channel, "parent_id", channel.id)}
     allowed = [each for each in settings.channels if channel.guild.get_channel(each)]
-    if allowed and not here & {*allowed, settings.daily_channel}:
+    series = settings.weekly_series
+    in_use = {settings.daily_channel, settings.round_thread, series and series.channel}
+    if allowed and not here & {*allowed, *in_use}:
         raise RefusedError(
             f"In this server I answer in {', '.join(f'<#{each}>' for each in allowed)}."
         )
@@ -49,3 +90,33 @@ def check_channel(settings: GuildSettings, channel: Any) -> None:
 
 def is_manager(user: discord.User | discord.Member) -> bool:
     return isinstance(user, discord.Member) and user.guild_permissions.manage_guild
+
+
+def check_manager(user: discord.User | discord.Member) -> None:
+    if not isinstance(user, discord.Member):
+        raise RefusedError("That only works in a server.")
+    if not is_manager(user):
+        raise RefusedError("Changing settings takes the Manage Server permission.")
+
+
+def is_host(settings: GuildSettings, user: discord.User | discord.Member) -> bool:
+    return is_manager(user) or _has_role(user, settings.host_role)
+
+
+def starters(settings: GuildSettings) -> str:
+    if not settings.hosts_start:
+        return "anyone"
+    return f"hosts and <@&{settings.starter_role}>" if settings.starter_role else "hosts"
+
+
+def check_may_start(settings: GuildSettings, user: discord.User | discord.Member) -> None:
+    is_trusted = is_host(settings, user) or _has_role(user, settings.starter_role)
+    if settings.hosts_start and not is_trusted:
+        raise RefusedError(
+            f"In this server only {starters(settings)} start rounds. "
+            "You can join any of them, or play alone with `/practice`."
+        )
+
+
+def _has_role(user: discord.User | discord.Member, role: int | None) -> bool:
+    return isinstance(user, discord.Member) and any(each.id == role for each in user.roles)

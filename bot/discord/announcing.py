@@ -15,10 +15,12 @@ from bot.discord import (
     reveal_messages,
     round_buttons,
     round_messages,
+    server_posts,
 )
 from bot.discord.client import GuesseloBot
 from bot.discord.delivery import Delivery
 from bot.discord.replies import DISCONNECTED, is_outage
+from bot.discord.server_posts import ServerDelivery
 from bot.rounds.duels import Duel
 from bot.rounds.posts import Post, PostKind
 from bot.rounds.state import State
@@ -35,7 +37,10 @@ _DEADLINE_SLACK = 2
 
 async def deliver(bot: GuesseloBot, post: Post, is_retry: bool) -> None:
     try:
-        await _DELIVERIES[post.kind](_Delivery(bot, post, is_retry))
+        if post.kind in server_posts.DELIVERIES:
+            await server_posts.DELIVERIES[post.kind](ServerDelivery(bot, post, is_retry))
+        else:
+            await _DELIVERIES[post.kind](_Delivery(bot, post, is_retry))
     except (discord.HTTPException, *DISCONNECTED) as error:
         if is_outage(error) or getattr(error, "code", None) == _TOO_MANY_OLD_EDITS:
             raise ServiceError(f"Discord did not take it: {error!r}") from error

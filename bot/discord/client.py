@@ -15,7 +15,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.app import App
-from bot.discord import access, components, installs
+from bot.discord import access, components, installs, typos
 from bot.discord.errors import RefusedError, sentence_for, tell_privately
 from bot.rounds.guild import GuildSettings
 from bot.service import guilds
@@ -30,14 +30,16 @@ _EXTENSIONS = (
     "playing",
     "dueling",
     "boards",
+    "seasons",
     "submitting",
     "hosting",
     "configuring",
+    "welcoming",
     "showing",
     "help",
 )
 _COMMAND_SPACING = 0.002
-_WORK_ANYWHERE = ("help", "settings", "forget-me")
+_WORK_ANYWHERE = ("help", "settings", "setup", "forget-me")
 
 
 class _Tree(app_commands.CommandTree["GuesseloBot"]):
@@ -74,6 +76,7 @@ class GuesseloBot(commands.AutoShardedBot):
             shard_count=1,
         )
         self.app = app
+        self.before_invoke(typos.refuse_unread_words)
         self.forms: dict[str, components.Handler] = {}
         self.guild_settings: dict[int, GuildSettings] = {}
         self._shards_online: set[int] = set()
@@ -103,6 +106,15 @@ class GuesseloBot(commands.AutoShardedBot):
 
     def settings_for(self, guild: discord.Guild | None) -> GuildSettings:
         return self.guild_settings.get(guild.id if guild else 0) or GuildSettings()
+
+    async def change_settings(
+        self, guild: int, manager: int | None, **changes: Any
+    ) -> GuildSettings:
+        settings = await self.app.run(
+            guilds.change_settings, guild, manager, self.app.clock(), **changes
+        )
+        self.guild_settings[guild] = settings
+        return settings
 
     def own_mentions(self, guild: discord.Guild | None) -> list[str]:
         """Typing the bot's name often picks the role of that name, which Discord made for it."""
@@ -160,8 +172,14 @@ class GuesseloBot(commands.AutoShardedBot):
         self.hold_shutdown()
         ctx = await self.get_context(message)
         if ctx.command is None:
-            self.dispatch("plain_message", ctx)
+            if suggestion := typos.command_meant(ctx):
+                with suppress(RefusedError, discord.HTTPException):
+                    self.check_place("guess", ctx.guild, ctx.channel)
+                    await ctx.send(suggestion)
+            else:
+                self.dispatch("plain_message", ctx)
             return
+        typos.skip_fallback(ctx)
         # Commands start one at a time, or a burst of them would hold up buttons and reveals.
         async with self._starting_a_command:
             await asyncio.sleep(_COMMAND_SPACING)
@@ -182,7 +200,12 @@ class GuesseloBot(commands.AutoShardedBot):
     async def on_command_error(self, ctx: commands.Context[Any], error: Exception) -> None:
         if isinstance(error, commands.CommandNotFound):
             return
-        sentence = sentence_for(error)
+        if isinstance(error, commands.UserInputError):
+            sentence = typos.explain(ctx, error)
+        else:
+            sentence = sentence_for(error)
+        if isinstance(getattr(error, "original", None), discord.Forbidden):
+            sentence = access.lacking(ctx.channel, "attach_files") or sentence
         try:
             await ctx.send(sentence, ephemeral=True)
         except discord.HTTPException:
@@ -192,11 +215,9 @@ class GuesseloBot(commands.AutoShardedBot):
                 ctx.channel.id,
                 missing or "none",
             )
-            if missing:
+            if lack := access.lacking(ctx.channel):
                 with suppress(discord.HTTPException):
-                    await ctx.author.send(
-                        f"I need the {missing} permission in <#{ctx.channel.id}>."
-                    )
+                    await ctx.author.send(lack)
 
     async def _sync_if_changed(self) -> None:
         """Discord allows only so many command changes a day."""

@@ -5,7 +5,7 @@ from typing import Any
 import discord
 from discord.ext import commands
 
-from bot.discord.access import is_manager
+from bot.discord import access
 from bot.discord.client import GuesseloBot
 from bot.discord.errors import RefusedError
 
@@ -14,9 +14,7 @@ Interaction = discord.Interaction[GuesseloBot]
 
 
 def is_host(ctx: Context) -> bool:
-    role = ctx.bot.settings_for(ctx.guild).host_role
-    has_role = role and isinstance(ctx.author, discord.Member) and ctx.author.get_role(role)
-    return is_manager(ctx.author) or bool(has_role)
+    return access.is_host(ctx.bot.settings_for(ctx.guild), ctx.author)
 
 
 def check_host(ctx: Context) -> None:

@@ -29,14 +29,17 @@ def sentence_for(error: BaseException) -> str:
         return str(error)
     if isinstance(error, commands.NoPrivateMessage | app_commands.NoPrivateMessage):
         return "That only works in a server."
-    if isinstance(error, commands.BadLiteralArgument):
-        return f"The {error.param.name} must be one of: {', '.join(map(str, error.literals))}."
-    if isinstance(
-        error, InputError | ServiceError | commands.UserInputError | app_commands.TransformerError
-    ):
+    if isinstance(error, InputError | ServiceError):
         return clip(escape(str(error)))
+    if isinstance(error, app_commands.TransformerError):
+        return f"I cannot use “{escape(clip(str(error.value), 40))}” there. Pick from the list."
+    if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+        return "That command has changed. Restart Discord to get the new list, and try again."
     if isinstance(error, discord.Forbidden):
-        return "Discord did not let me do that. Check my permissions in this channel."
+        return (
+            "Discord did not let me do that. A manager can check my role's permissions under "
+            "this channel's Edit Channel → Permissions."
+        )
     log.error("A command failed.", exc_info=error)
     return "Sorry, something went wrong on my side. It has been logged."
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import aiohttp
 import discord
 
-from bot.discord.access import missing_permissions
+from bot.discord.access import lacking
 from bot.discord.components import picture
 from bot.discord.text import clip
 
@@ -57,7 +57,7 @@ class Answer:
     view: discord.ui.View | None = None
 
     def without_card(self, reason: str) -> "Answer":
-        text = f"{self.text}\nThe card is missing: {reason}."
+        text = f"{self.text}\nThe card is missing. {reason}"
         return Answer(text, view=self.view) if self.card else self
 
     def files(self) -> list[discord.File]:
@@ -90,15 +90,15 @@ class Reply:
         return False
 
     async def _deliver(self, answer: Answer) -> None:
-        if not self.address.token and (lacks := self._lacking("attach_files")):
-            answer = answer.without_card(f"I need the {lacks} permission here")
+        if not self.address.token and (lack := self._lacking("attach_files")):
+            answer = answer.without_card(lack)
         try:
             await self._place(answer)
         except discord.HTTPException as error:
             if is_outage(error):
                 raise
             if answer.card:
-                await self._deliver(answer.without_card("Discord refused it"))
+                await self._deliver(answer.without_card("Discord refused it."))
             else:
                 await self._last_resort(error)
 
@@ -165,19 +165,12 @@ class Reply:
         )
 
     async def _last_resort(self, error: discord.HTTPException) -> None:
-        lacks = self._lacking()
-        log.warning(
-            "Could not answer in channel %d (missing: %s): %s",
-            self.address.channel,
-            lacks or "nothing",
-            error,
-        )
-        if lacks:
+        lack = self._lacking()
+        log.warning("Could not answer in channel %d: %s", self.address.channel, lack or error)
+        if lack:
             with suppress(discord.HTTPException):
                 direct = await self._bot.create_dm(discord.Object(self.address.member))
-                await direct.send(f"I need the {lacks} permission in <#{self.address.channel}>.")
+                await direct.send(lack)
 
-    def _lacking(self, *wanted: str) -> str:
-        return " and ".join(
-            missing_permissions(self._bot.get_channel(self.address.channel), *wanted)
-        )
+    def _lacking(self, *wanted: str) -> str | None:
+        return lacking(self._bot.get_channel(self.address.channel), *wanted)

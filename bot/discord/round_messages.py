@@ -29,6 +29,7 @@ _ENDINGS = {
     State.CANCELLED: "This round was cancelled. Nothing was scored.",
     State.VOID: "A host voided this round. Its points were taken back.",
 }
+_POSTED_TITLES = {"weekly": "Weekly series, round"}
 _PRIVATE_TITLES = {"practice": "Practice", "model-duel": "Duel with the model", "streak": "Streak"}
 
 
@@ -52,7 +53,7 @@ def title(round_: Round) -> str:
     elif round_.day:
         name = f"Daily game of {round_.day}, round #{round_.id}"
     else:
-        name = f"Round #{round_.id}"
+        name = f"{_POSTED_TITLES.get(mode.name, 'Round')} #{round_.id}"
     if total > 1:
         return f"{name}, game {round_.position} of {total}"
     return f"{name}, game {round_.position}" if mode.contest and mode.private else name

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import time
 from zoneinfo import ZoneInfo
 
+from bot.rounds.weekly import WeeklySeries
 from games.game import Site
 
 # Stands for "no server": the shared pool, and rounds in direct messages.
@@ -25,6 +26,15 @@ class GuildSettings:
     scale: Site | None = None
     daily_time: time | None = None
     daily_channel: int | None = None
+    # Who may start a round, if not anyone: the hosts, and `starter_role` if there is one.
+    hosts_start: bool = False
+    starter_role: int | None = None
+    # Between the starts of two rounds. It does not hold hosts back.
+    cooldown_seconds: int = 0
+    round_thread: int | None = None
+    weekly_series: WeeklySeries | None = None
+    recap_channel: int | None = None
+    champion_role: int | None = None
 
     @property
     def zone(self) -> ZoneInfo:

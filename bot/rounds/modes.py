@@ -88,6 +88,7 @@ class Mode:
 
 CASUAL = Mode("casual")
 SERIES = replace(CASUAL, name="series", keeps_score=True)
+WEEKLY = replace(SERIES, name="weekly")
 # A band tells half the answer, so its points are not comparable.
 BANDED = Mode("banded", stock=Stock.UNRANKED, ranked=False)
 PRACTICE = Mode(
@@ -128,7 +129,7 @@ MODEL_DUEL = replace(DUEL, name="model-duel", seconds=1800, private=True, break_
 STREAK = replace(MODEL_DUEL, name="streak", contest=Contest.STREAK)
 MODES = {
     mode.name: mode
-    for mode in (CASUAL, SERIES, BANDED, PRACTICE, DAILY, SHOW, DUEL, MODEL_DUEL, STREAK)
+    for mode in (CASUAL, SERIES, WEEKLY, BANDED, PRACTICE, DAILY, SHOW, DUEL, MODEL_DUEL, STREAK)
 }
 
 

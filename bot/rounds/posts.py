@@ -17,6 +17,13 @@ class PostKind(StrEnum):
     REFRESH = "refresh"
     REVEAL = "reveal"
     DUEL_ENDING = "duel-ending"
+    # These are about a server.
+    WELCOME = "welcome"
+    NO_GAME = "no-game"
+    SEASON_END = "season-end"
+    RECAP = "recap"
+    # No message: the champion's role is moved.
+    CROWN = "crown"
 
 
 class Lane(IntEnum):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.rounds.duels import Rivalry
 from bot.rounds.guesses import Guess, GuesserKind, Standing
 from bot.rounds.round import Round
+from bot.rounds.season_terms import Season
 from bot.rounds.seasons import ALL_TIME
 
 
@@ -88,14 +89,17 @@ class MyResult:
 
 @dataclass(frozen=True)
 class Leaderboard:
-    """`rows` are the top ones, then the model's and the asker's if they rank lower.
+    """`rows` are one page's, with the model's and the asker's wherever they rank.
 
-    `server` is the record of the members' median.
+    `server` is the record of the members' median. Pages count from 0.
     """
 
-    season: int
+    season: Season
     rows: list[Standing]
     server: Standing | None
+    players: int
+    page: int
+    pages: int
 
 
 @dataclass(frozen=True)

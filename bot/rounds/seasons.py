@@ -1,7 +1,7 @@
 """The periods that leaderboards cover, and which of them a round counts in."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal, get_args
 from zoneinfo import ZoneInfo
 
@@ -28,6 +28,11 @@ class Calendar:
         spans = get_args(Span) if round_.is_ranked_if_revealed(now) else ()
         boards = tuple(self.period(span, round_.ended_by(now)) for span in spans)
         return (*boards, series_period(round_.series.id)) if round_.series.keeps_score else boards
+
+
+def monday_of(week_period: str) -> date:
+    _, year, week = week_period.split("-")
+    return date.fromisocalendar(int(year), int(week), 1)
 
 
 def season_period(season: int) -> str:

@@ -1,17 +1,20 @@
 """What revealed rounds came to: a round's result, leaderboards, a member's record, a history."""
 
+from dataclasses import replace
+
 from bot.rounds.guesses import Guess
 from bot.rounds.results import Leaderboard, Record, Result
 from bot.rounds.round import Round
 from bot.rounds.seasons import Span
 from bot.rounds.state import State
-from bot.service import daily, duel_scores, rounds
+from bot.service import daily, duel_scores, rounds, seasons
 from bot.storage import guesses, guilds, pool, standings
 from bot.storage import rounds as stored_rounds
 from bot.storage.database import Connection
 from games.errors import InputError
 from workers.report import Report
 
+ROWS_A_PAGE = 10
 _TOTALS_SHOWN = 5
 _ROUNDS_A_PAGE = 20
 
@@ -33,12 +36,23 @@ def result_of(db: Connection, round_id: int) -> tuple[Result, Report]:
 
 
 def leaderboard(
-    db: Connection, guild: int, span: Span, asker: int, now: float, size: int = 10
+    db: Connection,
+    guild: int,
+    span: Span,
+    asker: int,
+    now: float,
+    page: int = 0,
+    season_number: int | None = None,
 ) -> Leaderboard:
-    calendar = guilds.calendar_of(db, guild)
-    period = calendar.period(span, now)
-    rows = standings.leaders(db, guild, period, asker, size)
-    return Leaderboard(calendar.season, rows, standings.of_the_median(db, guild, period))
+    """A page past the end gives the last."""
+    season = seasons.numbered(db, guild, season_number)
+    period = replace(guilds.calendar_of(db, guild), season=season.number).period(span, now)
+    players = standings.count_members(db, guild, period)
+    pages = players // ROWS_A_PAGE + 1  # The model has a row too.
+    page = min(page, pages - 1)
+    rows = standings.leaders(db, guild, period, asker, ROWS_A_PAGE, page * ROWS_A_PAGE)
+    server = standings.of_the_median(db, guild, period)
+    return Leaderboard(season, rows, server, players, page, pages)
 
 
 def record_of(db: Connection, guild: int, member: int) -> Record:

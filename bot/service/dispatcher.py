@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from bot.service import daily, duels, guilds, rounds
+from bot.service import daily, duels, guilds, rounds, seasons, starting, weekly
 from bot.service.pool import NoGameError
 from bot.service.transactions import Transactions
 from bot.service.waiting import until_set
@@ -36,9 +36,14 @@ class Duty:
 DUTIES = (
     Duty("close round", schedule.LIVE_DEADLINES, rounds.close),
     Duty("continue series", schedule.NEXT_ROUNDS, rounds.continue_series),
+    Duty("start waiting round", schedule.WAITING_ROUNDS, starting.start_waiting),
+    Duty("start the weekly series of server", schedule.WEEKLY_SERIES, weekly.start_due_series),
     Duty("start the daily game of server", schedule.DAILY_GAMES, daily.start_due),
     Duty("close daily round", schedule.DAILY_DEADLINES, rounds.close),
     Duty("drop challenge", schedule.CHALLENGES, duels.drop_challenge),
+    # After the rounds, so that one which ended while the bot was down still counts in these.
+    Duty("close season", schedule.SEASON_ENDS, seasons.close_due),
+    Duty("sum up the week of server", schedule.WEEKLY_POSTS, weekly.owe_due_recap),
     Duty("delete server", schedule.SERVERS_LEFT, guilds.purge),
 )
 Item = tuple[Duty, int]

@@ -5,10 +5,13 @@ from typing import Any
 
 from bot.rounds.daily import next_moment
 from bot.rounds.guild import GuildSettings
-from bot.storage import exposure, guilds, privacy
+from bot.rounds.posts import Lane, Post, PostKind
+from bot.service import seasons, weekly
+from bot.storage import exposure, guilds, outbox, privacy, starts
 from bot.storage.database import Connection
-from bot.storage.guilds import all_settings, season_of, start_season
-from bot.storage.privacy import forget_member, note_left, note_present
+from bot.storage.guilds import all_settings
+from bot.storage.privacy import note_left, note_present
+from bot.storage.seasons import guilds_crowning
 
 # Some use cases are one query, with no rule to apply.
 __all__ = [
@@ -19,27 +22,51 @@ __all__ = [
     "note_left",
     "note_present",
     "purge",
-    "season_of",
     "set_barred",
-    "start_season",
+    "welcome",
 ]
 
 
 def change_settings(
-    db: Connection, guild: int, manager: int, now: float, **changes: Any
+    db: Connection, guild: int, manager: int | None, now: float, **changes: Any
 ) -> GuildSettings:
-    """Moves the next daily game to match."""
+    """Moves whatever is scheduled to match."""
     before = guilds.settings_of(db, guild)
     settings = replace(before, **changes)
     guilds.save_settings(db, guild, settings)
-    exposure.note_membership(db, guild, manager)
-    if (before.daily_time, before.time_zone) != (settings.daily_time, settings.time_zone):
+    if manager:
+        exposure.note_membership(db, guild, manager)
+    changed = {name for name in changes if getattr(before, name) != getattr(settings, name)}
+    if changed & {"time_zone", "daily_time"}:
         guilds.set_next_daily(db, guild, next_moment(settings, now))
+    if changed & {"time_zone", "weekly_series"}:
+        weekly.schedule_series(db, guild, settings, now)
+    if changed & {"time_zone", "recap_channel"}:
+        weekly.schedule_recap(db, guild, settings, now)
+    if "time_zone" in changed:
+        seasons.reschedule(db, guild)
+    if "champion_role" in changes:  # Setting it again is how a manager has it tried again.
+        seasons.review_crown(db, guild)
     return settings
 
 
 def set_barred(db: Connection, guild: int, member: int, *, barred: bool) -> None:
     guilds.set_flag(db, guild, "barred", member, on=barred)
+    seasons.review_crown(db, guild)
+
+
+def forget_member(db: Connection, member: int) -> None:
+    """A champion's role is taken back, and the note of it goes then."""
+    privacy.forget_member(db, member)
+    starts.forget_starter(db, member)
+    for guild in guilds_crowning(db, member):
+        seasons.review_crown(db, guild)
+
+
+def welcome(db: Connection, guild: int, channel: int | None, now: float) -> None:
+    """Once for each server, if it has a channel for it."""
+    if guilds.note_welcomed(db, guild) and channel:
+        outbox.owe(db, Post(PostKind.WELCOME, guild, guild, channel, Lane.LIVE), now)
 
 
 def note_joined(db: Connection, guild: int) -> GuildSettings:

@@ -39,11 +39,13 @@ class Pictures:
         return await self._once(("card", round_.game, round_.scale), round_, CardPicture(report))
 
     async def draw(self, round_: Round, picture: Picture) -> bytes:
-        if round_.mode.bulk:
-            try:
-                return (await self._jobs.run(DrawJob(picture=picture), _BULK_DRAWING)).image
-            except ServiceError as error:
-                log.warning("Drawing without the workers: %s", error)
+        return await (self.draw_in_bulk if round_.mode.bulk else self.draw_here)(picture)
+
+    async def draw_in_bulk(self, picture: Picture) -> bytes:
+        try:
+            return (await self._jobs.run(DrawJob(picture=picture), _BULK_DRAWING)).image
+        except ServiceError as error:
+            log.warning("Drawing without the workers: %s", error)
         return await self.draw_here(picture)
 
     async def draw_here(self, picture: Picture) -> bytes:

@@ -48,6 +48,10 @@ class PoolStocker:
         self._stepped = asyncio.Event()
         self._is_idle = False
 
+    @property
+    def fetches(self) -> bool:
+        return self._lichess is not None
+
     async def with_a_game(self, start: Callable[[], Awaitable[_R]]) -> _R:
         """Runs `start`, waiting for the pool if it has no game yet but may soon."""
         deadline = time.monotonic() + _WAIT_FOR_A_GAME

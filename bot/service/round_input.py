@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import Any, get_args
 
 from bot.rounds.duels import MOST_GAMES, USUAL_GAMES
@@ -72,7 +73,7 @@ def parse_options(text: str) -> Options:
     chosen, unread = _read_options(text)
     if unread:
         raise InputError(
-            f"I do not understand “{unread}”. A round takes a speed, a site, a rating band, "
+            f"{_about(unread)} A round takes a speed, a site, a rating band, "
             "a length and a number of rounds, as in: blitz chesscom 1200-1600 90s best of 3."
         )
     return checked(Options(**chosen))
@@ -83,13 +84,18 @@ def parse_duel_options(text: str) -> Options:
     chosen, unread = _read_options(text, rounds=rf"{_BEST_OF}|\d{{1,2}}(?: games?)?")
     if unread or chosen.keys() - {"rounds", "speed", "site"}:
         raise InputError(
-            (f"I do not understand “{unread}”. " if unread else "")
+            (f"{_about(unread)} " if unread else "")
             + "A duel takes a number of games, a speed and a site, as in: best of 5 blitz lichess."
         )
     options = replace(Options(rounds=USUAL_GAMES), **chosen)
     if not 1 <= options.rounds <= MOST_GAMES:
         raise InputError(f"A duel has 1 to {MOST_GAMES} games.")
     return options
+
+
+def _about(unread: str) -> str:
+    near = get_close_matches(unread, [*get_args(Speed), *_SITES, "best of"], 1, 0.7)
+    return f"I do not understand “{unread}”." + "".join(f" Did you mean {each}?" for each in near)
 
 
 def _read_options(text: str, rounds: str = _BEST_OF) -> tuple[dict[str, Any], str]:

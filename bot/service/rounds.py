@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from bot.rounds import ladder
 from bot.rounds.duels import Duel
 from bot.rounds.guesses import Guess, scored
 from bot.rounds.modes import Mode, Progress, Timing
@@ -10,6 +11,7 @@ from bot.rounds.options import Options
 from bot.rounds.pace import length_for
 from bot.rounds.posts import PostKind, owed_on_entering, post_about
 from bot.rounds.round import Guesser, Refusal, Round, Series
+from bot.rounds.seasons import ALL_TIME
 from bot.rounds.state import State
 from bot.rounds.stock import mean_rating, own_scale
 from bot.service import duel_scores, my_results, pool
@@ -222,6 +224,9 @@ def reveal(db: Connection, round_: Round, now: float) -> Round:
     periods = calendar.periods_for(round_, now)
     if show := shows.in_guild(db, round_.guild):
         periods += show.periods_for(round_)
+    if ALL_TIME in periods:
+        is_submitted = stored_pool.source_of(db, round_.game) == "submit"
+        periods += ladder.periods_for(kept, is_submitted=is_submitted, now=now)
     round_ = _change(db, replace(round_, periods=periods), State.REVEALED, now)
     with my_results.noting_moves(db, round_, calendar.period("season", round_.ended_by(now)), kept):
         standings.add(db, round_)

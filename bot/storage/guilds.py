@@ -41,6 +41,14 @@ def set_next_daily(db: Connection, guild: int, moment: float | None) -> None:
     db.execute("UPDATE guilds SET next_daily = ? WHERE id = ?", (moment, guild))
 
 
+def set_next_series(db: Connection, guild: int, moment: float | None) -> None:
+    db.execute("UPDATE guilds SET next_series = ? WHERE id = ?", (moment, guild))
+
+
+def set_next_recap(db: Connection, guild: int, moment: float | None) -> None:
+    db.execute("UPDATE guilds SET next_recap = ? WHERE id = ?", (moment, guild))
+
+
 def count_daily_times(db: Connection) -> int:
     """How many different moments the next daily games are due at."""
     query = "SELECT count(DISTINCT next_daily) FROM guilds WHERE left_at IS NULL"
@@ -56,10 +64,11 @@ def season_of(db: Connection, guild: int) -> int:
     return int(row["season"]) if row else 1
 
 
-def start_season(db: Connection, guild: int) -> int:
+def note_welcomed(db: Connection, guild: int) -> bool:
+    """False if it had been."""
     enrol(db, guild)
-    db.execute("UPDATE guilds SET season = season + 1 WHERE id = ?", (guild,))
-    return season_of(db, guild)
+    query = "UPDATE guilds SET welcomed = 1 WHERE id = ? AND NOT welcomed"
+    return db.execute(query, (guild,)).rowcount > 0
 
 
 def set_flag(db: Connection, guild: int, flag: Flag, member: int, *, on: bool) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.rounds.duels import CHALLENGE_SECONDS
+from bot.rounds.season_terms import LONGEST_DAYS
 from bot.storage.database import Connection
 from bot.storage.duels import IS_CHALLENGE
 from bot.storage.privacy import GRACE_DAYS
@@ -52,4 +53,8 @@ CHALLENGES = Timetable("duels", "made", IS_CHALLENGE, _HOUR, delay=CHALLENGE_SEC
 # A day has 25 hours when the clocks go back.
 DAILY_DEADLINES = Timetable("rounds", "deadline", "state = 'open' AND day IS NOT NULL", 26 * _HOUR)
 DAILY_GAMES = Timetable("guilds", "next_daily", "left_at IS NULL", 26 * _HOUR)
+WAITING_ROUNDS = Timetable("waiting_rounds", "next_at", "TRUE", _HOUR)
+WEEKLY_SERIES = Timetable("guilds", "next_series", "left_at IS NULL", 8 * 24 * _HOUR)
+WEEKLY_POSTS = Timetable("guilds", "next_recap", "left_at IS NULL", 8 * 24 * _HOUR)
+SEASON_ENDS = Timetable("seasons", "ends", "ends IS NOT NULL", (LONGEST_DAYS + 3) * 24 * _HOUR)
 SERVERS_LEFT = Timetable("guilds", "left_at", "TRUE", float("inf"), delay=GRACE_DAYS * 24 * _HOUR)

@@ -1,5 +1,6 @@
 """Each guesser's running sums for each period, so that a leaderboard is one short read."""
 
+from bot.rounds import ladder
 from bot.rounds.guesses import DISCORD_MEDIAN_ID, MODEL_ID, GuesserKind, Standing
 from bot.rounds.points import PHANTOM_POINTS, PHANTOM_ROUNDS
 from bot.rounds.round import Round, Series
@@ -13,6 +14,7 @@ _SELECT = f"SELECT {_SKILL} AS skill, {_COLUMNS}"
 _ON_THE_BOARD = """FROM standings WHERE guild = :guild AND period = :period
     AND (crowd = 'model' OR crowd = 'discord' AND member NOT IN (
         SELECT member FROM member_flags WHERE guild = :guild AND flag = 'barred'))"""
+_BEST_FIRST = "ORDER BY skill DESC, rounds DESC, member"
 
 
 def add(db: Connection, round_: Round) -> None:
@@ -24,19 +26,32 @@ def take_back(db: Connection, round_: Round) -> None:
     db.execute("DELETE FROM standings WHERE guild = ? AND rounds <= 0", (round_.guild,))
 
 
-def leaders(db: Connection, guild: int, period: str, asker: int, size: int) -> list[Standing]:
-    """The top rows, then the model's and the asker's if they rank lower."""
-    values = {"guild": guild, "period": period, "asker": asker, "size": size}
-    top = f"{_SELECT} {_ON_THE_BOARD} ORDER BY skill DESC, rounds DESC LIMIT :size"
-    rows = [Standing(rank, *row) for rank, row in enumerate(db.execute(top, values), 1)]
-    shown = {(row.kind, row.member) for row in rows}
-    own = f"{_SELECT} {_ON_THE_BOARD} AND member IN ({MODEL_ID}, :asker) ORDER BY skill DESC"
-    for row in db.execute(own, values).fetchall():
-        if (row["crowd"], row["member"]) not in shown:
-            above = f"SELECT count(*) {_ON_THE_BOARD} AND {_SKILL} > :skill"
-            rank = db.execute(above, values | {"skill": row["skill"]}).fetchone()[0] + 1
-            rows.append(Standing(max(rank, size + 1), *row))
-    return rows
+def leaders(
+    db: Connection, guild: int, period: str, asker: int, size: int, skip: int = 0
+) -> list[Standing]:
+    """In order of rank, with the model's row and the asker's wherever they are."""
+    values = {"guild": guild, "period": period, "size": size, "skip": skip}
+    query = f"{_SELECT} {_ON_THE_BOARD} {_BEST_FIRST} LIMIT :size OFFSET :skip"
+    rows = [Standing(rank, *row) for rank, row in enumerate(db.execute(query, values), skip + 1)]
+    absent = {MODEL_ID, asker} - {row.member for row in rows}
+    rows += filter(None, (_row_of(db, guild, period, member) for member in absent))
+    return sorted(rows, key=lambda row: row.rank)
+
+
+def best_members(db: Connection, guild: int, period: str, size: int) -> list[Standing]:
+    """Ranked among themselves, without the model."""
+    query = f"{_SELECT} {_ON_THE_BOARD} AND crowd = 'discord' {_BEST_FIRST} LIMIT :size"
+    rows = db.execute(query, {"guild": guild, "period": period, "size": size})
+    return [Standing(rank, *row) for rank, row in enumerate(rows, 1)]
+
+
+def count_members(db: Connection, guild: int, period: str) -> int:
+    query = f"SELECT count(*) {_ON_THE_BOARD} AND crowd = 'discord'"
+    return int(db.execute(query, {"guild": guild, "period": period}).fetchone()[0])
+
+
+def of_the_model(db: Connection, guild: int, period: str) -> Standing | None:
+    return _row_of(db, guild, period, MODEL_ID)
 
 
 def of_the_median(db: Connection, guild: int, period: str) -> Standing | None:
@@ -60,6 +75,16 @@ def series_totals(
     return [Standing(rank, *row) for rank, row in enumerate(rows, 1)]
 
 
+def _row_of(db: Connection, guild: int, period: str, member: int) -> Standing | None:
+    values = {"guild": guild, "period": period, "member": member}
+    row = db.execute(f"{_SELECT} {_ON_THE_BOARD} AND member = :member", values).fetchone()
+    if row is None:
+        return None
+    above = f"""SELECT count(*) {_ON_THE_BOARD}
+        AND ({_SKILL}, rounds, -member) > (:skill, :rounds, -:member)"""
+    return Standing(db.execute(above, values | dict(row)).fetchone()[0] + 1, *row)
+
+
 def _count(db: Connection, round_: Round, sign: int) -> None:
     values = {
         "guild": round_.guild,
@@ -78,6 +103,8 @@ def _count(db: Connection, round_: Round, sign: int) -> None:
                 :sign * (abs(guess - :answer) > :miss)
             FROM guesses WHERE round = :round AND ranked AND CASE
                 WHEN :period LIKE '{CHANNEL_PERIOD}%' THEN crowd = 'twitch'
+                WHEN :period LIKE '{ladder.PREFIX}%'
+                    THEN crowd = 'model' OR (crowd = 'median' AND member = {DISCORD_MEDIAN_ID})
                 ELSE :is_series OR crowd IN ('discord', 'model')
                     OR (crowd = 'median' AND member = {DISCORD_MEDIAN_ID}) END
             ON CONFLICT DO UPDATE SET name = iif(:sign > 0, excluded.name, name),

@@ -20,9 +20,9 @@ def finish(run, round_):
     return run(rounds.close, round_.id, round_.deadline)
 
 
-def play(run, now=NOW, **misses):
+def play(run, now=NOW, guild=GUILD, **misses):
     """A round in which members, named by one letter, miss by so much."""
-    round_ = start(run, now=now)
+    round_ = start(run, guild, now)
     for name, miss in misses.items():
         run(rounds.guess, round_.id, ord(name), name, round_.answer + miss, now)
     return finish(run, round_)

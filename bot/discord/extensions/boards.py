@@ -7,49 +7,48 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord import access
+from bot.discord import access, board_buttons, board_messages
 from bot.discord.client import GuesseloBot
 from bot.discord.components import picture
 from bot.discord.context import Context, guild_id
 from bot.discord.round_messages import share_line
 from bot.discord.text import escape
-from bot.rounds.guesses import Standing
 from bot.rounds.seasons import Span
 from bot.service import boards, daily
 from bot.wording import counted
+from games.errors import InputError
 from workers.drawing.record import draw_record
 
 
 class Boards(commands.Cog):
     def __init__(self, bot: GuesseloBot) -> None:
         self.app = bot.app
+        bot.add_dynamic_items(board_buttons.BoardButton)
 
     @commands.hybrid_command(
         description="The best guessers, with the model among them.", aliases=["lb"]
     )
     @commands.guild_only()
-    @app_commands.describe(period="This week, this season (the default), or all time.")
-    async def leaderboard(self, ctx: Context, period: Span = "season") -> None:
-        guild = guild_id(ctx)
-        board = await self.app.run(
-            boards.leaderboard, guild, period, ctx.author.id, self.app.clock()
+    @app_commands.describe(
+        period="This week, this season (the default), or all time.",
+        season="A past season's number.",
+    )
+    async def leaderboard(
+        self, ctx: Context, period: Span = "season", season: int | None = None
+    ) -> None:
+        if season is not None and period != "season":
+            raise InputError("A number picks a past season, as in: leaderboard season 2.")
+        asker, now = ctx.author.id, self.app.clock()
+        board = await self.app.run(boards.leaderboard, guild_id(ctx), period, asker, now, 0, season)
+        await board_buttons.answer(
+            ctx,
+            board_messages.leaderboard(board, period, asker),
+            board_buttons.under_board(board, period, season or 0, asker),
         )
-        title = {"week": "This week", "season": f"Season {board.season}", "all": "All time"}[period]
-        if not board.rows:
-            await ctx.send(f"**{title}**: no rounds yet. Start one with `/round`.")
-            return
-        lines = [f"**{title}**, by points a round", *map(_row, board.rows)]
-        if server := board.server:
-            lines.append(
-                "**This server against the model:** "
-                f"{_record(server.wins, server.ties, server.losses)}, "
-                f"by the crowd's median, which is off by {server.mean_error} on average."
-            )
-        await ctx.send("\n".join(lines))
 
     @commands.hybrid_command(description="A member's record against the model.")
     @commands.guild_only()
-    @app_commands.describe(member="Default: you.")
+    @app_commands.describe(member="Whose record to show. Default: yours.")
     async def stats(self, ctx: Context, *, member: discord.Member | None = None) -> None:
         who = member or ctx.author
         await ctx.defer()
@@ -72,10 +71,8 @@ class Boards(commands.Cog):
         text = "\n".join(
             [f"**{escape(who.display_name)}**, {counted(len(record.rounds), 'round')}", *figures]
         )
-        if access.missing_permissions(ctx.channel, "attach_files") and not ctx.interaction:
-            await ctx.send(
-                f"{text}\nThe chart is missing: I need the Attach Files permission here."
-            )
+        if not ctx.interaction and (lack := access.lacking(ctx.channel, "attach_files")):
+            await ctx.send(f"{text}\nThe chart is missing. {lack}")
             return
         chart = await asyncio.to_thread(draw_record, who.display_name, record.errors)
         await ctx.send(
@@ -95,15 +92,6 @@ class Boards(commands.Cog):
         else:
             status = await self.app.run(daily.status, guild, member)
             await ctx.send(_daily_status(status), ephemeral=True)
-
-
-def _row(row: Standing) -> str:
-    figures = f"**{row.skill:.0f}** · off by {row.mean_error} · {counted(row.rounds, 'round')}"
-    if row.kind == "model":
-        return f"`{row.rank:>2}` 🤖 **The model** {figures}"
-    return (
-        f"`{row.rank:>2}` {escape(row.name)} {figures} · {row.wins}–{row.losses} against the model"
-    )
 
 
 def _record(wins: int, ties: int, losses: int) -> str:

@@ -2,28 +2,26 @@
 
 import asyncio
 import re
-import zoneinfo
-from datetime import time
-from functools import cache
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord import access
+from bot.discord import access, settings_messages, suggestions
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Context, guild_id
 from bot.discord.errors import RefusedError
-from bot.discord.text import escape
-from bot.rounds.guild import GuildSettings
 from bot.rounds.options import Options
-from bot.service import guilds
+from bot.rounds.weekly import WeeklySeries
+from bot.service import settings_input
 from bot.service.round_input import checked, parse_length
+from bot.service.settings_input import is_off
 from games.errors import InputError
-from games.game import SITE_NAMES
 
 _MOST_CHANNELS = 25
+_THREAD_NAME = "Guess the Elo"
+_A_WEEK_IN_MINUTES: Final = 10080
 
 
 class Configuring(commands.Cog):
@@ -31,16 +29,14 @@ class Configuring(commands.Cog):
         self.bot, self.app = bot, bot.app
 
     async def cog_load(self) -> None:
-        await asyncio.to_thread(_zones)
+        await asyncio.to_thread(settings_input.zones)
 
     @commands.hybrid_group(fallback="show", description="This server's settings.")
     @commands.guild_only()
     async def settings(self, ctx: Context) -> None:
-        if ctx.view.read_rest().strip():
-            raise InputError(
-                "Choose channels, host-role, prefix, time-zone, round-length, scale or daily."
-            )
-        await ctx.send(_described(self.bot.settings_for(ctx.guild)), ephemeral=True)
+        assert ctx.guild
+        settings, now = self.bot.settings_for(ctx.guild), self.app.clock()
+        await ctx.send(settings_messages.described(ctx.guild, settings, now), ephemeral=True)
 
     @settings.command(description="The channels where I answer.")
     @app_commands.describe(channels="One or more #channels, or “all”.")
@@ -53,32 +49,24 @@ class Configuring(commands.Cog):
     @settings.command(
         name="host-role", description="The role that may host. Leave it out for none."
     )
+    @app_commands.describe(role="Its members host, as do those with Manage Server.")
     async def host_role(self, ctx: Context, *, role: discord.Role = None) -> None:  # type: ignore[assignment]
         await self._change(ctx, host_role=role.id if role else None)
 
     @settings.command(description="What starts a typed command.")
+    @app_commands.describe(prefix="Up to five characters that end in a symbol, such as ! or g?.")
     async def prefix(self, ctx: Context, prefix: str) -> None:
         if not re.fullmatch(r"[!-~]{1,5}", prefix) or prefix[0] in "/@#<" or prefix[-1].isalnum():
             raise InputError("A prefix is 1 to 5 characters and ends in a symbol, such as ! or g?.")
         await self._change(ctx, prefix=prefix)
 
-    @settings.command(name="time-zone", description="For the daily game and the weekly board.")
+    @settings.command(
+        name="time-zone", description="The zone of the daily game, weeks and seasons."
+    )
     @app_commands.describe(zone="Such as Europe/Berlin.")
+    @app_commands.autocomplete(zone=suggestions.zones)
     async def time_zone(self, ctx: Context, *, zone: str) -> None:
-        wanted = zone.strip().lower().replace(" ", "_")
-        cities = [name for key, name in _zones().items() if key.rpartition("/")[2] == wanted]
-        found = _zones().get(wanted) or (cities[0] if len(cities) == 1 else None)
-        if not found:
-            raise InputError("I do not know that time zone. Use a name such as Europe/Berlin.")
-        await self._change(ctx, time_zone=found)
-
-    @time_zone.autocomplete("zone")
-    async def _suggest_zones(
-        self, _: discord.Interaction, typed: str
-    ) -> list[app_commands.Choice[str]]:
-        wanted = typed.lower().replace(" ", "_")
-        names = [name for key, name in _zones().items() if wanted in key]
-        return [app_commands.Choice(name=name, value=name) for name in names[:25]]
+        await self._change(ctx, time_zone=settings_input.parse_zone(zone))
 
     @settings.command(name="round-length", description="How long guessing stays open.")
     @app_commands.describe(length="Such as 90s or 5m.")
@@ -93,50 +81,117 @@ class Configuring(commands.Cog):
 
     @settings.command(name="daily", description="Post a daily game in this channel.")
     @app_commands.describe(at="A local time such as 18:00, or “off”.")
+    @app_commands.autocomplete(at=suggestions.times)
     async def daily_game(self, ctx: Context, *, at: str) -> None:
         if at.lower() == "off":
             await self._change(ctx, daily_time=None, daily_channel=None)
             return
         access.check_can_post(ctx.channel)
-        await self._change(ctx, daily_time=_parse_time(at), daily_channel=ctx.channel.id)
+        daily_time = settings_input.parse_time(at)
+        await self._change(ctx, daily_time=daily_time, daily_channel=ctx.channel.id)
+
+    @settings.command(description="Who may start a round.")
+    @app_commands.describe(
+        who="Anyone, or only the hosts.", role="A role that may start rounds besides the hosts."
+    )
+    async def starters(
+        self,
+        ctx: Context,
+        who: Literal["anyone", "hosts"] | None = None,
+        *,
+        role: discord.Role | None = None,
+    ) -> None:
+        if not (who or role) or (who == "anyone" and role):
+            raise InputError("Say who may start rounds: anyone, hosts, or a role.")
+        await self._change(ctx, hosts_start=who != "anyone", starter_role=role and role.id)
+
+    @settings.command(description="The least time from one round's start to the next.")
+    @app_commands.describe(length="Such as 10m or 2h, or “off”. Hosts are not held to it.")
+    async def cooldown(self, ctx: Context, *, length: str) -> None:
+        await self._change(ctx, cooldown_seconds=settings_input.parse_cooldown(length))
+
+    @settings.command(description="Keep rounds to a thread.")
+    @app_commands.describe(state="“on” takes the thread that you are in, or makes one here.")
+    async def thread(self, ctx: Context, state: Literal["on", "off"]) -> None:
+        access.check_manager(ctx.author)
+        await self._change(ctx, round_thread=await _thread_in(ctx) if state == "on" else None)
+
+    @settings.command(name="weekly-series", description="Start a series here every week.")
+    @app_commands.describe(when="A day, a time and any options: friday 20:00 best of 5. Or “off”.")
+    @app_commands.autocomplete(when=suggestions.weekly_slots)
+    async def weekly_series(self, ctx: Context, *, when: str) -> None:
+        series = None
+        if not is_off(when):
+            access.check_can_post(ctx.channel)
+            slot, options = settings_input.parse_weekly_series(when)
+            series = WeeklySeries(slot, ctx.channel.id, options)
+        await self._change(ctx, weekly_series=series)
+
+    @settings.command(name="weekly-post", description="Sum up the week here every Monday.")
+    @app_commands.describe(state="Whether to post the best guess, the surprise and the score.")
+    async def weekly_post(self, ctx: Context, state: Literal["on", "off"]) -> None:
+        await self._change(ctx, recap_channel=ctx.channel.id if state == "on" else None)
+
+    @settings.command(
+        name="champion-role", description="A role for the reigning champion. Leave it out for none."
+    )
+    @app_commands.describe(role="I move it to each new champion, for which I need Manage Roles.")
+    async def champion_role(self, ctx: Context, *, role: discord.Role = None) -> None:  # type: ignore[assignment]
+        access.check_manager(ctx.author)
+        if role:
+            _check_can_hand_out(ctx, role)
+        await self._change(ctx, champion_role=role.id if role else None)
+
+    @commands.Cog.listener()
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        if (
+            self.bot.settings_for(self.bot.get_guild(event.guild_id)).round_thread
+            == event.thread_id
+        ):
+            await self.bot.change_settings(event.guild_id, None, round_thread=None)
 
     async def _change(self, ctx: Context, **changes: Any) -> None:
-        guild = guild_id(ctx)
-        if not access.is_manager(ctx.author):
-            raise RefusedError("Changing settings takes the Manage Server permission.")
-        settings = self.bot.guild_settings[guild] = await self.app.run(
-            guilds.change_settings, guild, ctx.author.id, self.app.clock(), **changes
+        access.check_manager(ctx.author)
+        assert ctx.guild
+        before = self.bot.settings_for(ctx.guild)
+        after = await self.bot.change_settings(guild_id(ctx), ctx.author.id, **changes)
+        text = settings_messages.saved(ctx.guild, before, after, self.app.clock())
+        await ctx.send(text, ephemeral=True)
+
+
+async def _thread_in(ctx: Context) -> int:
+    """The thread that the command was given in, or one under its channel."""
+    channel = ctx.channel
+    if isinstance(channel, discord.Thread):
+        access.check_can_post(channel)
+        return channel.id
+    if not isinstance(channel, discord.TextChannel):
+        raise InputError("This channel cannot hold threads. Do it in a text channel.")
+    kept = channel.get_thread(ctx.bot.settings_for(ctx.guild).round_thread or 0)
+    if kept and kept.parent_id == channel.id and not kept.locked:
+        return kept.id
+    wanted = ("create_public_threads", "send_messages_in_threads", "attach_files")
+    if lack := access.lacking(channel, *wanted):
+        raise RefusedError(lack)
+    thread = await channel.create_thread(
+        name=_THREAD_NAME,
+        type=discord.ChannelType.public_thread,
+        auto_archive_duration=_A_WEEK_IN_MINUTES,
+    )
+    return thread.id
+
+
+def _check_can_hand_out(ctx: Context, role: discord.Role) -> None:
+    """Or a manager could win, through the bot, a role that they may not give."""
+    member = ctx.author
+    assert isinstance(member, discord.Member)
+    is_above = member.id == role.guild.owner_id or member.top_role > role
+    if not (member.guild_permissions.manage_roles and is_above):
+        raise RefusedError(
+            "Choosing a champion role takes the Manage Roles permission, and a role above it."
         )
-        await ctx.send(f"Saved.\n{_described(settings)}", ephemeral=True)
-
-
-@cache
-def _zones() -> dict[str, str]:
-    return {name.lower(): name for name in sorted(zoneinfo.available_timezones() - {"localtime"})}
-
-
-def _parse_time(text: str) -> time:
-    found = re.fullmatch(r"(\d\d?)(?:[:.h]([0-5]\d))?\s*(?:([ap])m)?", text.strip().lower())
-    if not found or int(found[1]) > (12 if found[3] else 23):
-        raise InputError("Write the time as 18:00 or 6pm, or write off.")
-    hour = int(found[1]) % 12 + 12 * (found[3] == "p") if found[3] else int(found[1])
-    return time(hour, int(found[2] or 0))
-
-
-def _described(settings: GuildSettings) -> str:
-    when = settings.daily_time
-    values = {
-        "Channels": ", ".join(f"<#{each}>" for each in settings.channels) or "all",
-        "Host role": f"<@&{settings.host_role}>"
-        if settings.host_role
-        else "none (Manage Server only)",
-        "Prefix": escape(settings.prefix),
-        "Time zone": escape(settings.time_zone),
-        "Round length": f"{settings.round_seconds} seconds",
-        "Scale": SITE_NAMES[settings.scale] if settings.scale else "each game's own site",
-        "Daily game": f"{when:%H:%M} in <#{settings.daily_channel}>" if when else "off",
-    }
-    return "\n".join(f"**{name}:** {value}" for name, value in values.items())
+    if trouble := access.why_cannot_give(role.guild, role.id):
+        raise RefusedError(trouble)
 
 
 async def setup(bot: GuesseloBot) -> None:

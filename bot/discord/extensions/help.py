@@ -1,43 +1,58 @@
 """`help`."""
 
+from typing import Any
+
+from discord import app_commands
 from discord.ext import commands
 
+from bot.discord import manual, suggestions, typos
 from bot.discord.client import GuesseloBot
-from bot.discord.context import Context
+from bot.discord.context import Context, Interaction
+from bot.discord.text import clip, escape
 
-_HELP = """\
-**Guess a game's ratings**
-`{p}guess <Lichess link or PGN>`, or attach a file, or reply to a message that has one
-Add `scale chesscom` or `scale fide` for another scale, or `game 2` to pick from several
-`{p}guess <Chess.com link> <username>` · `{p}guess last [lichess|chesscom <username>]`
-`{p}accuracy <game>`: how accurately each side played, by phase
-
-**You, over time**
-`{p}link lichess <username>` or `{p}link chesscom <username>` · `{p}unlink`
-`{p}progress [games]`: what you played like in your last games, and where you slip
-`{p}profile [player] [site chesscom]`: a rating from the last 20 games
-`{p}predict <white> <black>`: odds for two players, @members or ratings
-
-**Play against the model**
-`{p}round`, or with options: `{p}round blitz 1200-1600 90s best of 3`
-`{p}reveal` · `{p}cancel` · `{p}practice` · `{p}daily` · `/submit` · `{p}queue`
-`{p}leaderboard [week|season|all]` · `{p}stats [member]`
-
-**Hosts**
-`{p}settings` · `{p}void` · `{p}bar` · `{p}unbar` · `{p}season start` · `{p}export`
-`{p}show start`: play on stream, with Twitch chat
-
-Each is a slash command too. `/forget-me` deletes what I know about you."""
+_Slash = app_commands.Command[Any, ..., Any] | app_commands.Group
 
 
 class Help(commands.Cog):
-    @commands.hybrid_command(description="What I can do.")
+    @commands.hybrid_command(description="What I can do, or how to use one command.")
+    @app_commands.describe(topic="A command to explain, such as round.")
     async def help(self, ctx: Context, *, topic: str = "") -> None:
-        reads_prefixes = ctx.bot.intents.message_content or ctx.guild is None
-        prefix = ctx.bot.settings_for(ctx.guild).prefix if reads_prefixes else "/"
-        text = _HELP.format(p=prefix)
-        about = [line for line in text.splitlines() if topic and topic.lstrip("!/").lower() in line]
-        await ctx.send("\n".join(about) or text, ephemeral=True)
+        prefix = typos.typed_prefix(ctx)
+        # Where a typed command needs a mention, the slash command is the easier way.
+        text = manual.OVERVIEW.format(p="/" if prefix.startswith("@") else prefix)
+        if name := _command_meant(ctx.bot, topic):
+            text = _page(ctx.bot, name, prefix)
+        elif topic:
+            text = f"I have no command like “{escape(clip(topic, 30))}”.\n\n{text}"
+        await ctx.send(clip(text), ephemeral=True, suppress_embeds=True)
+
+    @help.autocomplete("topic")
+    async def _suggest(self, _: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        return suggestions.choices(manual.EXAMPLES, typed)
+
+
+def _command_meant(bot: GuesseloBot, topic: str) -> str | None:
+    """By its name, an alias, a subcommand's own word, or whichever of those is nearest."""
+    names = {name.rpartition(" ")[2]: name for name in manual.EXAMPLES}
+    names |= manual.SYNONYMS | {alias: each.name for alias, each in bot.all_commands.items()}
+    names |= {name: name for name in manual.EXAMPLES}
+    words = topic[:80].lower().strip("`!/?.").split()
+    asked = (" ".join(words[:2]), *words[:1])
+    found = next(filter(None, (typos.nearest(each, names, 0.8) for each in asked)), None)
+    return found and names[found]
+
+
+def _page(bot: GuesseloBot, name: str, prefix: str) -> str:
+    slash: dict[str, _Slash] = {each.qualified_name: each for each in bot.tree.walk_commands()}
+    command = slash[name]
+    lines = [f"**{name}**: {command.description}", *filter(None, [manual.NOTES.get(name)])]
+    if isinstance(command, app_commands.Group):
+        parts = [each for each in command.commands if each.qualified_name in manual.EXAMPLES]
+        lines += [f"- `{each.qualified_name}`: {each.description}" for each in parts]
+    else:
+        lines += [f"- *{each.display_name}*: {each.description}" for each in command.parameters]
+    examples = " · ".join(f"`{prefix}{each}`" for each in manual.EXAMPLES[name])
+    return "\n".join([*lines, f"For example: {examples}"])
 
 
 async def setup(bot: GuesseloBot) -> None:

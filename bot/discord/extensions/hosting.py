@@ -46,25 +46,15 @@ class Hosting(commands.Cog):
 
     @commands.hybrid_command(description="Hosts: shut a member out of rounds and boards.")
     @commands.guild_only()
+    @app_commands.describe(member="Who is to be shut out.")
     async def bar(self, ctx: Context, *, member: _Anyone) -> None:
         await self._set_barred(ctx, member, barred=True)
 
     @commands.hybrid_command(description="Hosts: let a barred member play again.")
     @commands.guild_only()
+    @app_commands.describe(member="Who may play again.")
     async def unbar(self, ctx: Context, *, member: _Anyone) -> None:
         await self._set_barred(ctx, member, barred=False)
-
-    @commands.hybrid_group(fallback="show", description="Which season this is.")
-    @commands.guild_only()
-    async def season(self, ctx: Context) -> None:
-        number = await self.app.run(guilds.season_of, guild_id(ctx))
-        await ctx.send(f"This is season {number}. A host starts the next with `/season start`.")
-
-    @season.command(name="start", description="Hosts: start a new season's board.")
-    async def start_season(self, ctx: Context) -> None:
-        check_host(ctx)
-        number = await self.app.run(guilds.start_season, guild_id(ctx))
-        await ctx.send(f"Season {number} has begun. The all-time board keeps everything.")
 
     @commands.hybrid_command(description="Hosts: every revealed guess, as CSV.")
     @commands.guild_only()
@@ -87,8 +77,8 @@ class Hosting(commands.Cog):
     async def forget_me(self, ctx: Context) -> None:
         confirm = ForgetButton("Delete my data", ctx.author.id, primary=True)
         await ctx.send(
-            "This deletes your guesses, scores, streaks, queued games and remembered usernames, "
-            "in every server. It cannot be undone.",
+            "This deletes your guesses, scores, titles, streaks, queued games and remembered "
+            "usernames, in every server. It cannot be undone.",
             view=components.view(confirm),
             ephemeral=True,
         )

@@ -2,20 +2,19 @@
 
 from typing import Literal
 
-import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord import access, private_play, reveal_buttons, round_buttons
+from bot.discord import access, private_play, reveal_buttons, round_buttons, starting
 from bot.discord.client import GuesseloBot
-from bot.discord.context import Context, guild_id, is_host
+from bot.discord.context import Context, Interaction, guild_id, is_host
 from bot.discord.errors import RefusedError
-from bot.rounds.guild import NO_GUILD
-from bot.rounds.modes import PRACTICE, mode_for
+from bot.rounds.modes import PRACTICE
 from bot.rounds.options import Options
 from bot.rounds.round import Round
 from bot.service import daily, rounds
 from bot.service.round_input import checked, parse_band, parse_length, parse_options, parse_site
+from bot.service.starting import stop_waiting, waiting_in
 from games.errors import InputError
 from games.game import Speed
 
@@ -29,11 +28,13 @@ class Playing(commands.Cog):
         bot.forms[round_buttons.GUESS_FORM] = reveal_buttons.take_guess
 
     @commands.command(name="round")
+    @commands.guild_only()
     async def round(self, ctx: Context, *, options: str = "") -> None:
-        chosen, guild = parse_options(options), guild_id(ctx)
+        chosen = parse_options(options)
         access.check_can_post(ctx.channel)
         await ctx.typing()
-        await self.app.start_round(mode_for(chosen), guild, ctx.channel.id, ctx.author.id, chosen)
+        if note := await starting.start_round(ctx.bot, ctx.author, ctx.channel, chosen):
+            await ctx.send(note)
 
     @app_commands.command(name="round", description="Start a round of guess-the-Elo.")
     @app_commands.guild_only()
@@ -47,7 +48,7 @@ class Playing(commands.Cog):
     @app_commands.choices(site=private_play.SITE_CHOICES)
     async def slash_round(
         self,
-        interaction: discord.Interaction,
+        interaction: Interaction,
         speed: Speed | None = None,
         band: str | None = None,
         length: str | None = None,
@@ -62,11 +63,10 @@ class Playing(commands.Cog):
             site=parse_site(site) if site else None,
         )
         checked(options)
-        access.check_can_post(interaction.channel)
         await interaction.response.defer(ephemeral=True, thinking=True)
-        guild, channel = interaction.guild_id or NO_GUILD, interaction.channel_id
-        await self.app.start_round(mode_for(options), guild, channel, interaction.user.id, options)
-        await interaction.edit_original_response(content="The round is starting.")
+        bot, channel = interaction.client, interaction.channel
+        note = await starting.start_round(bot, interaction.user, channel, options)
+        await interaction.edit_original_response(content=note or starting.STARTING)
 
     @commands.hybrid_command(description="Reveal this channel's round now.")
     @commands.guild_only()
@@ -81,8 +81,13 @@ class Playing(commands.Cog):
     @commands.guild_only()
     @app_commands.describe(game="Hosts: the daily game instead.")
     async def cancel(self, ctx: Context, game: Literal["daily"] | None = None) -> None:
-        round_ = await self._own_round(ctx, is_daily=bool(game))
-        await self.app.run(rounds.end_series, round_.series.id, self.app.clock())
+        channel = ctx.bot.settings_for(ctx.guild).round_thread or ctx.channel.id
+        if not game and (wish := await self.app.run(waiting_in, guild_id(ctx), channel)):
+            _check_may_end(ctx, wish.starter)
+            await self.app.run(stop_waiting, wish, self.app.clock())
+        else:
+            round_ = await self._own_round(ctx, is_daily=bool(game))
+            await self.app.run(rounds.end_series, round_.series.id, self.app.clock())
         await ctx.send("Cancelled.")
 
     @commands.hybrid_command(description="Play a private round that stays off the boards.")
@@ -97,13 +102,19 @@ class Playing(commands.Cog):
             round_ = await self.app.run(daily.open_game, guild_id(ctx))
         else:
             round_ = await self.app.run(rounds.in_channel, guild_id(ctx), ctx.channel.id)
+            if round_ is None and (thread := ctx.bot.settings_for(ctx.guild).round_thread):
+                round_ = await self.app.run(rounds.in_channel, guild_id(ctx), thread)
         if round_ is None:
             raise InputError(
                 "No daily game is open." if is_daily else "No round is running in this channel."
             )
-        if round_.series.starter != ctx.author.id and not is_host(ctx):
-            raise RefusedError("Only a host, or whoever started the round, can do that.")
+        _check_may_end(ctx, round_.series.starter)
         return round_
+
+
+def _check_may_end(ctx: Context, starter: int | None) -> None:
+    if starter != ctx.author.id and not is_host(ctx):
+        raise RefusedError("Only a host, or whoever started the round, can do that.")
 
 
 async def setup(bot: GuesseloBot) -> None:

@@ -101,12 +101,14 @@ class Submitting(commands.Cog):
         )
 
     @queue.command(description="Hosts: drop a game from the queue.")
+    @app_commands.describe(place="Its place in the queue, counting from 1.")
     async def skip(self, ctx: Context, place: int) -> None:
         check_host(ctx)
         await self.app.run(submissions.skip, guild_id(ctx), place)
         await ctx.send(f"Dropped the game in place {place}.", ephemeral=True)
 
     @queue.command(description="Hosts: move a game to another place in the queue.")
+    @app_commands.describe(place="Its place in the queue now.", to="The place to move it to.")
     async def move(self, ctx: Context, place: int, to: int) -> None:
         check_host(ctx)
         await self.app.run(submissions.move, guild_id(ctx), place, to)

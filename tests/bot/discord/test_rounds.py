@@ -108,6 +108,9 @@ async def test_the_first_round_of_a_new_bot_fills_the_pool_itself(club, sites):
     await club.start_round()
     await club.ann.send(club.channel, "!reveal")
     await club.hears("2737")
+    assert "starts by itself" in (await club.ask(club.ann, "!round")).content
+    assert "Cancelled" in (await club.ask(club.ann, "!cancel")).content
+    club.app.stocker._lichess = None
     assert "no new game" in (await club.ask(club.ann, "!round")).content
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 from bot.rounds.points import points
-from bot.service import boards, guilds, rounds
+from bot.rounds.season_terms import Terms
+from bot.service import boards, guilds, rounds, seasons
 from bot.service.pool import NoGameError
 from games.errors import InputError
 from tests.support.pool import stock
@@ -39,7 +40,7 @@ def test_the_model_is_compared_only_on_the_members_rounds(run):
 
 def test_periods_and_voiding(run):
     play(run, a=10)
-    run(guilds.start_season, GUILD)
+    run(seasons.start_next, GUILD, 1, Terms(), NOW)
     later = NOW + 8 * 86400
     before = board(run)
     second = play(run, later, a=20, b=5)

@@ -1,0 +1,121 @@
+"""Seasons and their champions, and the ladder between servers."""
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.discord import access, board_buttons, board_messages, components, suggestions
+from bot.discord.client import GuesseloBot
+from bot.discord.context import Context, check_host, guild_id
+from bot.discord.errors import RefusedError
+from bot.discord.text import clip, escape
+from bot.rounds.season_terms import Season, Terms
+from bot.service import ladder, seasons
+from bot.service.settings_input import parse_terms, split_terms
+from games.errors import InputError
+
+_CHAMPIONS_SHOWN = 12
+_TERMS = {
+    "name": "What it is called, such as Winter Cup.",
+    "until": "Its last day, such as 31 March, or “off”.",
+    "every": "A length that repeats, such as month or 2 weeks, or “off”.",
+}
+
+
+class Seasons(commands.Cog):
+    def __init__(self, bot: GuesseloBot) -> None:
+        self.app = bot.app
+
+    @commands.hybrid_group(fallback="show", description="This season, or a past one's podium.")
+    @commands.guild_only()
+    @app_commands.describe(number="A past season's number.")
+    async def season(self, ctx: Context, number: int | None = None) -> None:
+        guild = guild_id(ctx)
+        summary = await self.app.run(seasons.summary, guild, number)
+        if summary.is_over:
+            board = board_buttons.season_board("Final leaderboard", summary.season.number)
+            buttons = [board] if summary.podium else []
+            await board_buttons.answer(ctx, board_messages.closed_season(summary), buttons)
+            return
+        reigning = next(iter(await self.app.run(seasons.champions, guild, 1)), None)
+        await ctx.send(
+            board_messages.running_season(summary, reigning),
+            view=components.view(board_buttons.season_board("Leaderboard")),
+        )
+
+    @season.command(name="start", description="Hosts: close this season and start the next.")
+    @app_commands.describe(**_TERMS)
+    @app_commands.autocomplete(every=suggestions.season_lengths)
+    async def start_season(
+        self, ctx: Context, *, name: str = "", until: str = "", every: str = ""
+    ) -> None:
+        terms = await self._terms(ctx, name, until, every)
+        season, is_announced = await self.app.run(
+            seasons.start_next, guild_id(ctx), ctx.channel.id, terms, self.app.clock()
+        )
+        text = f"{_title(season)} has begun. {board_messages.terms(season)}"
+        # Where there is a closing post, it tells the channel.
+        if ctx.interaction or not is_announced:
+            await ctx.send(f"{text} The all-time board keeps everything.", ephemeral=is_announced)
+
+    @season.command(name="set", description="Hosts: give this season a name, an end or a length.")
+    @app_commands.describe(**_TERMS)
+    @app_commands.autocomplete(every=suggestions.season_lengths)
+    async def set_season(
+        self, ctx: Context, *, name: str = "", until: str = "", every: str = ""
+    ) -> None:
+        terms = await self._terms(ctx, name, until, every)
+        if terms == Terms():
+            raise InputError("Give a name, an end or a length: season set Winter Cup every month.")
+        season = await self.app.run(
+            seasons.set_terms, guild_id(ctx), ctx.channel.id, terms, self.app.clock()
+        )
+        where = f" Its closing post goes to <#{season.channel}>." if season.last_day else ""
+        await ctx.send(f"This is {_title(season)}. {board_messages.terms(season)}{where}")
+
+    @commands.hybrid_command(description="Past seasons and who won them.", aliases=["seasons"])
+    @commands.guild_only()
+    async def champions(self, ctx: Context) -> None:
+        found = await self.app.run(seasons.champions, guild_id(ctx), _CHAMPIONS_SHOWN)
+        await ctx.send(clip(board_messages.champions(found)))
+
+    @commands.hybrid_group(
+        fallback="show", description="Servers ranked by how their crowd does against the model."
+    )
+    @commands.guild_only()
+    async def ladder(self, ctx: Context) -> None:
+        seen = await self.app.run(ladder.seen_from, guild_id(ctx), self.app.clock())
+        await board_buttons.answer(ctx, board_messages.ladder(seen))
+
+    @ladder.command(description="Managers: put this server on the ladder, under a name.")
+    @app_commands.describe(name="The name that other servers will see.")
+    async def join(self, ctx: Context, *, name: str) -> None:
+        access.check_manager(ctx.author)
+        shown = await self.app.run(ladder.join, guild_id(ctx), name)
+        await ctx.send(
+            f"This server has joined the ladder as **{escape(shown)}**. Other servers see that "
+            "name and the crowd's record against the model, and nothing about any member."
+        )
+
+    @ladder.command(description="Managers: take this server off the ladder.")
+    async def leave(self, ctx: Context) -> None:
+        access.check_manager(ctx.author)
+        await self.app.run(ladder.leave, guild_id(ctx))
+        await ctx.send("This server is off the ladder. Other servers see nothing of it.")
+
+    async def _terms(self, ctx: Context, name: str, until: str, every: str) -> Terms:
+        """A typed command's words all arrive as the name."""
+        check_host(ctx)
+        words = (name, until, every) if ctx.interaction else split_terms(name)
+        today = await self.app.run(seasons.today_in, guild_id(ctx), self.app.clock())
+        terms = parse_terms(*words, today)
+        if lack := access.lacking(ctx.channel):
+            raise RefusedError(lack)
+        return terms
+
+
+def _title(season: Season) -> str:
+    return f"**{escape(board_messages.season_title(season))}**"
+
+
+async def setup(bot: GuesseloBot) -> None:
+    await bot.add_cog(Seasons(bot))

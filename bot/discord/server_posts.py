@@ -1,0 +1,103 @@
+"""Delivers the posts that are about a server, not a round. Any may be tried again after a crash."""
+
+import logging
+from collections.abc import Awaitable, Callable
+
+import discord
+
+from bot.discord import access, board_buttons, board_messages, components, welcome
+from bot.discord.delivery import Delivery
+from bot.discord.replies import is_outage
+from bot.discord.text import escape
+from bot.rounds.posts import Lane, PostKind
+from bot.rounds.season_terms import Season
+from bot.service import seasons, weekly
+from bot.service.starting import PATIENCE
+
+log = logging.getLogger(__name__)
+_NO_GAME = (
+    f"I could not get a game for that round within {PATIENCE // 60} minutes. "
+    "Try again later, or bring one of your own with `/submit`."
+)
+
+
+class ServerDelivery(Delivery):
+    async def welcome(self) -> None:
+        if not await self._sent_before(welcome.GREETING):
+            await self._turn()
+            text = welcome.text(self._bot.get_channel(self._post.channel))
+            await self._send("w", text, view=welcome.buttons())
+
+    async def no_game(self) -> None:
+        if not await self._sent_before(_NO_GAME):
+            await self._turn()
+            await self._send("n", _NO_GAME)
+
+    async def season_end(self) -> None:
+        summary, following = await self._app.run(seasons.closing, self._post.subject)
+        message = board_messages.closed_season(summary)
+        heading = board_messages.closing_heading(summary.season)
+        if message.picture is None or await self._sent_before(heading):
+            return
+        text = "\n".join([message.text, *self._about_the_role(), _about(following)])
+        board = board_buttons.season_board("Final leaderboard", summary.season.number)
+        buttons = components.view(board, welcome.PlayButton("Play a round", primary=True))
+        pictures = self._app.pictures
+        draw = pictures.draw_in_bulk if self._post.lane is Lane.BULK else pictures.draw_here
+        podium = components.picture(await draw(message.picture), "podium.png", message.alt_text)
+        await self._turn()
+        try:
+            await self._send("s", text, file=podium, view=buttons)
+        except discord.HTTPException as error:
+            if is_outage(error):
+                raise
+            if lack := access.lacking(self._bot.get_channel(self._post.channel), "attach_files"):
+                text += f"\nThe podium is missing. {lack}"
+            await self._turn()
+            await self._send("s", text, view=buttons)
+
+    async def recap(self) -> None:
+        recap = await self._app.run(weekly.recap, self._post.guild, self._post.subject)
+        if not await self._sent_before(board_messages.recap_heading(recap)):
+            buttons = components.view(
+                board_buttons.season_board("Leaderboard"),
+                welcome.PlayButton("Play a round", primary=True),
+            )
+            await self._turn()
+            await self._send("k", board_messages.weekly_post(recap), view=buttons)
+
+    async def crown(self) -> None:
+        """Giving or taking a role twice does no harm."""
+        guild, http = self._post.guild, self._bot.http
+        former, due = await self._app.run(seasons.plan_crowning, guild)
+        for crown in former:
+            await self._turn()
+            try:
+                await http.remove_role(guild, *crown, reason="No longer the season's champion")
+            except (discord.NotFound, discord.Forbidden) as error:
+                log.warning("In server %d a champion's role was not taken back: %s", guild, error)
+            await self._app.run(seasons.note_uncrowned, guild, crown)
+        if due:
+            await self._turn()
+            await http.add_role(guild, *due, reason="The season's champion")
+
+    def _about_the_role(self) -> list[str]:
+        guild = self._bot.get_guild(self._post.guild)
+        role = self._bot.settings_for(guild).champion_role
+        if guild is None or role is None:
+            return []
+        return [access.why_cannot_give(guild, role) or f"The <@&{role}> role is theirs."]
+
+
+def _about(following: Season) -> str:
+    title = escape(board_messages.season_title(following))
+    return f"**{title}** has begun, and everyone starts afresh. {board_messages.terms(following)}"
+
+
+DELIVERIES: dict[PostKind, Callable[[ServerDelivery], Awaitable[None]]] = {
+    PostKind.WELCOME: ServerDelivery.welcome,
+    PostKind.NO_GAME: ServerDelivery.no_game,
+    PostKind.SEASON_END: ServerDelivery.season_end,
+    PostKind.RECAP: ServerDelivery.recap,
+    PostKind.CROWN: ServerDelivery.crown,
+}

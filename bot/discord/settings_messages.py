@@ -1,0 +1,99 @@
+"""A server's settings in words, with whatever stands in their way."""
+
+from collections.abc import Collection
+
+import discord
+
+from bot.discord import access
+from bot.discord.text import clip, escape
+from bot.rounds.daily import next_moment
+from bot.rounds.guild import GuildSettings
+from bot.rounds.weekly import RECAP_SLOT, Slot
+from bot.service.settings_input import WEEKDAYS
+from bot.wording import counted
+from games.game import SITE_NAMES
+
+
+def described(
+    guild: discord.Guild, settings: GuildSettings, now: float, names: Collection[str] = ()
+) -> str:
+    """With no `names`, all of them."""
+    values = _values(settings, now)
+    lines = [f"**{name}:** {values[name]}" for name in names or values]
+    return clip("\n".join([*lines, *(f"⚠️ {each}" for each in _troubles(guild, settings))]))
+
+
+def saved(guild: discord.Guild, before: GuildSettings, after: GuildSettings, now: float) -> str:
+    old = _values(before, now)
+    changed = [name for name, value in _values(after, now).items() if value != old[name]]
+    return clip(f"Saved.\n{described(guild, after, now, changed)}")
+
+
+def _values(settings: GuildSettings, now: float) -> dict[str, str]:
+    cooldown, thread, recap = settings.cooldown_seconds, settings.round_thread, "off"
+    if settings.recap_channel:
+        recap = f"{_weekly(RECAP_SLOT)} in <#{settings.recap_channel}>"
+    return {
+        "Channels": ", ".join(f"<#{each}>" for each in settings.channels) or "all",
+        "Host role": _role(settings.host_role) or "none (Manage Server only)",
+        "Prefix": escape(settings.prefix),
+        "Time zone": escape(settings.time_zone),
+        "Round length": f"{settings.round_seconds} seconds",
+        "Scale": SITE_NAMES[settings.scale] if settings.scale else "each game's own site",
+        "Who starts rounds": access.starters(settings),
+        "Cooldown": f"{_duration(cooldown)} from one round's start to the next"
+        if cooldown
+        else "off",
+        "Thread for rounds": f"<#{thread}>" if thread else "off",
+        "Daily game": _daily(settings, now),
+        "Weekly series": _series(settings, now),
+        "Weekly post": recap,
+        "Champion role": _role(settings.champion_role) or "none",
+    }
+
+
+def _troubles(guild: discord.Guild, settings: GuildSettings) -> list[str]:
+    """What would keep a scheduled post or the champion's role from arriving."""
+    series = settings.weekly_series
+    used = (
+        settings.daily_time and settings.daily_channel,
+        settings.recap_channel,
+        series and series.channel,
+    )
+    found = [
+        access.lacking(guild.get_channel_or_thread(channel), "attach_files")
+        for channel in dict.fromkeys(filter(None, used))
+    ]
+    if settings.champion_role:
+        found.append(access.why_cannot_give(guild, settings.champion_role))
+    return list(filter(None, found))
+
+
+def _daily(settings: GuildSettings, now: float) -> str:
+    moment = next_moment(settings, now)
+    if moment is None:
+        return "off"
+    return f"{settings.daily_time:%H:%M} in <#{settings.daily_channel}>, next <t:{moment:.0f}:R>"
+
+
+def _series(settings: GuildSettings, now: float) -> str:
+    series = settings.weekly_series
+    if series is None:
+        return "off"
+    options, moment = series.options, series.slot.next(settings.zone, now)
+    games = " ".join(filter(None, [str(options.rounds), options.speed, "games"]))
+    place = settings.round_thread or series.channel
+    return f"{games}, {_weekly(series.slot)} in <#{place}>, next <t:{moment:.0f}:R>"
+
+
+def _weekly(slot: Slot) -> str:
+    return f"{WEEKDAYS[slot.weekday]}s at {slot.at:%H:%M}"
+
+
+def _role(role: int | None) -> str | None:
+    return f"<@&{role}>" if role else None
+
+
+def _duration(seconds: int) -> str:
+    units = ((3600, "hour"), (60, "minute"), (1, "second"))
+    return next(counted(seconds // size, unit) for size, unit in units if not seconds % size)

@@ -1,0 +1,60 @@
+"""Starts a round for a member, where and if the server's settings let them."""
+
+from typing import Any
+
+import discord
+
+from bot.discord import access
+from bot.discord.client import GuesseloBot
+from bot.discord.errors import RefusedError
+from bot.rounds.options import Options
+from bot.rounds.wish import Wish
+from bot.service import starting
+
+STARTING = "The round is starting."
+_WAITING = (
+    "I am getting games ready, which takes under a minute as a rule. "
+    "The round starts by itself as soon as I have one."
+)
+
+
+async def start_round(
+    bot: GuesseloBot, member: discord.User | discord.Member, channel: Any, options: Options
+) -> str | None:
+    """Returns what the member needs telling, unless the round's own post will do."""
+    app, settings = bot.app, bot.settings_for(channel.guild)
+    access.check_may_start(settings, member)
+    place = await _thread_for_rounds(bot, channel.guild) or channel
+    access.check_can_post(place)
+    is_host, fetches = access.is_host(settings, member), app.stocker.fetches
+
+    def wish() -> Wish:
+        return Wish(channel.guild.id, place.id, member.id, options, app.clock())
+
+    round_ = await app.stocker.with_a_game(
+        lambda: app.run(starting.start, wish(), is_host=is_host, pool_fetches=fetches)
+    )
+    notes = [] if round_ else [_WAITING]
+    if place.id != channel.id:
+        notes.append(f"The round is in {place.mention}.")
+    return " ".join(notes) or None
+
+
+async def _thread_for_rounds(bot: GuesseloBot, guild: discord.Guild) -> Any:
+    """Discord archives a quiet thread and then no longer lists it, but a post wakes it."""
+    thread_id = bot.settings_for(guild).round_thread
+    if thread_id is None:
+        return None
+    try:
+        thread = guild.get_thread(thread_id) or await guild.fetch_channel(thread_id)
+    except discord.NotFound:
+        await bot.change_settings(guild.id, None, round_thread=None)
+        return None
+    except discord.Forbidden:
+        raise RefusedError(access.asking_for(["View Channel"], thread_id, in_thread=True)) from None
+    if getattr(thread, "locked", False):
+        raise RefusedError(
+            f"Rounds are kept to {thread.mention}, which is locked. A manager can unlock it, "
+            "or use `/settings thread`."
+        )
+    return thread

@@ -1,0 +1,68 @@
+"""The one message that the bot posts on joining a server, and its buttons."""
+
+from importlib.resources import files
+from typing import Any
+
+import discord
+
+from bot.discord import access, components, setup_panel, starting
+from bot.discord.answering import Answering
+from bot.discord.components import ActionButton
+from bot.discord.context import Interaction
+from bot.discord.replies import Address
+from bot.discord.requests import GuessRequest, Request
+from bot.rounds.options import Options
+from bot.service.readers import Reader
+
+GREETING = "**Hello! I guess chess ratings from the moves alone.**"
+_LIKELY_CHANNELS = ("elo", "chess", "bot", "general")
+_EXAMPLE = (files("games") / "example.pgn").read_text(encoding="utf-8")
+
+
+class ExampleButton(ActionButton, action="example"):
+    async def press(self, interaction: Interaction) -> None:
+        async def read(_: Reader) -> Request:
+            return GuessRequest(sources=[_EXAMPLE])
+
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        await Answering(interaction.client).answer(Address.of(interaction), read)
+
+
+class PlayButton(ActionButton, action="play"):
+    async def press(self, interaction: Interaction) -> None:
+        bot, channel = interaction.client, interaction.channel
+        bot.check_place("round", interaction.guild, channel)
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        note = await starting.start_round(bot, interaction.user, channel, Options())
+        await interaction.edit_original_response(content=note or starting.STARTING)
+
+
+def text(channel: Any) -> str:
+    lines = [
+        GREETING,
+        "Give `/guess` a game and I rate and review it. Or play guess-the-Elo: "
+        "I show a game, and you try to beat my guess. `/help` has the rest.",
+    ]
+    return "\n".join([*lines, *filter(None, [access.lacking(channel, "attach_files")])])
+
+
+def buttons() -> discord.ui.View:
+    return components.view(
+        ExampleButton("Score an example"),
+        PlayButton("Play a round", primary=True),
+        setup_panel.SetupButton("Set up"),
+    )
+
+
+def channel_for(guild: discord.Guild) -> discord.TextChannel | None:
+    """Of those where the bot may write, one that members can write in too, if there is one."""
+
+    def unfitness(channel: discord.TextChannel) -> tuple[bool, bool, int]:
+        words = channel.name.replace("_", "-").split("-")
+        is_named = [any(word.startswith(hint) for word in words) for hint in _LIKELY_CHANNELS]
+        likely = [*is_named, channel == guild.system_channel, True]
+        is_closed = not channel.permissions_for(guild.default_role).send_messages
+        return is_closed, bool(access.lacking(channel, "attach_files")), likely.index(True)
+
+    writable = (each for each in guild.text_channels if not access.lacking(each))
+    return min(writable, key=unfitness, default=None)

@@ -1,0 +1,76 @@
+"""A member's asking for a round: the server's cooldown, and the wait for a pool that is filling."""
+
+import math
+from contextlib import suppress
+
+from bot.rounds.modes import BANDED, CASUAL, SERIES, mode_for
+from bot.rounds.posts import Lane, Post, PostKind
+from bot.rounds.round import Round
+from bot.rounds.wish import Wish
+from bot.service import rounds
+from bot.service.pool import NoGameError
+from bot.storage import guilds, outbox, pool, starts
+from bot.storage.database import Connection
+from games.errors import InputError
+
+PATIENCE = 300
+_RETRY_SECONDS = 1
+
+
+def start(db: Connection, wish: Wish, *, is_host: bool, pool_fetches: bool) -> Round | None:
+    """None if it has to wait for a game. Then it starts by itself, even after a restart."""
+    if starts.in_channel(db, wish.guild, wish.channel):
+        raise InputError("A round is already waiting for its game here. It starts by itself.")
+    if not is_host and not rounds.in_channel(db, wish.guild, wish.channel):
+        _check_cooldown(db, wish)
+    try:
+        return _open(db, wish, wish.asked)
+    except NoGameError:
+        if not (pool.next_unscored(db) or (pool_fetches and not pool.count_fresh(db))):
+            raise
+    starts.keep(db, wish, wish.asked + _RETRY_SECONDS)
+    return None
+
+
+def start_waiting(db: Connection, wish_id: int, now: float) -> None:
+    wish = starts.by_id(db, wish_id)
+    assert wish
+    if abs(now - wish.asked) > PATIENCE:
+        outbox.owe(db, Post(PostKind.NO_GAME, wish_id, wish.guild, wish.channel, Lane.LIVE), now)
+    else:
+        with suppress(InputError):  # Something else has taken the channel meanwhile.
+            try:
+                _open(db, wish, now)
+            except NoGameError:
+                starts.keep(db, wish, now + _RETRY_SECONDS)
+                return
+    starts.drop(db, wish.guild, wish.channel)
+
+
+def waiting_in(db: Connection, guild: int, channel: int) -> Wish | None:
+    return starts.in_channel(db, guild, channel)
+
+
+def stop_waiting(db: Connection, wish: Wish, now: float) -> None:
+    """Its round may have opened a moment ago."""
+    starts.drop(db, wish.guild, wish.channel)
+    round_ = rounds.in_channel(db, wish.guild, wish.channel)
+    if round_ and round_.series.starter == wish.starter:
+        rounds.end_series(db, round_.series.id, now)
+
+
+def _open(db: Connection, wish: Wish, now: float) -> Round:
+    mode = mode_for(wish.options)
+    return rounds.start(db, mode, wish.guild, wish.channel, wish.starter, wish.options, now)
+
+
+def _check_cooldown(db: Connection, wish: Wish) -> None:
+    cooldown = guilds.settings_of(db, wish.guild).cooldown_seconds
+    latest = starts.latest_start(db, wish.guild, (CASUAL, SERIES, BANDED)) if cooldown else None
+    if latest is not None and 0 <= wish.asked - latest < cooldown:
+        minutes = math.ceil((latest + cooldown - wish.asked) / 60)
+        wait = f"{minutes} minutes" if minutes > 1 else "under a minute"
+        raise InputError(
+            f"This server spaces its rounds out, and the next can start in {wait}. "
+            "Until then, /practice is open."
+        )

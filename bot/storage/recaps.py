@@ -1,0 +1,44 @@
+"""The weeks that a server's weekly post has covered, and what stood out in one."""
+
+from bot.rounds.guesses import DISCORD_MEDIAN_ID, Guess
+from bot.storage.database import Connection
+
+# A ranked round's periods begin with its week.
+_OF_THE_WEEK = "guild = :guild AND state = 'revealed' AND periods LIKE :period || ' %'"
+
+
+def add(db: Connection, guild: int, period: str) -> int | None:
+    """Its id, or None if that week has been covered."""
+    query = "INSERT OR IGNORE INTO recaps (guild, period) VALUES (?, ?) RETURNING id"
+    row = db.execute(query, (guild, period)).fetchone()
+    return row["id"] if row else None
+
+
+def period_of(db: Connection, recap: int) -> str | None:
+    row = db.execute("SELECT period FROM recaps WHERE id = ?", (recap,)).fetchone()
+    return row["period"] if row else None
+
+
+def best_guess(db: Connection, guild: int, period: str) -> tuple[int, Guess] | None:
+    """With its round. Of equally close guesses, the one where the model was furthest off."""
+    row = db.execute(
+        f"""SELECT round, crowd, member, name, guess, points
+        FROM rounds CROSS JOIN guesses ON round = rounds.id
+        WHERE {_OF_THE_WEEK} AND crowd = 'discord' AND ranked AND member NOT IN (
+            SELECT member FROM member_flags WHERE guild = :guild AND flag = 'barred')
+        ORDER BY abs(guess - answer), abs(model - answer) DESC LIMIT 1""",
+        {"guild": guild, "period": period},
+    ).fetchone()
+    return (row["round"], Guess(*row[1:])) if row else None
+
+
+def worst_median(db: Connection, guild: int, period: str) -> tuple[int, Guess] | None:
+    """With its round."""
+    row = db.execute(
+        f"""SELECT round, crowd, member, name, guess, points
+        FROM rounds CROSS JOIN guesses ON round = rounds.id
+        WHERE {_OF_THE_WEEK} AND crowd = 'median' AND member = {DISCORD_MEDIAN_ID}
+        ORDER BY abs(guess - answer) DESC LIMIT 1""",
+        {"guild": guild, "period": period},
+    ).fetchone()
+    return (row["round"], Guess(*row[1:])) if row else None

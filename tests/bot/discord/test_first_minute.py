@@ -1,0 +1,114 @@
+import re
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.discord import manual
+from tests.support.processes import until
+from tests.support.samples import lichess_json, rated_game
+
+
+async def test_a_new_server_is_welcomed_once_and_its_buttons_work(club, sites):
+    guild = club.env.create_guild()
+    closed = {guild.default_role: discord.PermissionOverwrite(send_messages=False)}
+    guild.create_text_channel("chess-rules", overwrites=closed)
+    guild.create_text_channel("memes")
+    club.channel = guild.create_text_channel("club-chess")
+    ann = guild.add_member(club.env.create_user("Cy"))
+    for _ in range(2):  # simcord announces a new server as one that is back from an outage.
+        club.bot.dispatch("guild_join", club.bot.get_guild(guild.id))
+        welcome = await club.hears("Hello!")
+    example = (await ann.click(welcome, label="Score an example")).response
+    assert "Anderssen" in example.content and example.attachments and example.ephemeral
+    assert "Manage Server" in (await ann.click(welcome, label="Set up")).response.content
+
+    sites.arenas["Arena001"] = [lichess_json(rated_game(7))]
+    club.app.stocker._lichess = club.app.finder.sites.lichess
+    assert "starts by itself" in (await ann.click(welcome, label="Play a round")).response.content
+    await club.hears("mean rating?")
+    assert len(club.said("Hello!")) == 1
+
+
+async def test_the_set_up_panel_saves_each_choice(club):
+    daily, hosts = club.guild.create_text_channel("daily"), club.guild.create_role("Hosts")
+    panel = (await club.manager.slash(club.channel, "setup", zone="kathmandu")).response
+    assert panel.ephemeral and "Asia/Kathmandu" in panel.content
+    await club.manager.click(panel, label="Turn the weekly post on")
+    for menu, value in (
+        ("time", "18:00"),
+        ("channel", daily),
+        ("zone", "Europe/Berlin"),
+        ("role", hosts),
+    ):
+        await club.manager.select(panel, [value], custom_id=f"setup-{menu}")
+    shown = (await club.ask(club.ann, "!settings show")).content
+    for part in (f"18:00 in {daily.mention}", f"09:00 in {daily.mention}", "Berlin", hosts.mention):
+        assert part in shown
+    await club.manager.select(panel, ["off"], custom_id="setup-time")
+    await club.manager.select(panel, [], custom_id="setup-role")
+    assert "**Daily game:** off" in panel.content and "Manage Server only" in panel.content
+    zones = await club.manager.autocomplete(club.channel, "setup", "zone", "new y")
+    assert [each["value"] for each in zones] == ["America/New_York"]
+
+
+async def test_every_command_and_option_is_described_and_has_an_example(club):
+    slash = list(club.bot.tree.walk_commands())
+    for command in slash:
+        for each in (command, *getattr(command, "parameters", ())):
+            assert len(each.description.split()) > 1, f"/{command.qualified_name}: {each.name}"
+    typed = {command.qualified_name: command for command in club.bot.walk_commands()}
+    assert set(manual.EXAMPLES) == set(typed)
+    for command in slash:  # A group's fallback is typed as the group alone.
+        is_fallback = isinstance(command, app_commands.Command) and command.parent
+        wrapped = getattr(command, "wrapped", None) if is_fallback else None
+        assert command.qualified_name in typed or isinstance(wrapped, commands.Group)
+    for name, examples in manual.EXAMPLES.items():
+        assert examples and all(f"{each} ".startswith(f"{name} ") for each in examples)
+        assert re.search(rf"[}}/]{name.split()[0]}\b", manual.OVERVIEW), name
+    assert {*manual.NOTES, *manual.SYNONYMS.values()} <= set(typed)
+
+
+async def test_help_explains_a_word(club):
+    for asked, parts in (
+        ("", ["`!round`", "`/setup`"]),
+        ("round", ["`!round blitz 90s best of 3`", "band", "1,000 points"]),
+        ("/LB", ["`!leaderboard week`"]),
+        ("settings", ["weekly-series", "champion-role"]),
+        ("cooldown", ["`!settings cooldown 10m`"]),
+        ("season strat", ["`!season start"]),
+        ("points", ["1,000 points"]),
+        ("@everyone zzz", ["no command", "`!round`"]),
+    ):
+        reply = (await club.ask(club.ann, f"!help {asked}")).content
+        assert all(part in reply for part in parts) and "@everyone" not in reply, reply
+
+
+async def test_a_mistake_gets_the_nearest_right_form(club):
+    for typed, answer in (
+        ("leaderbord", "Did you mean `!leaderboard`?"),
+        ("leaderboard weekly", "Did you mean `!leaderboard week`?"),
+        ("settings timezone Tokyo", "Did you mean `!settings time-zone`?"),
+        ("queue skp 2", "Did you mean `!queue skip`?"),
+        ("reveal dialy", "Did you mean `!reveal daily`?"),
+        ("daily on", "Did you mean `!daily ping on`?"),
+        ("round blits", "Did you mean blitz?"),
+        ("void", "missing its “round”. For example: `!void 12`"),
+        ("queue skip two", "“Place” takes a whole number, not “two”"),
+        ("stats Nobody", "The member “Nobody” was not found"),
+        ("bar Nobody", "The member “Nobody” was not found"),
+        ("settings starters Nobody", "The role “Nobody” was not found"),
+        ('void "12', "quotation mark"),
+        ("season show 7", "no season 7"),
+    ):
+        assert answer in (await club.ask(club.manager, f"!{typed}")).content, typed
+    before = len(club.said())
+    for others in ("!play despacito", "!ban Bob", "!!!", "!rank"):
+        await club.ann.send(club.channel, others)
+    assert len(club.said()) == before
+    stranger = club.env.create_user("Cy")
+    await stranger.send_dm("!pratice")
+    await until(lambda: stranger.dm_channel.last_message.author.bot)
+    assert [each.content for each in stranger.dm_channel.history()[1:]] == [
+        "Did you mean `!practice`?"
+    ]
