@@ -6,7 +6,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks import answering, engine, pipeline, rounds, scaling, servers, uci_clients
+from benchmarks import answering, engine, pipeline, review, rounds, scaling, servers, uci_clients
 from tests.support.processes import Processes
 
 BENCHMARKS = {
@@ -14,6 +14,8 @@ BENCHMARKS = {
     "cli": pipeline.command_line,
     "first-run": pipeline.first_run,
     "engine": engine.engine_pass,
+    "budget": engine.budget,
+    "review": review.card_and_review,
     "uci": uci_clients.uci_clients,
     "latency": answering.latency,
     "flood": answering.flood,

@@ -1,12 +1,7 @@
-"""The card with its review beside an earlier release's card, and a step through the review.
+"""The card with its review beside an earlier release's card, and a step through the review."""
 
-Set BASELINE to a checkout of that release. It runs from its own .venv, if it has one.
-"""
-
-import os
 import statistics
 import subprocess
-import sys
 import time
 from collections import defaultdict
 from contextlib import AsyncExitStack
@@ -15,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.measuring import stand_ins
+from benchmarks.measuring import baseline, cpu_seconds, python_of, stand_ins
 from bot.cli.studies import spread_sample
 from games.pgn.writing import write_pgn
 from tests.support.gateway import FakeDiscord
@@ -48,9 +43,7 @@ class _Bot:
     process: psutil.Process
 
     def cpu_ms(self) -> float:
-        """Its engines' and readers' too."""
-        family = (self.process, *self.process.children(recursive=True))
-        return 1000 * sum(float(sum(each.cpu_times()[:2])) for each in family)
+        return 1000 * cpu_seconds(self.process)
 
     async def card(self, pgn: str) -> tuple[int, float, float]:
         """The command's id, and its milliseconds on the clock and on the CPU."""
@@ -74,14 +67,14 @@ async def card_and_review(processes: Processes) -> str:
         return f"skipped: it needs {file}"
     games = [each for each in spread_sample(file, 200) if 60 <= len(each.moves) <= 100]
     pgns = [write_pgn(each) for each in games[: _WARM_UP + _GAMES]]
-    folders = {"now": ROOT} | ({"baseline": Path(old)} if (old := os.getenv("BASELINE")) else {})
+    folders = {"now": ROOT} | ({"baseline": old} if (old := baseline()) else {})
     bots, cards = {}, defaultdict(list)
     drawing = {name: _drawing_ms(processes, folder, pgns) for name, folder in folders.items()}
     async with AsyncExitStack() as stack:
         for name, folder in folders.items():
             discord, _ = await stack.enter_async_context(stand_ins(processes))
             env = {"PYTHONPATH": str(folder), "GUESSELO_DATA": str(processes.folder / name)}
-            started = processes.start(_python(folder), "-c", _MAIN, "bot", **discord.env | env)
+            started = processes.start(python_of(folder), "-c", _MAIN, "bot", **discord.env | env)
             bots[name] = _Bot(discord, psutil.Process((await started.says("Logged in")).popen.pid))
         for pgn in pgns:
             for name, bot in bots.items():
@@ -100,14 +93,9 @@ async def card_and_review(processes: Processes) -> str:
     return "; ".join([*lines, f"opening the review {opening:.0f} ms, {stepping}"])
 
 
-def _python(checkout: Path) -> str:
-    own = checkout / ".venv" / "bin" / "python"
-    return str(own) if own.exists() else sys.executable
-
-
 def _drawing_ms(processes: Processes, checkout: Path, pgns: list[str]) -> float:
     said = subprocess.check_output(
-        [_python(checkout), "-c", _DRAWING],
+        [python_of(checkout), "-c", _DRAWING],
         input="".join(pgns),
         env=processes.env | {"PYTHONPATH": str(checkout)},
         cwd=processes.folder,

@@ -2,12 +2,32 @@
 
 from datetime import date
 
+import chess
+
 from games.game import Eval, Game
 
 # Median ratio to Stockfish 15.1 on the same positions, for games up to each date.
 _SCALES = ((date(2020, 12, 31), 1.1), (date(2022, 12, 31), 1.5))
 # An older game was surely analysed long after it was played, by an engine that we cannot date.
 _FIRST_ANALYSED = date(2010, 1, 1)
+# Newer engines scale an eval by the material left, and Stockfish 15.1 does not. Lichess's evals are
+# this much larger, and larger still for each pawn's worth that the board holds under `_ENDGAME`.
+_LICHESS_SIZE, _FOR_A_PAWN_LESS, _ENDGAME = 1.07, 0.2 / 30, 45
+
+
+def as_lichess(verdict: Eval, board: chess.Board) -> Eval:
+    """An eval of that position by Stockfish 15.1, at the size that Lichess's engine gives it."""
+    if not verdict.cp:
+        return verdict
+    men = (
+        (board.pawns, 1),
+        (board.knights | board.bishops, 3),
+        (board.rooks, 5),
+        (board.queens, 9),
+    )
+    material = sum(squares.bit_count() * worth for squares, worth in men)
+    size = _LICHESS_SIZE + _FOR_A_PAWN_LESS * max(0, _ENDGAME - material)
+    return Eval(cp=round(verdict.cp * size))
 
 
 def rescaled_evals(game: Game) -> tuple[Eval | None, ...] | None:

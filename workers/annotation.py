@@ -11,8 +11,8 @@ from workers.engine_pass import analyse
 
 
 def annotated(games: Iterable[Game], engines: Engines, budget: Budget) -> Iterator[Game]:
-    """Each game with the engine's evals in place of its own. No deadline cuts one short."""
-    unhurried = replace(budget, seconds=float("inf"))
+    """Each game with the engine's unscaled evals in place of its own, and with no deadline."""
+    unhurried = replace(budget, seconds=float("inf"), as_lichess=False)
     for game in games:
         analysis = analyse(
             replace(game, evals=None, best_moves=None, lines=None), engines, unhurried

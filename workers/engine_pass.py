@@ -1,20 +1,30 @@
-"""Fills in a game's missing evals: a cheap look everywhere, then a deep one at the swings."""
+"""Fills in a game's missing evals: a cheap look everywhere, then a deep one where in doubt."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, islice, pairwise
+from typing import TYPE_CHECKING
+
+import chess
 
 from games.game import Eval, Game
 from models.accuracy.lichess import scored_evals, white_chances
+from models.eval_scale import as_lichess
 from workers.config import Budget
 from workers.engine import Engines, Search
+
+if TYPE_CHECKING:
+    from models.moves.forecast import Forecast
 
 _CHUNK_PLIES = 32
 _BEST_MOVE_EFFORT = 20
 _LINE_PLIES = 10
-# In points of winning chances; Lichess calls 5 an inaccuracy.
-_SWING = 6
+# Swings that earn a second look, in points of winning chances; Lichess calls 5 an inaccuracy.
+_NATURAL_DROP, _DROP, _LARGE_SWING = 4, 6, 8
+# A move is natural if players this strong choose it this often.
+_STRONG, _NATURAL_CHANCE = 2600, 0.3
+_SMALL_EVALS_FROM = "Stockfish 15.1"
 
 
 @dataclass(frozen=True)
@@ -34,7 +44,9 @@ def missing_evals(game: Game) -> list[int]:
     return missing
 
 
-def analyse(game: Game, engines: Engines, budget: Budget) -> Analysis:
+def analyse(
+    game: Game, engines: Engines, budget: Budget, forecast: "Forecast | None" = None
+) -> Analysis:
     missing = missing_evals(game)
     if not missing:
         return Analysis(game)
@@ -43,13 +55,20 @@ def analyse(game: Game, engines: Engines, budget: Budget) -> Analysis:
     # The start is searched only to learn the best first move.
     positions = {0, *missing} - forced if game.evals is None else {*missing} - forced
     search = engines.search(game, _chunks(positions), budget.nodes, deadline)
-    if budget.deepening > 1 and not (search.out_of_time or search.failed):
-        swinging = _swinging(_filled(game, search, forced))
+    looked_again: set[int] = set()
+    # A deeper verdict can move a swing to the next move, so that gets one more round.
+    for natural in (_natural(forecast), None) if budget.deepening > 1 else ():
+        if search.out_of_time or search.failed:
+            break
+        doubtful = _doubtful(_filled(game, search, forced), natural)
         for plies in sorted(forced):
-            if plies in swinging:
-                swinging.add(plies + 1)
-        deep = _chunks(swinging & positions)
+            if plies in doubtful:
+                doubtful.add(plies + 1)
+        deep = _chunks(doubtful & positions - looked_again)
+        looked_again |= doubtful
         search.add(engines.search(game, deep, budget.deepening * budget.nodes, deadline))
+    if budget.as_lichess and engines.name == _SMALL_EVALS_FROM:
+        _resize(search, game)
     filled = _filled(game, search, forced)
     added = len(missing) - len(missing_evals(filled))
     return Analysis(filled, added, search.out_of_time, search.failed)
@@ -73,15 +92,36 @@ def _forced(game: Game, missing: set[int]) -> set[int]:
     }
 
 
-def _swinging(game: Game) -> set[int]:
-    """The positions before and after each swing. Decided positions have none."""
-    chances = white_chances(scored_evals(game))
-    return {
-        plies
-        for ply, (before, after) in enumerate(pairwise(chances))
-        if before is not None and after is not None and abs(before - after) >= _SWING
-        for plies in (ply, ply + 1)
-    } - {0}
+def _natural(forecast: "Forecast | None") -> list[bool] | None:
+    if forecast is None:
+        return None
+    rows = zip(forecast.chances(_STRONG), forecast.played, strict=True)
+    return [bool(chances[played] > _NATURAL_CHANCE) for chances, played in rows]
+
+
+def _doubtful(game: Game, natural: Sequence[bool] | None) -> set[int]:
+    """The positions before and after each swing. Decided positions have none.
+
+    A fault in a move that strong players choose is the likeliest to be the engine's own.
+    """
+    doubtful = set()
+    for ply, (before, after) in enumerate(pairwise(white_chances(scored_evals(game)))):
+        if before is None or after is None:
+            continue
+        drop = (before - after) * (1 if game.mover(ply) else -1)
+        least = _DROP if natural is None else _NATURAL_DROP if natural[ply] else _LARGE_SWING
+        if drop >= least or -drop >= _LARGE_SWING:
+            doubtful |= {ply, ply + 1}
+    return doubtful - {0}
+
+
+def _resize(search: Search, game: Game) -> None:
+    board = game.board()
+    for plies, move in enumerate([*game.moves, None]):
+        if verdict := search.verdicts.get(plies):
+            search.verdicts[plies] = replace(verdict, eval=as_lichess(verdict.eval, board))
+        if move:
+            board.push(chess.Move.from_uci(move))
 
 
 def _chunks(positions: Iterable[int]) -> list[list[int]]:

@@ -11,8 +11,8 @@ from models.accuracy.percentiles import Peers
 from models.accuracy.phases import Phases, divide
 from models.accuracy.review import Review, review
 from models.eval_scale import rescaled_evals
-from models.moves.forecast import Forecast
-from models.rating.blind import blind
+from models.moves import model as moves
+from models.rating.blind import BlindGame, blind
 from models.rating.guess import guess_ratings
 from models.rating.model import RatingModel
 from models.rating.ratings import MIN_PLIES, Ratings, trained_speed
@@ -68,12 +68,15 @@ class Scorer:
     def score(self, job: ScoreJob) -> Report:
         game, scale = job.game, job.scale
         engines = self._engines if job.engine else None
-        analysis = analyse(game, engines, self._budget) if engines else Analysis(game)
+        is_rated = game.is_standard and len(game.moves) >= MIN_PLIES
+        study = self.model.study(blind(game, None)) if is_rated else None
+        forecast = study.forecast if study else None
+        analysis = analyse(game, engines, self._budget, forecast) if engines else Analysis(game)
         analysed = replace(analysis.game, opening=opening_name(game))
         phases, complete = divide(game), not (analysis.failed or analysis.out_of_time)
         accuracy = lichess_accuracy(analysed, phases)
         evals = _on_todays_scale(game, analysed)
-        ratings, forecast = self._guess(game, evals) or (None, None)
+        ratings = self._guess(blind(game, evals), study) if study else None
         rescaled = replace(analysed, evals=evals)
         reviews = self._reviews(rescaled, phases, ratings, job) if accuracy else None
         if reviews and engines and complete and job.better_moves:
@@ -119,12 +122,8 @@ class Scorer:
             commentary=commentary,
         )
 
-    def _guess(self, game: Game, evals: Evals | None) -> tuple[Ratings, Forecast] | None:
-        if not game.is_standard or len(game.moves) < MIN_PLIES:
-            return None
-        view = blind(game, evals)
-        prediction = self.model.predict(view)
-        return guess_ratings(self.model, view, prediction), prediction.forecast
+    def _guess(self, game: BlindGame, study: moves.Study) -> Ratings:
+        return guess_ratings(self.model, game, self.model.predict(game, study=study))
 
     def _reviews(
         self, game: Game, phases: Phases, ratings: Ratings | None, job: ScoreJob

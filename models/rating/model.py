@@ -18,6 +18,7 @@ from models.rating.encoding import Encoded, Floats, hide
 from models.rating.profile import ProfileFit
 from models.rating.ratings import trained_speed
 from models.rating.scales import Scale
+from models.rating.studied import StudiedEncoder
 from models.shipped import DEFAULT_MODEL
 
 FORMAT = 2
@@ -90,9 +91,22 @@ class RatingModel:
         """A model that has met no over-the-board games takes them for online ones."""
         return game if self.knows_fide else replace(game, over_the_board=False)
 
-    def predict(self, game: BlindGame, encoded: Encoded | None = None) -> Prediction:
+    def study(self, game: BlindGame) -> moves.Study:
+        """The move model's part. It reads no evals, so it can come first and guide the engine."""
+        own = (
+            self.encoder.moves
+            if isinstance(self.encoder, StudiedEncoder)
+            else _shipped_move_model()
+        )
+        return own.study(self.as_known(game))
+
+    def predict(
+        self, game: BlindGame, encoded: Encoded | None = None, study: moves.Study | None = None
+    ) -> Prediction:
         """On the game's own scale. `encoded`, made from `as_known`, spares encoding it again."""
         game = self.as_known(game)
+        if study and isinstance(self.encoder, StudiedEncoder):
+            encoded = encoded or self.encoder.encode(game, study)
         encoded, group = encoded or self.encoder.encode(game), range_group(game)
         # Where training games seldom had evals, having them would only point to those that did.
         if game.has_evals and group not in self.about.get("reads_evals_in", [group]):
@@ -102,7 +116,7 @@ class RatingModel:
         player, mean = stretch.get(group) or stretch.get("any") or (1, 1)
         guesses = ratings[:, :1]
         factors = np.array([[player], [player], [mean]], np.float32)
-        forecast = partial(_forecast, game, encoded.forecast)
+        forecast = partial(_forecast, game, study.forecast if study else encoded.forecast)
         return Prediction(game.scale, forecast, guesses + (ratings - guesses) * factors, *story)
 
     def profile_fit(self, scale: Scale, speed: str) -> ProfileFit:

@@ -39,9 +39,10 @@ class StudiedEncoder:
         self.moves = move_model_in(tables)
         self._book, self._in_book = Book.from_tables(tables), in_book
 
-    def encode(self, game: BlindGame) -> Encoded:
-        study = self.moves.study(game, in_book=self._in_book)
-        forecast = study.forecast
+    def encode(self, game: BlindGame, study: Study | None = None) -> Encoded:
+        """`study` may have been made before the game had its evals."""
+        study = study or self.moves.study(game, in_book=self._in_book)
+        forecast = replace(study.forecast, game=replace(study.forecast.game, evals=game.evals))
         game, sight = forecast.game, forecast.sight
         if game.over_the_board and game.speed != "classical":
             # All that it has learnt of play over the board is from long games.
