@@ -1,4 +1,4 @@
-"""The engine pass beside plain depth 16 and an earlier release's, judged against Lichess's own evals."""
+"""The engine pass beside plain depth 16 and an earlier release's, against Lichess's evals."""
 
 import os
 import subprocess
@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from statistics import fmean
 
 import psutil
@@ -92,17 +93,20 @@ async def budget(processes: Processes) -> str:
             seconds.append(cpu_seconds(psutil.Process()) - began)
     said = f"{len(games)} games: {agreement(games, found)}, {fmean(seconds):.2f} s of CPU a game"
     if checkout := baseline():
-        lines = (" ".join(write_pgn(replace(each, evals=None)).split()) for each in games[::4])
-        earlier = subprocess.check_output(
-            [python_of(checkout), "-c", _EARLIER_PASS],
-            input="\n".join(lines),
-            env=processes.env | {"PYTHONPATH": str(checkout)},
-            cwd=processes.folder,
-            text=True,
-        )
-        theirs = fmean(map(float, earlier.split()))
+        theirs = _earlier_seconds(processes, checkout, games[::4])
         said += f". On every fourth: {fmean(seconds[::4]):.2f} s, and the baseline {theirs:.2f} s"
     return said
+
+
+def _earlier_seconds(processes: Processes, checkout: Path, games: Sequence[Game]) -> float:
+    said = subprocess.check_output(
+        [python_of(checkout), "-c", _EARLIER_PASS],
+        input="\n".join(" ".join(write_pgn(replace(each, evals=None)).split()) for each in games),
+        env=processes.env | {"PYTHONPATH": str(checkout)},
+        cwd=processes.folder,
+        text=True,
+    )
+    return fmean(map(float, said.split()))
 
 
 async def engine_pass(_: Processes) -> str:

@@ -10,6 +10,7 @@ from models.review.commentary import SLIPS
 from workers.report import Report
 
 NO_ACCURACY = "That game is too short to measure its accuracy."
+_ABOUT_THE_GUESS = ("No rating", "The model", "Over the board")
 _STYLE = Style(escape, lambda text: f"||{text}||", lambda text: f"**{text}**", "```\n{}\n```")
 
 
@@ -63,4 +64,4 @@ def step_text(report: Report, ply: int) -> str:
 
 
 def _accuracy_notes(report: Report) -> list[str]:
-    return [note for note in report.notes if "rating" not in note and "model" not in note]
+    return [note for note in report.notes if not note.startswith(_ABOUT_THE_GUESS)]

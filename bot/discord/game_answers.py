@@ -10,7 +10,8 @@ from bot.service import players
 from bot.service.cards import review_job
 from bot.service.finding import Found
 from bot.service.players import Handle
-from games.game import SITE_NAMES, Site
+from games.game import SITE_NAMES
+from models.rating.scales import Scale
 from workers.jobs import ScoreJob
 from workers.pictures import AccuracyPicture
 from workers.report import Report
@@ -33,7 +34,7 @@ async def find_game(app: App, request: GuessRequest, member: int) -> tuple[Found
 
 
 async def answer_guess(
-    app: App, request: GuessRequest, address: Address, servers_scale: Site | None
+    app: App, request: GuessRequest, address: Address, servers_scale: Scale | None
 ) -> Answer:
     member = address.member
     found, handles = await find_game(app, request, member)

@@ -15,13 +15,13 @@ from bot.service.players import Handle
 from bot.service.predicting import predict, side_named
 from bot.service.profiles import Sample
 from games.errors import InputError
-from games.game import Site
+from models.rating.scales import Scale
 from workers.drawing.odds import draw_odds
 from workers.jobs import ProfileJob
 
 
 async def answer_profile(
-    app: App, request: ProfileRequest, member: int, servers_scale: Site | None
+    app: App, request: ProfileRequest, member: int, servers_scale: Scale | None
 ) -> Answer:
     sample = await _sample(app, request, member, profiles.PROFILE_GAMES)
     job = ProfileJob(games=sample.games, scale=request.scale or servers_scale)
@@ -35,7 +35,7 @@ async def answer_progress(
     app: App,
     request: ProgressRequest,
     member: int,
-    servers_scale: Site | None,
+    servers_scale: Scale | None,
     tell: Callable[[str], None],
 ) -> Answer:
     sample = await _sample(app, request, member, progress.check_count(request.games))

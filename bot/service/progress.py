@@ -1,12 +1,13 @@
 """Reviews a player's last games, one at a time, so that other members get their turns between."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import chess
 
 from bot.service.profiles import Sample
 from games.errors import InputError
+from games.game import Game, Player
 from models.accuracy.losses import PARTS
 from models.rating.scales import Scale
 from models.review.commentary import PRAISE
@@ -40,8 +41,9 @@ async def track(
     showings, shown_on = [], scale or "lichess"
     for done, (game, is_white) in enumerate(reversed(sample.games)):
         advance(done, len(sample.games))
-        report = (await score(ScoreJob(game=game, scale=scale, card=False, review=True))).report
-        showings.append(showing(report, is_white))
+        job = ScoreJob(game=_nameless(game), scale=scale, card=False, review=True)
+        report = (await score(job)).report
+        showings.append(_showing(report, is_white, game.player(not is_white).name))
         shown_on = report.scale
     progress = summarise(showings)
     if progress.played_like is None:
@@ -49,13 +51,19 @@ async def track(
     return Tracked(sample, shown_on, progress)
 
 
-def showing(report: Report, color: chess.Color) -> Showing:
+def _nameless(game: Game) -> Game:
+    """So that the cached reports do not tell whose progress was asked for."""
+    white, black = (Player(rating=game.player(color).rating) for color in chess.COLORS)
+    return replace(game, white=white, black=black, lichess_id=None, chesscom_path=None)
+
+
+def _showing(report: Report, color: chess.Color, opponent: str | None) -> Showing:
     commentary, review = report.commentary, report.review(color)
     notes = enumerate(commentary.moves if commentary else ())
     own = {ply: note for ply, note in notes if report.game.mover(ply) == color}
     told = {each.ply for each in commentary.moments if each.good} if commentary else set()
     highlights = [
-        Highlight(note.text, note.label, note.chance, report.game.player(not color).name)
+        Highlight(note.text, note.label, note.chance, opponent)
         for ply, note in own.items()
         if note.text
         and note.chance

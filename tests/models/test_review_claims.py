@@ -100,7 +100,7 @@ def check(game, ply, note, seen):
             f"{win_percent(e.centipawns(9999) * sign):.0f}" for e in (had, has)
         )
     if claim("winning", "(throws away|turns|lets) a winning position"):
-        assert had.centipawns(1000) * sign > 295 > has.centipawns(1000) * sign
+        assert had.centipawns(1000) * sign > 298 >= has.centipawns(1000) * sign
     if found := claim("better", rf"[Bb]etter was {MOVE}"):
         assert after(board, found[1]).peek().uci() == note.better != game.moves[ply]
     if found := claim("time trouble", r"with (\d+) seconds? left"):

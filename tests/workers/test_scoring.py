@@ -9,13 +9,15 @@ from PIL import Image, ImageChops
 
 from games.game import Eval, Player, TimeControl
 from games.pgn import read_game
+from models.eval_scale import as_lichess
+from models.rating.blind import blind
 from tests.support.samples import EXAMPLE, rated_game
 from workers.config import Budget, ScorerConfig
 from workers.drawing import fonts
 from workers.drawing.card import draw_card
 from workers.drawing.parts import move_picture
 from workers.engine import Engines, find_stockfish
-from workers.engine_pass import analyse
+from workers.engine_pass import _doubtful, analyse
 from workers.jobs import JOBS, ScoreJob
 from workers.scoring import Scorer
 
@@ -53,6 +55,27 @@ def test_only_swings_get_a_second_look_and_forced_moves_none(monkeypatch):
         evals = analyse(game, engines, QUICK).game.evals
     assert looks[0] == set(range(13)) - {3, 5} and {4, 6} <= looks[1] <= set(range(1, 9))
     assert evals[2] == evals[3] and evals[4] == evals[5] and all(evals)
+
+
+def test_a_small_drop_is_doubted_only_in_a_move_that_strong_players_choose():
+    evals = tuple(Eval(cp=each) for each in (15, 15, -40, -40, -40, -40))
+    game = replace(BARE, moves=BARE.moves[:6], evals=evals, result="*")
+    assert _doubtful(game, [True] * 6) == {2, 3} and not _doubtful(game, [False] * 6)
+
+
+def test_the_engines_evals_are_sized_as_lichesss_and_more_so_in_an_endgame():
+    ending = chess.Board("4k3/pppp4/8/8/8/8/PPPPPP2/R3K3 w - - 0 1")
+    assert as_lichess(Eval(cp=-200), chess.Board()) == Eval(cp=-214)
+    assert as_lichess(Eval(cp=200), ending) == Eval(cp=254)
+    assert as_lichess(Eval(mate=3), ending) == Eval(mate=3)
+
+
+def test_a_study_made_before_the_evals_gives_the_same_guess(scorer):
+    game = rated_game(clocks=None)
+    view, study = blind(game, game.evals), scorer.model.study(blind(game, None))
+    assert (
+        scorer.model.predict(view, study=study).ratings == scorer.model.predict(view).ratings
+    ).all()
 
 
 def test_a_forced_move_on_the_way_to_mate_keeps_the_count(scorer):

@@ -95,6 +95,7 @@ async def test_progress_is_a_chart_that_claims_nothing_from_few_games(club, otte
     assert "from 2 to 100" in await say(club, club.ann, "!progress 101")
     await club.ann.click(await club.ask(club.ann, "!forget-me"), label="Delete my data")
     assert "link your own" in await say(club, club.ann, "!progress")
+    assert await club.scalar("SELECT count(*) FROM cache WHERE value LIKE '%otter%'") == 0
 
 
 @pytest.mark.parametrize(
