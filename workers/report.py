@@ -8,7 +8,7 @@ from games.game import Game, move_label
 from models.accuracy.lichess import Accuracy
 from models.accuracy.phases import Phases
 from models.accuracy.review import Review
-from models.rating.ratings import Ratings
+from models.rating.ratings import Ratings, TellingMove
 from models.rating.scales import (
     FIDE_FLOOR,
     SCALE_NAMES,
@@ -18,10 +18,11 @@ from models.rating.scales import (
     listed_scale,
     on_todays_scale,
 )
-from models.review.commentary import LEAST_PLIES, Commentary, PlayedLike
+from models.review.commentary import LEAST_PLIES, PRAISE, SLIPS, Commentary, PlayedLike
 from models.review.reviewing import brief_review
 from models.review.study import Study
 
+_BLAMELESS = ("best", "forced", *PRAISE)
 FLOOR_NOTE = (
     f"FIDE ratings start at {FIDE_FLOOR}, and all weaker play shows as that, "
     "so another scale says more here."
@@ -72,6 +73,16 @@ class Report:
         if self.played_like is None:
             return None
         return self.played_like.side(color, self.scale, conversion_speed(self.game))
+
+    def telling_moves(self) -> list[TellingMove]:
+        """What moved the guess most, but no slip that raised it or best move that lowered it."""
+        commentary = self.with_commentary().commentary
+        assert commentary
+        return [
+            each
+            for each in (self.ratings.telling if self.ratings else ())
+            if commentary.moves[each.ply].label not in (SLIPS if each.points > 0 else _BLAMELESS)
+        ]
 
     def with_commentary(self) -> "Report":
         """One stored without it gets what its evals alone can tell."""

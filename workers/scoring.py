@@ -79,6 +79,8 @@ class Scorer:
         ratings = self._guess(blind(game, evals), study) if study else None
         rescaled = replace(analysed, evals=evals)
         reviews = self._reviews(rescaled, phases, ratings, job) if accuracy else None
+        # Its time runs from here, so that a whole job stays within a worker's time limit.
+        adviser = EngineAdviser(game, engines, self._budget) if engines and complete else None
         if reviews and engines and complete and job.better_moves:
             slips = [slip.ply for each in reviews for slip in each.slips]
             named = with_best_moves(analysed, slips, engines, self._budget)
@@ -87,7 +89,6 @@ class Scorer:
         played = (
             played_like(analysed, ratings, forecast, accuracy) if forecast and ratings else None
         )
-        adviser = EngineAdviser(game, engines, self._budget) if engines and complete else None
         commentary = _commentary(job, analysed, accuracy, choices, adviser)
         notes = [*game.notes, *_rating_notes(game, ratings)]
         ratings = ratings and ratings.on(scale)

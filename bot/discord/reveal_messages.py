@@ -172,7 +172,7 @@ def _giveaways(report: Report) -> list[str]:
     """The move that most moved the model's guess, the turning point, and the best find."""
     commentary = report.commentary
     told = {each.ply: each.text for each in commentary.moments} if commentary else {}
-    telling = sorted(report.ratings.telling if report.ratings else (), key=lambda t: -abs(t.points))
+    telling = sorted(report.telling_moves(), key=lambda t: -abs(t.points))
     shifts = {each.ply: each.points for each in telling if each.points}
     best = commentary and commentary.best_moment()
     candidates = [

@@ -55,7 +55,7 @@ def what_went_wrong(study: Study, ply: int, inquiry: Inquiry | None) -> Finding 
         return Finding(f"misses {mate}", "missed mate", is_named)
     line = (study.moves[ply], *study.reply(ply, inquiry))
     lost, missed = _loss(study, ply, line, better), _missed(study, ply, line, better)
-    if missed and (not lost or missed.haul.net > lost.haul.net):
+    if missed and (not lost or lost.haul.net < min(missed.haul.net, VALUES[chess.KNIGHT])):
         instead = written(board, better[0])
         return Finding(f"misses {instead}, which {missed}", "missed win", names_better=True)
     if lost:

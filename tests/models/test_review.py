@@ -9,6 +9,7 @@ from games.game import Eval, TimeControl
 from games.pgn import read_game
 from models.accuracy.lichess import lichess_accuracy
 from models.accuracy.phases import divide
+from models.rating.ratings import TellingMove
 from models.review.commentary import FAULTS, PRAISE
 from models.review.reviewing import brief_review
 from models.review.study import Advice, Study
@@ -159,3 +160,11 @@ def test_haste_and_time_trouble_are_told_only_as_the_clocks_show(had, has, chang
     game = with_evals(f"{SHUFFLE} 0-1", [0] * 4 + [-400] * 8, clocks=clocks)
     game = replace(game, **{"time_control": TimeControl(300)} | changes)
     assert reviewed(game).moment_at(4).text.startswith(words)
+
+
+def test_no_slip_is_said_to_raise_a_guess_and_no_best_move_to_lower_one(scorer):
+    report = scorer.score(ScoreJob(game=EXAMPLE, engine=False))
+    blunder, mate = report.accuracy.judgments.index("blunder"), len(EXAMPLE.moves) - 1
+    telling = tuple(TellingMove(ply, points) for ply in (blunder, mate) for points in (9, -9))
+    report = replace(report, ratings=replace(report.ratings, telling=telling))
+    assert report.telling_moves() == [TellingMove(blunder, -9), TellingMove(mate, 9)]
