@@ -40,7 +40,8 @@ async def play_duels(
     discord: FakeDiscord, database: Database, servers: list[int]
 ) -> dict[int, float]:
     """One in each server, to its end. Returns when each interaction was sent."""
-    sent, guessed = {}, set()
+    sent: dict[int, float] = {}
+    guessed: set[tuple[int, int]] = set()
     for guild, duel in (await database.run(_challenge, servers)).items():
         now = time.monotonic()
         sent[await discord.click(f"accept:{duel}", _players(guild)[1], guild)] = now

@@ -83,7 +83,7 @@ def career(own: Career, *, is_in_a_server: bool) -> str:
         f"{_tally(each)}"
         for each in own.records[:_RIVALS_LISTED]
     ]
-    if own.best_streak is not None:
+    if own.best_streak:
         lines.append(f"Best streak: {wording.counted(own.best_streak, 'win')}")
     where = " here" if is_in_a_server else ""
     return "\n".join(

@@ -13,11 +13,15 @@ from bot.rounds.guild import NO_GUILD
 
 def declare(tree: app_commands.CommandTree[Any]) -> None:
     """Left unset, they would take the Developer Portal's defaults."""
+    # A command should claim no install that its application has switched off.
+    app = tree.client.application
+    servers_only = bool(app and app.guild_integration_config and not app.user_integration_config)
     for command in tree.get_commands():
         anywhere = not command.guild_only
-        command.allowed_installs = app_commands.AppInstallationType(guild=True, user=anywhere)
+        by_people = anywhere and not servers_only
+        command.allowed_installs = app_commands.AppInstallationType(guild=True, user=by_people)
         command.allowed_contexts = app_commands.AppCommandContext(
-            guild=True, dm_channel=anywhere, private_channel=anywhere
+            guild=True, dm_channel=anywhere, private_channel=by_people
         )
 
 

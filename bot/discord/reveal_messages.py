@@ -12,12 +12,15 @@ from bot.rounds.guesses import DISCORD_MEDIAN_ID, MODEL_ID
 from bot.rounds.results import BoardMove, MyResult, Result
 from bot.rounds.round import Round
 from bot.service.pictures import Pictures
+from models.review.findings import written
 from workers.pictures import Entrant, Placing, RevealPicture
 from workers.report import Report
 
 _CLOSEST = 5
 _WINNERS_NAMED = 8
 _MOMENTS = 3
+# A smaller shift in the model's guess is not worth a line.
+_LEAST_SHIFT = 20
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
@@ -27,7 +30,7 @@ def heading(round_: Round) -> str:
 
 def text(result: Result, report: Report, lichess_url: str) -> str:
     """Paragraphs, of which the game's own gives way if there is no room for it."""
-    top = "\n".join([heading(result.round), *_guesses(result)])
+    top = "\n".join([f"{heading(result.round)} ({setting(report)})", *_guesses(result)])
     source = "\n".join(_source(result, report, lichess_url))
     end = "\n".join(_duel_ending(result) or _series(result))
     whole = "\n\n".join(filter(None, (top, "\n".join(_giveaways(report)), source, end)))
@@ -64,7 +67,8 @@ def my_result(mine: MyResult) -> str:
         f"You guessed **{own.guess}** and it was **{round_.answer}**: {_miss(result, own.guess)}.",
     ]
     if own.ranked:
-        place = f"{_ordinal(mine.place)} of {len(result.closest('discord'))}"
+        field = len(result.closest("discord"))
+        place = f"{_ordinal(mine.place)} of {field}" if field > 1 else "as the only guesser"
         lines.append(f"**{wording.counted(own.points or 0, 'point')}**, {place}.")
     lines.append(
         f"{_against_the_model(result, own.guess)}. It said {round_.model}, "
@@ -137,9 +141,7 @@ def _duel_verdict(result: Result, duel: Duel) -> str:
 def _duel_ending(result: Result) -> list[str]:
     """A duel between members ends in a post of its own."""
     rivalry = result.rivalry
-    if rivalry is None:
-        return []
-    if not rivalry.duel.is_against_the_model:
+    if rivalry is None or not rivalry.duel.is_against_the_model:
         return []
     if rivalry.duel.ending:
         return [duel_messages.ending(rivalry)]
@@ -173,7 +175,7 @@ def _giveaways(report: Report) -> list[str]:
     commentary = report.commentary
     told = {each.ply: each.text for each in commentary.moments} if commentary else {}
     telling = sorted(report.telling_moves(), key=lambda t: -abs(t.points))
-    shifts = {each.ply: each.points for each in telling if each.points}
+    shifts = {each.ply: each.points for each in telling if abs(each.points) >= _LEAST_SHIFT}
     best = commentary and commentary.best_moment()
     candidates = [
         *list(shifts)[:1],
@@ -188,9 +190,11 @@ def _giveaways(report: Report) -> list[str]:
     for ply in sorted(ply for ply in chosen[:_MOMENTS] if ply is not None):
         sentences = [told[ply]] if ply in told else []
         if points := shifts.get(ply):
-            side = chess.COLOR_NAMES[report.game.mover(ply)].title()
+            board = report.game.board(ply)
+            side = chess.COLOR_NAMES[board.turn].title()
+            move = written(board, chess.Move.from_uci(report.game.moves[ply]))
             sentences.append(
-                f"{'It' if ply in told else report.label(ply)} "
+                f"{'It' if ply in told else move} "
                 f"{'raised' if points > 0 else 'lowered'} the model's guess for {side} "
                 f"by {abs(points)}."
             )
@@ -200,7 +204,7 @@ def _giveaways(report: Report) -> list[str]:
 
 def _source(result: Result, report: Report, lichess_url: str) -> list[str]:
     game = report.game
-    lines = [setting(report)]
+    lines = []
     if real := wording.real_ratings(report):
         lines.append(f"Real ratings: {real}")
     if game.over_the_board and report.actual_mean != result.round.answer:
@@ -229,6 +233,10 @@ def _series(result: Result) -> list[str]:
         ] * goes_on
     winners = [escape(row.name) for row in totals if result.series_place(row) == 1]
     verdict = f"{' and '.join(winners)} {'wins' if len(winners) == 1 else 'share'} the series"
+    members = [row for row in totals if row.kind == "discord"]
+    if members and members[0].points < totals[0].points:
+        best = (escape(row.name) for row in members if row.points == members[0].points)
+        verdict += f". Best of you: {' and '.join(best)}"
     return [
         f"**Final score: {verdict}**",
         *(

@@ -9,7 +9,6 @@ from workers.drawing.canvas import (
     GREEN,
     MARGIN,
     MUTED,
-    RED,
     RULE,
     TEXT,
     WIDTH,
@@ -21,6 +20,8 @@ from workers.pictures import RevealPicture
 _INNER = WIDTH - 2 * MARGIN
 _ROW, _GAP = 62, 20
 _BINS = 44
+# Red would mark a duel's second player as the loser.
+_VIOLET = "#d3a6ff"
 
 
 def draw_reveal(reveal: RevealPicture) -> bytes:
@@ -38,7 +39,7 @@ def draw_reveal(reveal: RevealPicture) -> bytes:
         canvas.panel(box)
         canvas.fitted((middle, box.top + 48), title, 32, width - 24, fill, "▲ A member", "m")
         canvas.text((middle, box.top + 148), str(value or "–"), size, fill, "m", bold=True)
-        below = _miss(value, reveal.answer) if index else "the players' mean"
+        below = _miss(value, reveal.answer) if index else "mean of both"
         canvas.text((middle, box.top + 192), below, 28, MUTED, "m")
     _draw_guesses(canvas, Box(MARGIN, 340, _INNER, plot_height), reveal)
     if closest:
@@ -52,7 +53,7 @@ def draw_reveal(reveal: RevealPicture) -> bytes:
 def _marked(reveal: RevealPicture) -> list[tuple[str, int | None, str]]:
     """The guesses that are marked below the line, each with its title and colour."""
     if reveal.entrants:
-        pairs = zip(reveal.entrants, (GREEN, RED), strict=False)
+        pairs = zip(reveal.entrants, (GREEN, _VIOLET), strict=False)
         return [(f"▲ {each.name}", each.guess, fill) for each, fill in pairs]
     return [("▲ Crowd's median", reveal.median, GREEN)] if reveal.median else []
 

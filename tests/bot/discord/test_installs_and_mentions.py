@@ -2,6 +2,7 @@
 
 from discord.role import RoleTags
 
+from bot.discord import installs
 from tests.support.samples import rated_game
 
 
@@ -14,6 +15,10 @@ async def test_server_commands_are_offered_only_where_the_bot_is(club):
         assert described[name]["integration_types"] == [0, 1], name
     offers = {(*each["integration_types"], "in", *each["contexts"]) for each in described.values()}
     assert offers == {(0, "in", 0), (0, 1, "in", 0, 1, 2)}
+    club.bot.application._integration_types_config = {"0": {}}  # User Install is off.
+    installs.declare(tree)
+    duel = tree.get_command("duel").to_dict(tree)
+    assert (duel["integration_types"], duel["contexts"]) == ([0], [0, 1])
 
 
 async def test_a_mention_of_the_bots_role_is_a_mention_of_the_bot(club, sites):
