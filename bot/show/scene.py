@@ -13,6 +13,7 @@ from bot.service.show_stage import AUDIENCES, PLACES, Stage
 from bot.show import tallies
 from bot.wording import outcome, printable, setting
 from games.game import Game, move_label
+from models.review.commentary import MoveNote
 from workers.drawing.replay import clocks_after
 from workers.report import Report
 
@@ -110,7 +111,7 @@ def _line(report: Report, final: int) -> list[int]:
 
 
 def _moments(report: Report) -> list[Json]:
-    commentary = report.with_commentary().commentary
+    commentary, moves = report.with_commentary().commentary, report.game.moves
     assert commentary
     return [
         {
@@ -118,12 +119,19 @@ def _moments(report: Report) -> list[Json]:
             "good": each.good,
             "text": each.text,
             "label": commentary.moves[each.ply].label,
-            "played": report.game.moves[each.ply],
-            "better": commentary.moves[each.ply].better,
+            "played": moves[each.ply],
+            "instead": None if each.good else _instead(commentary.moves[each.ply], moves[each.ply]),
             "isTurn": each.ply == commentary.turning_point,
         }
         for each in commentary.moments
     ]
+
+
+def _instead(note: MoveNote, played: str) -> Json | None:
+    """The second arrow at a fault: the engine's move, else the one that most would play."""
+    if note.better:
+        return {"kind": "better", "move": note.better}
+    return {"kind": "usual", "move": note.usual} if note.usual not in (None, played) else None
 
 
 def _standings(stage: Stage) -> Json:

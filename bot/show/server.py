@@ -1,5 +1,6 @@
 """Serves the overlay and the host's page. All their links are relative, for reverse proxies."""
 
+import asyncio
 import json
 import time
 from collections.abc import AsyncIterator
@@ -135,7 +136,9 @@ async def _act(request: web.Request) -> web.StreamResponse:
         value = parse_guess(str(value)) if action == "guess" else int(value)
     except (ValueError, TypeError, KeyError, OverflowError):
         raise web.HTTPBadRequest(text="Send JSON with a round and a value.") from None
-    await request.app[_DIRECTOR].act(request.match_info["key"], round_id, action, value)
+    # If the host's connection drops now, the act is still stored, so the pages must still hear.
+    director = request.app[_DIRECTOR]
+    await asyncio.shield(director.act(request.match_info["key"], round_id, action, value))
     return web.Response(status=204)
 
 

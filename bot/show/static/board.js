@@ -44,7 +44,7 @@ function arrows(moment, flipped) {
     "svg",
     { viewBox: "0 0 8 8" },
     arrow(moment.played, moment.good ? "good" : "bad", flipped),
-    !moment.good && moment.better && arrow(moment.better, "good", flipped),
+    moment.instead && arrow(moment.instead.move, moment.instead.kind, flipped),
   );
 }
 

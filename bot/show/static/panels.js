@@ -4,6 +4,7 @@ import { guessLine, histogram } from "./charts.js";
 import { div, element, span } from "./dom.js";
 
 const CROWDS = { twitch: "Twitch", discord: "Discord" };
+const LEGENDS = { better: "Green: the engine's choice.", usual: "Blue: the usual move at this level." };
 const MOVES_SHOWN = 14;
 const QUESTION = "Guess the players' average rating";
 
@@ -50,7 +51,7 @@ function table(title, entries, figures, ...rest) {
   const unseen = last.rank - 1 + last.sharers - entries.length;
   return div(
     "panel table",
-    element("h2", "", span("", title), unseen > 0 && span("", `${unseen} more tied`)),
+    element("h2", "", span("", title), unseen > 0 && span("", `+${unseen} tied`)),
     ...entries.map((entry) => row(entry, ...figures(entry))),
     ...rest,
   );
@@ -96,12 +97,12 @@ function momentPanel(moments, ply) {
   if (!moment) return null;
   const kind = moment.isTurn ? "Turning point" : sentence(moment.label ?? "moment");
   const count = `Moment ${moments.indexOf(moment) + 1} of ${moments.length}`;
-  const hasTwoArrows = moment.ply === ply && !moment.good && moment.better;
+  const other = moment.ply === ply && moment.instead;
   return div(
     `panel moment ${moment.good ? "good" : "bad"}`,
     element("h2", "", bold("kind", kind), span("", count)),
     div("sentence", moment.text),
-    hasTwoArrows && div("muted legend", "Red: the move played. Green: the engine's choice."),
+    other && div("muted legend", `Red: the move played. ${LEGENDS[other.kind]}`),
   );
 }
 
@@ -134,9 +135,9 @@ export function standings(scene) {
   ];
   return [
     div(
-      tables.every(Boolean) ? "standings" : "standings roomy",
+      tables.every(Boolean) ? "standings crowded" : "standings",
       div("muted", scene.live ? "Standings" : "Final standings"),
-      div("verdict", verdict(scene)),
+      div(scene.score[0].sharers > 1 ? "verdict shared" : "verdict", verdict(scene)),
       div("podium", ...scene.score.map((side) => row(side, ...total(side)))),
       div("viewers", ...tables),
     ),

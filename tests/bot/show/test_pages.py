@@ -1,5 +1,6 @@
 """The overlay and the host's page, in headless Chromium."""
 
+import asyncio
 import os
 import re
 import shutil
@@ -127,7 +128,7 @@ async def test_a_whole_show(studio, pages, twitch):
     for moment in reveal["moments"][:2]:
         await host.click("#moment")
         await expect(overlay.locator(".sentence")).to_have_text(moment["text"])
-    await expect(overlay.locator(".arrow").first).to_be_attached()
+    await expect(overlay.locator(".arrow")).to_have_count(2 if moment["instead"] else 1)
     await expect(overlay.locator(".model-guess b")).to_have_text(
         str(reveal["line"][moment["ply"] - 1])
     )
@@ -148,7 +149,7 @@ async def test_a_whole_show(studio, pages, twitch):
     await check_it_fits(overlay, host, "ending")
 
 
-async def test_when_things_go_wrong(studio, pages, twitch):
+async def test_when_things_go_wrong(studio, pages, twitch, monkeypatch):
     overlay, host = pages
     message, status, stage = host.locator("#message"), host.locator("#status"), "#stage"
 
@@ -182,6 +183,10 @@ async def test_when_things_go_wrong(studio, pages, twitch):
     await expect(overlay.locator(stage)).to_have_css("opacity", "0")
     await expect(status).to_contain_text("Not connected")
     await studio.serve()
+    await expect(overlay.locator(stage)).to_have_css("opacity", "1")
+    with monkeypatch.context() as frozen:  # The connection stays open, and nothing comes.
+        frozen.setattr(studio.app.director, "scene", lambda *_, **__: asyncio.Event().wait())
+        await expect(overlay.locator(stage)).to_have_css("opacity", "0")
     await expect(overlay.locator(stage)).to_have_css("opacity", "1")
     await expect(status).to_contain_text("#streamer joined")
 
