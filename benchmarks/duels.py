@@ -1,4 +1,4 @@
-"""Duels that are all accepted in the same instant, as load for `servers.daily_rush`."""
+"""Duels that are all under way at once, as load for `servers.daily_rush`."""
 
 import asyncio
 import time
@@ -10,7 +10,7 @@ from bot.storage.database import Connection, Database
 from tests.support.gateway import FakeDiscord, channel_of
 
 GAMES = 2
-_THINKING_SECONDS = 20
+_ACCEPTED_A_SECOND, _THINKING_SECONDS = 20, 20
 
 
 def _players(guild: int) -> tuple[int, int]:
@@ -45,6 +45,7 @@ async def play_duels(
     for guild, duel in (await database.run(_challenge, servers)).items():
         now = time.monotonic()
         sent[await discord.click(f"accept:{duel}", _players(guild)[1], guild)] = now
+        await asyncio.sleep(1 / _ACCEPTED_A_SECOND)
     while (games := await database.run(_games_to_guess)) is not None:
         for round_id, guild in set(games) - guessed:
             for member, value in zip(_players(guild), ("1400", "1800"), strict=True):

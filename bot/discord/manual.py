@@ -98,6 +98,8 @@ NOTES = {
         "I post a game without names or ratings. Press **Guess** and type the two players' mean "
         "rating. An exact guess earns 1,000 points, 100 off 800, and 200 off 500."
     ),
+    "duel": "You both guess the same games in private, and the closer guess takes each.",
+    "streak": "Only you see the games. Stop when you like: the same command takes it up again.",
     "leaderboard": "It ranks by points a round, so playing more does not climb it.",
     "season": "The best member of a season's leaderboard is its champion.",
     "ladder": "Only servers that join are on it, and it shows nothing about any member.",

@@ -33,7 +33,7 @@ class Lane(IntEnum):
     LIVE_EDITS = 1
     BULK = 2
     BULK_EDITS = 3
-    # Few at a time, so that a round's reveal never waits behind many duels' pictures.
+    # Apart from LIVE, so that a round's reveal never waits behind many duels' posts.
     DUELS = 4
 
 

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 # Takes a post, and whether an earlier attempt may have got through. It raises ServiceError in an
 # outage, and InputError if the post can never be sent.
 Deliver = Callable[[Post, bool], Awaitable[None]]
-_AT_ONCE = {Lane.LIVE: 32, Lane.DUELS: 6, Lane.LIVE_EDITS: 4, Lane.BULK: 16, Lane.BULK_EDITS: 8}
+_AT_ONCE = {Lane.LIVE: 32, Lane.DUELS: 12, Lane.LIVE_EDITS: 4, Lane.BULK: 16, Lane.BULK_EDITS: 8}
 _LONGEST_SLEEP, _SHORTEST_SLEEP = 30, 0.05
 _RETRY_SECONDS, _LONGEST_BACK_OFF = 1, 120
 # An outage is waited out for about a day. A bug is not.

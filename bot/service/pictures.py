@@ -15,14 +15,14 @@ from workers.pictures import CardPicture, Picture, ReplayPicture, draw
 from workers.report import Report
 
 log = logging.getLogger(__name__)
-# All bulk drawing together takes turns at the workers as one member.
-_BULK_DRAWING = -3
+# All bulk drawing together takes turns at the workers as one member, and all duels' as another.
+_BULK_DRAWING, _DUEL_DRAWING = -3, -4
 _KEPT = 16
 
 
 class Pictures:
-    """Bulk pictures go to the workers. One that people are waiting on is drawn here, since a
-    worker may be seconds into an engine pass, or away.
+    """Pictures that come by the hundred go to the workers. A live round's is drawn here, since
+    a worker may be seconds into an engine pass, or away.
     """
 
     def __init__(self, jobs: JobQueue) -> None:
@@ -39,11 +39,13 @@ class Pictures:
         return await self._once(("card", round_.game, round_.scale), round_, CardPicture(report))
 
     async def draw(self, round_: Round, picture: Picture) -> bytes:
+        if round_.mode.contest and not round_.mode.private:
+            return await self.draw_in_bulk(picture, _DUEL_DRAWING)
         return await (self.draw_in_bulk if round_.mode.bulk else self.draw_here)(picture)
 
-    async def draw_in_bulk(self, picture: Picture) -> bytes:
+    async def draw_in_bulk(self, picture: Picture, turn: int = _BULK_DRAWING) -> bytes:
         try:
-            return (await self._jobs.run(DrawJob(picture=picture), _BULK_DRAWING)).image
+            return (await self._jobs.run(DrawJob(picture=picture), turn)).image
         except ServiceError as error:
             log.warning("Drawing without the workers: %s", error)
         return await self.draw_here(picture)

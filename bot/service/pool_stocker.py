@@ -46,6 +46,8 @@ class PoolStocker:
         self._failures: Counter[int] = Counter()
         self._wanted = asyncio.Event()
         self._stepped = asyncio.Event()
+        # One at a time, or a burst of starts would fill the database's queue ahead of guesses.
+        self._starting = asyncio.Lock()
         self._is_idle = False
 
     @property
@@ -59,7 +61,8 @@ class PoolStocker:
         try:
             while True:
                 try:
-                    return await start()
+                    async with self._starting:
+                        return await start()
                 except pool.NoGameError:
                     if self._is_idle or time.monotonic() > deadline:
                         raise

@@ -74,8 +74,8 @@ class Configuring(commands.Cog):
         options = checked(Options(seconds=parse_length(length)))
         await self._change(ctx, round_seconds=options.seconds)
 
-    @settings.command(description="Whose rating scale to use.")
-    @app_commands.describe(scale="“own” is each game's own site.")
+    @settings.command(description="Which site's games and rating scale to use.")
+    @app_commands.describe(scale="“own” mixes both sites, each game on its own scale.")
     async def scale(self, ctx: Context, scale: Literal["own", "lichess", "chesscom"]) -> None:
         await self._change(ctx, scale=None if scale == "own" else scale)
 

@@ -77,8 +77,8 @@ class Hosting(commands.Cog):
     async def forget_me(self, ctx: Context) -> None:
         confirm = ForgetButton("Delete my data", ctx.author.id, primary=True)
         await ctx.send(
-            "This deletes your guesses, scores, titles, streaks, queued games and remembered "
-            "usernames, in every server. It cannot be undone.",
+            "This deletes your guesses, scores, titles, duels, streaks, queued games and "
+            "remembered usernames, in every server. It cannot be undone.",
             view=components.view(confirm),
             ephemeral=True,
         )
