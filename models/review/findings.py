@@ -13,8 +13,11 @@ from models.review.tactics import Tactic, placed, tactic_in
 _CENTIPAWNS_A_PAWN, _MOST_PAWNS = 45, 5
 # Where this much was at stake, a pawn is not the reason.
 _MORE_THAN_A_PAWN = 280
+# With winning chances below this, a missed pawn is beside the point.
+_TOO_FAR_BEHIND = 35
 # A short search proves a mate, but its count of a long one is often too high.
 _COUNTED_MATE = 4
+_PLAIN_PLIES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,8 +70,11 @@ def what_went_wrong(study: Study, ply: int, inquiry: Inquiry | None) -> Finding 
     return None
 
 
-def what_it_achieved(study: Study, ply: int) -> Finding | None:
-    """For a sound move: the mate that it forces, or the material that it wins."""
+def what_it_achieved(study: Study, ply: int, *, is_confirmed: bool) -> Finding | None:
+    """For a sound move: the mate that it forces, or the material that it wins.
+
+    `is_confirmed` if its line comes from a deep look.
+    """
     if study.is_mate(ply):
         return Finding("is checkmate")
     board, mover, move = study.boards[ply], study.game.mover(ply), study.moves[ply]
@@ -82,7 +88,10 @@ def what_it_achieved(study: Study, ply: int) -> Finding | None:
     # Material that only pays for a lost position is no win to speak of.
     stands = now.centipawns(1000) * (1 if mover else -1)
     swing = stands - earlier.centipawns(1000) * (1 if mover else -1)
-    return Finding(str(gain)) if _agrees(max(stands, swing), gain.haul.net) else None
+    # A winning eval agrees with any claim, and the tail of a shallow line is often a blunder.
+    is_plain = is_confirmed or gain.haul.plies <= _PLAIN_PLIES
+    is_borne_out = _agrees(max(stands, swing) if is_plain else swing * 2 // 3, gain.haul.net)
+    return Finding(str(gain)) if is_borne_out else None
 
 
 def mate_in_one(board: chess.Board) -> chess.Move | None:
@@ -134,6 +143,8 @@ def _missed(study: Study, ply: int, line: Line, better: Line) -> _Gain | None:
     gain = _gain(study, ply, better) if better else None
     if gain is None or not _agrees(study.centipawns_lost(ply), gain.haul.net):
         return None
+    if gain.haul.net == 1 and (study.chance(ply, study.game.mover(ply)) or 0) < _TOO_FAR_BEHIND:
+        return None
     kept = _gain(study, ply, line)
     return gain if gain.haul.net - (kept.haul.net if kept else 0) >= min(2, gain.haul.net) else None
 
@@ -180,12 +191,17 @@ def _is_left(study: Study, ply: int, line: Line, better: Line) -> bool:
 def _losing(study: Study, ply: int, reply: chess.Move, lost: _Gain) -> Finding:
     after, haul = study.boards[ply + 1], lost.haul
     answer, victim = written(after, reply), captured(after, reply)
-    if victim and victim != chess.PAWN and haul.won[:1] == (victim,) and not haul.promotions:
-        is_clean = not captured(study.boards[ply], study.moves[ply])
-        if is_clean and haul.net >= VALUES[victim] - 1:
+    if victim and victim != chess.PAWN and not haul.promotions:
+        is_the_loss = haul.won[:1] == (victim,)
+        # A queen taken for nothing is the story, even if an engine then wins some of it back.
+        is_free = (is_the_loss and haul.net >= VALUES[victim] - 1) or (
+            exchange(after, reply) == VALUES[chess.QUEEN] and haul.net >= VALUES[chess.ROOK]
+        )
+        if is_free and not captured(study.boards[ply], study.moves[ply]):
             does = f"leaves the {placed(after, reply.to_square)} to be taken by {answer}"
             return Finding(does, "hung piece")
-        return Finding(f"loses {haul} to {answer}", "hung piece")
+        if is_the_loss:
+            return Finding(f"loses {haul} to {answer}", "hung piece")
     if lost.tactic:
         return Finding(f"allows {answer}, which {lost}", "allowed tactic")
     if haul.promotions:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import chess
 
-from models.review.commentary import FAULTS, SLIPS, Label
+from models.review.commentary import SLIPS, Label
 from models.review.labels import is_routine_capture
 from models.review.study import Study, mate_for
 
@@ -44,7 +44,7 @@ def turning_point(study: Study) -> int | None:
         last_well = max((plies for plies in own if own[plies] >= _ALL_RIGHT), default=0)
         fatal = [ply for ply in faults if ply >= last_well and study.game.mover(ply) == loser]
         if fatal:
-            return max(fatal, key=lambda ply: _at_stake(*faults[ply]))
+            return max(fatal, key=lambda ply: (ply >= study.book, _at_stake(*faults[ply])))
         if own[max(own)] <= _LOST:
             return None
     thrown = [
@@ -96,8 +96,8 @@ def _repeats(ply: int, chosen: Sequence[int], labels: Sequence[Label | None]) ->
     """A side's two slips in a row are mostly one oversight, and one great move will do."""
     if labels[ply] == "great":
         return any(labels[other] == "great" and (ply - other) % 2 == 0 for other in chosen)
-    return labels[ply] in FAULTS and any(
-        abs(ply - other) == 2 and labels[other] in FAULTS for other in chosen
+    return labels[ply] in SLIPS and any(
+        abs(ply - other) == 2 and labels[other] in SLIPS for other in chosen
     )
 
 
@@ -105,7 +105,7 @@ def _weight(study: Study, ply: int, label: Label | None) -> float:
     drop, mover = study.drop(ply) or 0, study.game.mover(ply)
     chance = study.chance(ply, mover)
     if label in SLIPS:
-        if ply < study.book and label == "inaccuracy":
+        if ply < study.book and label != "blunder":
             return 0
         is_quick_mate = mate_for(study.evals[ply], mover) == 1
         return max(drop, 15 if is_quick_mate else 1) * (1 if (chance or 0) > _LOST else 0.5)

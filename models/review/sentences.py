@@ -12,7 +12,9 @@ from models.review.tactics import name_at
 _STANDINGS = ((75, "winning"), (60, "better"), (40, "level"), (25, "worse"), (-1, "losing"))
 _HASTY_SECONDS, _LAST_SECONDS = 2, 10
 # Below this many seconds on the clock, a quick move is a need and not haste.
-_AMPLE_SECONDS = 60
+_AMPLE_SECONDS = 90
+# Everyone plays the first two moves at once.
+_FIRST_THOUGHT = 4
 
 
 def about_slip(study: Study, ply: int, inquiry: Inquiry | None) -> tuple[str, Cause | None]:
@@ -36,7 +38,7 @@ def about_sound_move(study: Study, ply: int, label: Label | None, find: Find | N
         return f"{text} is the only legal move."
     if label in ("book", None) or (label == "good" and not find):
         return _about_ordinary(study, ply, label)
-    finding = what_it_achieved(study, ply)
+    finding = what_it_achieved(study, ply, is_confirmed=find is not None)
     if label == "brilliant":
         result = finding.does if finding else _keeps(study, ply)
         does = f"offers the {name_at(board, move.from_square)} and {result}"
@@ -46,7 +48,10 @@ def about_sound_move(study: Study, ply: int, label: Label | None, find: Find | N
         usual = written(board, chess.Move.from_uci(study.choices.usual(ply)))
         does = f"{_keeps(study, ply)}, where the usual {usual} {_falls(find)}"
     elif ply and study.judgments[ply - 1] in ("mistake", "blunder"):
-        does = f"is the right answer to {written(study.boards[ply - 1], study.moves[ply - 1])}"
+        fault = written(study.boards[ply - 1], study.moves[ply - 1])
+        does = (
+            f"is {'the right' if study.engine_move(ply) == move else 'a strong'} answer to {fault}"
+        )
     else:
         does = "is the best move" if study.engine_move(ply) == move else "is accurate"
     found = f" {_share(study.choices.played(ply), 'find', 'it')}" if study.choices else ""
@@ -171,7 +176,13 @@ def _share(chance: float, verb: str, move: str) -> str:
 def _clock(game: Game, ply: int) -> str:
     """Electronic boards' clocks jump and stick, so over the board nothing is said."""
     control = game.time_control
-    if ply < 2 or not game.clocks or not control or control.daily or game.over_the_board:
+    if (
+        ply < _FIRST_THOUGHT
+        or not game.clocks
+        or not control
+        or control.daily
+        or game.over_the_board
+    ):
         return ""
     had, has = game.clocks[ply - 2], game.clocks[ply]
     if had is None or has is None:

@@ -11,7 +11,7 @@ from models.accuracy.lichess import lichess_accuracy
 from models.accuracy.phases import divide
 from models.rating.ratings import TellingMove
 from models.review.commentary import FAULTS, PRAISE
-from models.review.reviewing import brief_review
+from models.review.reviewing import brief_review, full_review
 from models.review.study import Advice, Study
 from models.review.tactics import tactic_in
 from tests.support.samples import EXAMPLE
@@ -41,8 +41,8 @@ def with_evals(text, centipawns, **changes):
     return replace(read_game(text), evals=evals, **changes)
 
 
-def reviewed(game, choices=None, adviser=None, review=brief_review):
-    return review(Study(game, lichess_accuracy(game, divide(game)), choices), adviser)
+def reviewed(game, choices=None, adviser=None):
+    return brief_review(Study(game, lichess_accuracy(game, divide(game)), choices), adviser)
 
 
 def full(scorer, text):
@@ -168,3 +168,18 @@ def test_no_slip_is_said_to_raise_a_guess_and_no_best_move_to_lower_one(scorer):
     telling = tuple(TellingMove(ply, points) for ply in (blunder, mate) for points in (9, -9))
     report = replace(report, ratings=replace(report.ratings, telling=telling))
     assert report.telling_moves() == [TellingMove(blunder, -9), TellingMove(mate, 9)]
+
+
+def test_theory_is_not_the_story_of_a_game_that_a_blunder_decided():
+    text = "e4 e5 Nf3 Nc6 Bc4 Nf6 Ng5 d5 exd5 Nxd5 Nxf7 Kxf7 Qf3+ Ke8 Bxd5 Qxd5 1-0"
+    review = reviewed(with_evals(text, [0] * 9 + [130] * 4 + [210, 210, 500]))
+    assert review.moves[9].label == "mistake" and not review.moment_at(9)
+    assert review.turning_point == 15
+
+
+def test_a_blunder_at_the_end_of_a_shallow_line_is_not_what_a_move_wins():
+    text = "1. e4 e5 2. Nf3 Nf6 3. a3 Ng4 4. h3 a6 5. hxg4 h6 6. Nxe5 *"
+    line = ("f3e5", "a6a5", "a3a4", "f8a3", "a1a3")
+    game = with_evals(text, [600] * 11, lines=(*[None] * 10, line))
+    review = full_review(Study(game, lichess_accuracy(game, divide(game)), None), None, None)
+    assert "bishop" not in review.moves[10].text and review.moves[10].label == "best"

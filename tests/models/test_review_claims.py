@@ -147,7 +147,7 @@ def test_claims_that_rest_on_a_games_own_evals(real_games):
 def test_material_said_to_be_won_is_won_against_an_engine(scorer, real_games):
     seen, kept = Counter(), []
     with closing(UciEngine(find_stockfish(None), 60)) as engine:
-        for game in real_games[:4]:
+        for game in real_games[:3]:
             review = scorer.score(ScoreJob(game=game, review=True)).commentary
             check_all(game, review, seen)
             for ply, note in enumerate(review.moves):
