@@ -98,7 +98,7 @@ def by_phase(report: Report) -> str | None:
     return f"Accuracy by phase (White/Black): {', '.join(parts)}" if len(parts) > 1 else None
 
 
-def real_ratings(report: Report) -> str | None:
+def real_ratings(report: Report, *, with_misses: bool = True) -> str | None:
     """The listed ratings, and how far off the model was."""
     parts = []
     for color in (chess.WHITE, chess.BLACK):
@@ -108,7 +108,7 @@ def real_ratings(report: Report) -> str | None:
         details = ["provisional"] if player.provisional else []
         if report.is_converted:
             details.append(f"about {actual} on this scale")
-        if report.ratings:
+        if report.ratings and with_misses:
             miss = report.ratings.side(color).guess - actual
             details.append(
                 f"guess {abs(miss)} too {'high' if miss > 0 else 'low'}" if miss else "spot on"

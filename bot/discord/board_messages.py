@@ -58,13 +58,14 @@ def leaderboard(board: Leaderboard, span: Span, asker: int) -> Message:
     text.append(_own_place(own, board.players + 1))
     if board.server:
         text.append(_against_the_model(board.server))
+    dates = _dates(board.season) if span == "season" else []
     table = TablePicture(
         title,
         f"Page {board.page + 1} of {board.pages}" if board.pages > 1 else "",
         ("Rounds", "Off by", "v model", "Points"),
         [_table_row(row, is_own=row is own) for row in board.rows],
         _HELD_DOWN,
-        " · ".join([counted(board.players, "player"), *_dates(board.season)[: span == "season"]]),
+        " · ".join([f"{counted(board.players, 'player')} and the model", *dates]),
     )
     lines = [f"{row.rank}. {row.name}: {row.skill:.0f} in {_rounds(row)}" for row in board.rows]
     return Message("\n".join(text), table, (*lines, _HELD_DOWN))
@@ -76,7 +77,7 @@ def terms(season: Season) -> str:
     text = f"Its last day is {season.last_day:%A} {_day(season.last_day)}."
     if every := season.every:
         length = counted(every.count, every.unit) if every.count > 1 else every.unit
-        text += f" After that a new one begins every {length}."
+        text += f" Seasons repeat every {length}."
     return text
 
 
@@ -147,7 +148,7 @@ def weekly_post(recap: Recap) -> str:
             f"🎯 **Best guess:** {escape(best.guess.name)} said {best.guess.guess} in "
             f"{_link(best.round)}, {f'off by {miss}' if miss else 'spot on'}.",
             f"😮 **Biggest surprise:** the players of {_link(surprise.round)} were rated {answer}. "
-            f"The crowd said {surprise.guess.guess}, and the model {surprise.round.model}.",
+            f"This server said {surprise.guess.guess}, and the model {surprise.round.model}.",
             f"🤖 {_against_the_model(recap.server)}",
         ]
     )
@@ -196,7 +197,7 @@ def _rung(rung: Rung) -> tuple[str, ...]:
 
 def _own_place(own: Standing | None, rows: int) -> str:
     if own is None:
-        return "You are not on this board."
+        return "You have no score here. A guess counts once its round is revealed."
     text = f"{escape(own.name)} is **{_ordinal(own.rank)}** of {rows} with {own.skill:.0f}"
     mean = round(own.points / own.rounds)
     if own.rounds < _NEWCOMER_ROUNDS and mean > round(own.skill):
@@ -231,7 +232,7 @@ def _dates(season: Season) -> list[str]:
     end = f"{last.day} {last:%b %Y}"
     if first == last:
         return [end]
-    return [f"{first.day} {first:%b} to {end}" if first else f"until {end}"]
+    return [f"{first.day} {first:%b} to {end}" if first else f"last day {end}"]
 
 
 def _day(day: date) -> str:

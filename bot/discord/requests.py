@@ -8,6 +8,7 @@ import discord
 from pydantic import BaseModel, Field, TypeAdapter
 
 from bot.discord.replies import DISCONNECTED
+from bot.discord.typos import nearest
 from bot.service.profiles import PROFILE_GAMES
 from bot.service.readers import Reader
 from bot.service.reading import check_size, unpack
@@ -27,6 +28,8 @@ _NAME, _LINK = r"([@\w-]+|<@!?\d+>)", r"(\S*chess\.com/\S+)"
 _LINK_AND_NAME = re.compile(rf"{_LINK}\s+{_NAME}|{_NAME}\s+{_LINK}")
 _SITE_OPTION = re.compile(rf"(?<!\S)(?:--)?(?:site[:= ]|on )\s*({_SITE})(?!\S)", re.I)
 _SCALE_OPTION = re.compile(rf"(?<!\S)(?:--)?scale[:= ]\s*({_SITE}|fide)(?!\S)", re.I)
+_ANY_SCALE = r"(?:--)?scale[:= ]\s*([a-z.]{2,20})"
+_SCALE_AT_AN_END = re.compile(rf"^{_ANY_SCALE}(?!\S)|\s{_ANY_SCALE}$", re.I)
 _COUNT = re.compile(r"(?<!\S)(?:last\s+)?(-?\d{1,9})(?:\s+games)?(?!\S)", re.I)
 _VERSUS = ("v", "vs", "vs.", "versus", "against", "-")
 _MOST_FILES = 3
@@ -96,6 +99,8 @@ def parse_guess_request(text: str) -> GuessRequest:
             request.number = int(option[2] or request.number)
             request.user = option[3] or request.user
             text = (text[: option.start()] + text[option.end() :]).strip()
+    if unknown := _SCALE_AT_AN_END.search(text if len(text) < 200 else f"{text[:60]} {text[-60:]}"):
+        raise _misread(unknown[1] or unknown[2], "A scale is lichess, chesscom or fide.")
     if len(text) < 400 and (last := _LAST.fullmatch(text)):
         if _is_speed(last[2] or ""):
             raise InputError(
@@ -158,11 +163,17 @@ def _player_options(text: str, bare_site_is: Literal["site", "scale"]) -> dict[s
         elif "user" not in chosen:
             chosen["user"] = word
         else:
-            raise InputError(
+            raise _misread(
+                word,
                 "Give one username, then if you like a speed, site chesscom, or a scale: "
-                "lichess, chesscom or fide."
+                "lichess, chesscom or fide.",
             )
     return chosen
+
+
+def _misread(word: str, rule: str) -> InputError:
+    near = nearest(word, [*get_args(Speed), *get_args(Scale)])
+    return InputError(f"Did you mean {near}? {rule}" if near else rule)
 
 
 def _taken(option: re.Pattern[str], text: str) -> tuple[str | None, str]:

@@ -9,6 +9,7 @@ from bot.discord.round_messages import Attachment, setting, title
 from bot.discord.text import clip, escape
 from bot.rounds.duels import Contest, Duel, Ending, closer
 from bot.rounds.guesses import DISCORD_MEDIAN_ID, MODEL_ID
+from bot.rounds.points import PHANTOM_POINTS, PHANTOM_ROUNDS
 from bot.rounds.results import BoardMove, MyResult, Result
 from bot.rounds.round import Round
 from bot.service.pictures import Pictures
@@ -19,6 +20,8 @@ from workers.report import Report
 _CLOSEST = 5
 _WINNERS_NAMED = 8
 _MOMENTS = 3
+# A good move that more players than this find gives nothing away.
+_OBVIOUS = 0.4
 # A smaller shift in the model's guess is not worth a line.
 _LEAST_SHIFT = 20
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
@@ -107,8 +110,9 @@ def _guesses(result: Result) -> list[str]:
     if median := _median(result):
         lines.append(f"The crowd's median was {median}, {_miss(result, median)}.")
     lines += [
-        f"{place}. {escape(each.name)}: {each.guess}, {wording.counted(each.points or 0, 'point')}"
-        for place, each in enumerate(ranked[:_CLOSEST], 1)
+        f"{result.place_of(each)}. {escape(each.name)}: {each.guess}, "
+        f"{wording.counted(each.points or 0, 'point')}"
+        for each in ranked[:_CLOSEST]
     ]
     return [*lines, _winners(result), *_left_off_the_boards(result)]
 
@@ -173,7 +177,11 @@ def _entrants(result: Result) -> tuple[list[Entrant], str]:
 def _giveaways(report: Report) -> list[str]:
     """The move that most moved the model's guess, the turning point, and the best find."""
     commentary = report.commentary
-    told = {each.ply: each.text for each in commentary.moments} if commentary else {}
+    told = {
+        each.ply: each.text
+        for each in (commentary.moments if commentary else ())
+        if not (commentary and each.good and (commentary.moves[each.ply].chance or 0) > _OBVIOUS)
+    }
     telling = sorted(report.telling_moves(), key=lambda t: -abs(t.points))
     shifts = {each.ply: each.points for each in telling if abs(each.points) >= _LEAST_SHIFT}
     best = commentary and commentary.best_moment()
@@ -205,7 +213,7 @@ def _giveaways(report: Report) -> list[str]:
 def _source(result: Result, report: Report, lichess_url: str) -> list[str]:
     game = report.game
     lines = []
-    if real := wording.real_ratings(report):
+    if real := wording.real_ratings(report, with_misses=False):
         lines.append(f"Real ratings: {real}")
     if game.over_the_board and report.actual_mean != result.round.answer:
         lines.append(
@@ -290,7 +298,11 @@ def _board_move(move: BoardMove) -> str:
     before, after = move.before, move.after
     place = f"**{_ordinal(after.place)}**"
     if before is None:
-        return f"You join the season's board in {place} place, with a mean of {after.mean}."
+        return (
+            f"You join the season's board in {place} place, with a mean of {after.mean}. "
+            f"Everyone starts with {PHANTOM_ROUNDS} imaginary rounds of {PHANTOM_POINTS} points, "
+            "which count for less as you play."
+        )
     if before.place == after.place:
         step = f"you stay {place}"
     else:

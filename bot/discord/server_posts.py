@@ -12,12 +12,11 @@ from bot.discord.text import escape
 from bot.rounds.posts import Lane, PostKind
 from bot.rounds.season_terms import Season
 from bot.service import seasons, weekly
-from bot.service.starting import PATIENCE
 
 log = logging.getLogger(__name__)
 _NO_GAME = (
-    f"I could not get a game for that round within {PATIENCE // 60} minutes. "
-    "Try again later, or bring one of your own with `/submit`."
+    "I could not get a game for that round. Try again later or with other options, "
+    "or bring a game of your own with `/submit`."
 )
 
 

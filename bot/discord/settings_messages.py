@@ -12,6 +12,7 @@ from bot.rounds.weekly import RECAP_SLOT, Slot
 from bot.service.settings_input import WEEKDAYS
 from bot.wording import counted
 from games.game import SITE_NAMES
+from models.rating.scales import SCALE_NAMES
 
 
 def described(
@@ -81,7 +82,8 @@ def _series(settings: GuildSettings, now: float) -> str:
     if series is None:
         return "off"
     options, moment = series.options, series.slot.next(settings.zone, now)
-    games = " ".join(filter(None, [str(options.rounds), options.speed, "games"]))
+    site = options.site and SCALE_NAMES[options.site]
+    games = " ".join(filter(None, [str(options.rounds), site, options.speed, "games"]))
     place = settings.round_thread or series.channel
     return f"{games}, {_weekly(series.slot)} in <#{place}>, next <t:{moment:.0f}:R>"
 

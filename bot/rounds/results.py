@@ -44,6 +44,11 @@ class Result:
         own = (each for each in self.guesses if each.kind == kind and each.ranked)
         return sorted(own, key=lambda each: self.miss(each.guess))
 
+    def place_of(self, guess: Guess) -> int:
+        """Equal misses share a place."""
+        miss = self.miss(guess.guess)
+        return 1 + sum(self.miss(each.guess) < miss for each in self.closest(guess.kind))
+
     def beat_the_model(self, kind: GuesserKind) -> list[Guess]:
         limit = self.miss(self.round.model)
         return [each for each in self.closest(kind) if self.miss(each.guess) < limit]
@@ -80,11 +85,7 @@ class MyResult:
 
     @property
     def place(self) -> int:
-        """Equal misses share a place."""
-        miss = self.result.miss
-        return 1 + sum(
-            miss(each.guess) < miss(self.own.guess) for each in self.result.closest("discord")
-        )
+        return self.result.place_of(self.own)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 from bot.rounds.daily import next_moment
 from bot.rounds.guild import GuildSettings
 from bot.rounds.posts import Lane, Post, PostKind
-from bot.service import seasons, weekly
+from bot.service import rounds, seasons, weekly
 from bot.storage import exposure, guilds, outbox, privacy, starts
 from bot.storage.database import Connection
 from bot.storage.guilds import all_settings
@@ -23,6 +23,7 @@ __all__ = [
     "note_present",
     "purge",
     "set_barred",
+    "void_round",
     "welcome",
 ]
 
@@ -52,6 +53,11 @@ def change_settings(
 
 def set_barred(db: Connection, guild: int, member: int, *, barred: bool) -> None:
     guilds.set_flag(db, guild, "barred", member, on=barred)
+    seasons.review_crown(db, guild)
+
+
+def void_round(db: Connection, guild: int, round_id: int, now: float) -> None:
+    rounds.void(db, guild, round_id, now)
     seasons.review_crown(db, guild)
 
 

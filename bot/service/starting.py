@@ -13,7 +13,7 @@ from bot.storage import guilds, outbox, pool, starts
 from bot.storage.database import Connection
 from games.errors import InputError
 
-PATIENCE = 300
+PATIENCE, _PATIENCE_FOR_A_KIND = 300, 45
 _RETRY_SECONDS = 1
 
 
@@ -35,15 +35,16 @@ def start(db: Connection, wish: Wish, *, is_host: bool, pool_fetches: bool) -> R
 def start_waiting(db: Connection, wish_id: int, now: float) -> None:
     wish = starts.by_id(db, wish_id)
     assert wish
-    if abs(now - wish.asked) > PATIENCE:
-        outbox.owe(db, Post(PostKind.NO_GAME, wish_id, wish.guild, wish.channel, Lane.LIVE), now)
-    else:
-        with suppress(InputError):  # Something else has taken the channel meanwhile.
-            try:
-                _open(db, wish, now)
-            except NoGameError:
+    waited = abs(now - wish.asked)
+    with suppress(InputError):  # Something else has taken the channel meanwhile.
+        if waited > PATIENCE or not _try_to_open(db, wish, now):
+            # A pool with games, and no more on their way, lacks the kind that was asked for.
+            has_settled = pool.count_fresh(db) and not pool.next_unscored(db)
+            if waited <= (_PATIENCE_FOR_A_KIND if has_settled else PATIENCE):
                 starts.keep(db, wish, now + _RETRY_SECONDS)
                 return
+            post = Post(PostKind.NO_GAME, wish_id, wish.guild, wish.channel, Lane.LIVE)
+            outbox.owe(db, post, now)
     starts.drop(db, wish.guild, wish.channel)
 
 
@@ -62,6 +63,13 @@ def stop_waiting(db: Connection, wish: Wish, now: float) -> None:
 def _open(db: Connection, wish: Wish, now: float) -> Round:
     mode = mode_for(wish.options)
     return rounds.start(db, mode, wish.guild, wish.channel, wish.starter, wish.options, now)
+
+
+def _try_to_open(db: Connection, wish: Wish, now: float) -> Round | None:
+    try:
+        return _open(db, wish, now)
+    except NoGameError:
+        return None
 
 
 def _check_cooldown(db: Connection, wish: Wish) -> None:

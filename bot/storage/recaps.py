@@ -33,12 +33,14 @@ def best_guess(db: Connection, guild: int, period: str) -> tuple[int, Guess] | N
 
 
 def worst_median(db: Connection, guild: int, period: str) -> tuple[int, Guess] | None:
-    """With its round."""
+    """With its round. One that only one member played is taken only if all were so."""
     row = db.execute(
         f"""SELECT round, crowd, member, name, guess, points
         FROM rounds CROSS JOIN guesses ON round = rounds.id
         WHERE {_OF_THE_WEEK} AND crowd = 'median' AND member = {DISCORD_MEDIAN_ID}
-        ORDER BY abs(guess - answer) DESC LIMIT 1""",
+        ORDER BY (SELECT count(*) > 1 FROM guesses AS made
+            WHERE made.round = rounds.id AND made.crowd = 'discord') DESC,
+            abs(guess - answer) DESC LIMIT 1""",
         {"guild": guild, "period": period},
     ).fetchone()
     return (row["round"], Guess(*row[1:])) if row else None

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from workers.drawing.canvas import BLUE, GOLD, MARGIN, MUTED, RULE, WIDTH, Box, Canvas
+from workers.drawing.canvas import BLUE, GOLD, MUTED, RULE, Box, Canvas
+from workers.drawing.parts import MARGIN, WIDTH, draw_footer
 
 _MOST_ROUNDS = 40
 
@@ -11,8 +12,8 @@ _MOST_ROUNDS = 40
 def draw_record(name: str, errors: Sequence[tuple[int, int]]) -> bytes:
     """`errors` are the member's and the model's, signed, oldest first."""
     errors = errors[-_MOST_ROUNDS:]
-    canvas = Canvas(680)
-    canvas.fitted((MARGIN, 72), name, 40, 620, fallback="A member")
+    canvas = Canvas(710, WIDTH)
+    canvas.fitted((MARGIN, 72), name, 40, 440, fallback="A member")
     used = canvas.text((WIDTH - MARGIN, 72), "▼ the model", 32, BLUE, "r")
     canvas.text((WIDTH - MARGIN - used - 30, 72), "● their guess", 32, GOLD, "r")
     box = Box(MARGIN, 104, WIDTH - 2 * MARGIN, 536)
@@ -32,8 +33,8 @@ def draw_record(name: str, errors: Sequence[tuple[int, int]]) -> bytes:
         for index, (own, model) in enumerate(errors):
             x = area.width * (index + 0.5) / len(errors)
             plot.line([(x, y(0)), (x, y(own))], "#8a6f2e", 4)
-            plot.dot((x, y(own)), 11, GOLD)
-            plot.triangle((x, y(model)), 12, BLUE, up=False)
+            plot.dot((x, y(own)), 9, GOLD)
+            plot.triangle((x, y(model)), 11, BLUE, up=False)
     for tick in ticks:
         label = f"{tick:+}" if tick else "exact"
         canvas.text((area.left - 16, area.top + y(tick) + 10), label, 28, MUTED, "r")
@@ -41,4 +42,5 @@ def draw_record(name: str, errors: Sequence[tuple[int, int]]) -> bytes:
     canvas.text((box.left + 24, box.bottom - 22), "Too low", 28, MUTED)
     caption = f"last {len(errors)} rounds, oldest first" if len(errors) > 1 else "one round"
     canvas.text((box.right - 24, box.bottom - 22), caption, 28, MUTED, "r")
+    draw_footer(canvas, "")
     return canvas.png()

@@ -113,9 +113,11 @@ def _draw_guesses(canvas: Canvas, box: Box, reveal: RevealPicture) -> None:
 
 def _draw_closest(canvas: Canvas, box: Box, reveal: RevealPicture) -> None:
     canvas.panel(box)
+    misses = [abs(each.guess - reveal.answer) for each in reveal.closest]
     for index, placing in enumerate(reveal.closest):
         y = box.top + 56 + index * _ROW
-        canvas.text((box.left + 24, y), f"{index + 1}.", 34, MUTED)
+        place = misses.index(misses[index]) + 1
+        canvas.text((box.left + 24, y), f"{place}.", 34, MUTED)
         canvas.fitted((box.left + 76, y), placing.name, 34, 410, fallback="A member")
         canvas.text((box.left + 600, y), str(placing.guess), 34, TEXT, "r", bold=True)
         if abs(placing.guess - reveal.answer) < abs(reveal.model - reveal.answer):

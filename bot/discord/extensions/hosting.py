@@ -12,7 +12,7 @@ from bot.discord import components
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Context, Interaction, check_host, guild_id, send_privately
 from bot.discord.text import escape
-from bot.service import boards, guilds, rounds
+from bot.service import boards, guilds
 from games.errors import InputError
 
 _FILE_BYTES = 8 * 2**20
@@ -41,7 +41,7 @@ class Hosting(commands.Cog):
         number = round.removeprefix("#")
         if not (number.isdecimal() and len(number) < 12):
             raise InputError("Give the round's number, as in: void 12.")
-        await self.app.run(rounds.void, guild_id(ctx), int(number), self.app.clock())
+        await self.app.run(guilds.void_round, guild_id(ctx), int(number), self.app.clock())
         await ctx.send(f"Round #{int(number)} is void, and its points are off the boards.")
 
     @commands.hybrid_command(description="Hosts: shut a member out of rounds and boards.")

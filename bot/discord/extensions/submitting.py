@@ -91,7 +91,7 @@ class Submitting(commands.Cog):
         # Knowing who submitted a game hints at its rating, so the list leaves that out.
         queued = await self.app.run(submissions.queue, guild_id(ctx))
         lines = [
-            f"`{place:>2}` entry {each.id}, {each.speed or 'no time control'}"
+            f"{place}. A {each.speed + ' ' if each.speed else ''}game (entry {each.id})"
             for place, each in enumerate(queued[:_QUEUE_SHOWN], 1)
         ]
         if len(queued) > _QUEUE_SHOWN:

@@ -93,6 +93,8 @@ async def test_a_mistake_gets_the_nearest_right_form(club):
         ("reveal dialy", "Did you mean `!reveal daily`?"),
         ("daily on", "Did you mean `!daily ping on`?"),
         ("round blits", "Did you mean blitz?"),
+        ("guess https://lichess.org/Qx7m0001 scale chescom", "Did you mean chesscom?"),
+        ("profile heron rapdi", "Did you mean rapid?"),
         ("void", "missing its “round”. For example: `!void 12`"),
         ("queue skip two", "“Place” takes a whole number, not “two”"),
         ("stats Nobody", "The member “Nobody” was not found"),

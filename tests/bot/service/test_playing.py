@@ -95,3 +95,8 @@ def test_a_server_is_deleted_only_after_the_grace_period(run):
     advance(run, NOW + 8 * 86400)
     for table in ("series", "rounds", "guesses", "standings"):
         assert column(run, f"SELECT count(*) FROM {table}") == [0]
+
+
+def test_equal_misses_share_a_place(run):
+    result, _ = run(boards.result_of, play(run, a=5, b=30, c=-30, d=90).id)
+    assert [result.place_of(each) for each in result.closest("discord")] == [1, 2, 2, 4]

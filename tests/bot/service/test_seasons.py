@@ -71,6 +71,7 @@ def test_pages_hold_every_row_once_and_always_the_askers(run):
 def test_the_weekly_post_is_owed_once_and_tells_its_own_week(run):
     configure(run, recap_channel=CHANNEL)
     close, wild = play(run, a=3, b=-40), play(run, a=500, b=700)
+    play(run, a=900)  # One wild guess is no surprise to a crowd.
     play(run, MONDAY_MORNING - 3600, c=0)
     for now in (MONDAY_MORNING, MONDAY_MORNING + 60):
         advance(run, now)
@@ -78,7 +79,7 @@ def test_the_weekly_post_is_owed_once_and_tells_its_own_week(run):
     advance(run, MONDAY_MORNING + DAY)
     (week,) = owed(run, "recap")
     recap = run(weekly.recap, GUILD, week)
-    assert (recap.monday, recap.players, recap.server.rounds) == (date(2027, 1, 11), 2, 2)
+    assert (recap.monday, recap.players, recap.server.rounds) == (date(2027, 1, 11), 2, 3)
     assert (recap.best.guess.name, recap.best.round.id) == ("a", close.id)
     assert (recap.surprise.round.id, recap.surprise.guess.guess) == (wild.id, wild.answer + 600)
     advance(run, MONDAY_MORNING + 15 * DAY)
@@ -165,3 +166,12 @@ def test_a_round_waits_for_the_pools_first_game_but_not_for_ever(database, score
     assert column(run, "SELECT starter FROM waiting_rounds") == [None]
     advance(run, NOW + starting.PATIENCE + 2)
     assert len(owed(run, "no-game")) == 1 and not column(run, "SELECT id FROM waiting_rounds")
+
+
+def test_a_round_that_no_game_fits_stops_waiting_sooner(database, scorer):
+    run, wish = database.run_now, Wish(GUILD, CHANNEL, 9, Options("classical"), NOW)
+    assert run(starting.start, wish, is_host=False, pool_fetches=True) is None
+    stock(database, scorer, count=1)
+    for seconds, posts in ((40, 0), (50, 1)):
+        advance(run, NOW + seconds)
+        assert len(owed(run, "no-game")) == posts
