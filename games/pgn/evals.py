@@ -21,6 +21,7 @@ _DECISIVE_CP = 500
 _FEWEST_FLIPS = 6
 _SMOOTHER = 2
 _SEES_A_MATE_CP = 300
+_FEWEST_MOVES, _LEAST_GAIN_CP, _GAIN_OVER_LOSS = 8, 300, 2
 
 
 def evals_from(comments: Sequence[str]) -> Evals | None:
@@ -61,8 +62,29 @@ def change_sides(evals: Evals) -> bool:
     return as_written > _SMOOTHER * sum(abs(one + two) for one, two in pairs)
 
 
-def favour_the_mated(evals: Evals, mated: chess.Color) -> bool:
-    """Whether they are from Black's side: no engine misses a mate in one."""
+def are_blacks(evals: Evals, start: chess.Board, final: chess.Board) -> bool:
+    """Whether they are from Black's side throughout."""
+    return _rise_with_each_move(evals, start.turn) or (
+        final.is_checkmate() and _favour_the_mated(evals, final.turn)
+    )
+
+
+def _rise_with_each_move(evals: Evals, first_mover: chess.Color) -> bool:
+    """A move can only keep or spoil its player's eval. From the wrong side, errors are gains."""
+    gains = [
+        (after.centipawns(_DECISIVE_CP) - before.centipawns(_DECISIVE_CP))
+        * (1 if (ply % 2 == 0) == first_mover else -1)
+        for ply, (before, after) in enumerate(pairwise(evals), 1)
+        if before and after
+    ]
+    if len(gains) < _FEWEST_MOVES:
+        return False
+    gained, lost = sum(each for each in gains if each > 0), -sum(each for each in gains if each < 0)
+    return gained >= _LEAST_GAIN_CP and gained > _GAIN_OVER_LOSS * lost
+
+
+def _favour_the_mated(evals: Evals, mated: chess.Color) -> bool:
+    """No engine misses a mate in one."""
     last = evals[-2] if len(evals) > 1 else None
     cp = last.centipawns(_DECISIVE_CP) if last else 0
     return (cp if mated == chess.WHITE else -cp) >= _SEES_A_MATE_CP

@@ -25,6 +25,7 @@ _AFTER_A_FALSE_END = re.compile(
 )
 _ONLY_MOVES = re.compile(rf"(?>(?:[\s;]*+{MOVE})+)[\s;]*+(?:1-0|0-1|1/2-1/2|\*)?\s*")
 _HALF_A_MOVE = re.compile(r"[KQRBN]x\w?|[KQN][a-h]|R[a-dfgh]|[a-h]x[a-h]|(?i:castles?)")
+_OPENS_A_LINE = re.compile(rf"(?P<gap>[\n`][\s`]*+){MOVE}[!?,]*[ \t]*\Z")
 _MORE_TEXT = re.compile(r"\s*+\S")
 _ASIDE = re.compile(r"\{[^{}]*\}|\([^()]*\)")
 _WHITES_NUMBER = re.compile(r"(?<![\w.:/-])(\d{1,4})(?:\s?\\?[.)](?!\s?\.)|\s)")
@@ -81,7 +82,8 @@ class Scoresheet:
     comments: list[str] = field(default_factory=lambda: [""])
     result: Result | None = None
     fault: str | None = None
-    has_moves_in_chat: bool = False
+    # Chat follows the moves, and where they end is open to doubt.
+    has_unsure_end: bool = False
     is_in_a_sentence: bool = False
     follows_quoted_moves: bool = False
 
@@ -255,8 +257,19 @@ def _may_be_a_move(word: str, in_a_sentence: bool) -> bool:
 
 
 def _end_in_chat(sheet: Scoresheet, token: re.Match[str], kind: str, end: int) -> int:
-    chat = token.string[token.start(kind) : min(end, token.end() + 200)]
-    sheet.has_moves_in_chat = any(map(_MOVE.fullmatch, chat.split()))
+    text, start = token.string, token.start(kind)
+    chat = text[start : min(end, token.end() + 200)]
+    sheet.has_unsure_end = any(map(_MOVE.fullmatch, chat.split()))
+    last = len(sheet.moves) - 1
+    if last and last not in sheet.numbers:
+        # The last move may be the chat's first word, as in "Bb5 was better".
+        opening = _OPENS_A_LINE.search(text, max(0, start - 40), start)
+        lacks_its_number = {last - 2, last - 4} <= sheet.numbers.keys()
+        if opening and (
+            lacks_its_number or "`" in opening["gap"] or opening["gap"].count("\n") > 1
+        ):
+            sheet.moves.pop()
+        sheet.has_unsure_end |= bool(opening) or lacks_its_number
     return token.end()
 
 

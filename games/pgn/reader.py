@@ -10,7 +10,7 @@ from games.game import Game, Result
 from games.pgn import tags, time_controls, venues
 from games.pgn.clocks import clocks_from, first_clock
 from games.pgn.endings import ending
-from games.pgn.evals import change_sides, evals_from, favour_the_mated
+from games.pgn.evals import are_blacks, change_sides, evals_from
 from games.pgn.movetext import CUT_OFF, Scoresheet, parse_result
 from games.pgn.notation import play
 
@@ -41,7 +41,7 @@ def game_from_sheet(sheet: Scoresheet) -> Game:
     result = _checked_result(sheet, game.result, final)
     is_usual_start = start.fen() == chess.STARTING_FEN and not start.chess960
     may_be_cut = result != "*" and sheet.result is None and not final.is_game_over()
-    if game.evals and final.is_checkmate() and favour_the_mated(game.evals, final.turn):
+    if game.evals and are_blacks(game.evals, start, final):
         game = replace(game, evals=None, notes=(*game.notes, _FLIPPING_EVALS))
     return replace(
         game,
@@ -141,8 +141,8 @@ def _notes(sheet: Scoresheet, may_be_cut: bool) -> tuple[str, ...]:
     last = (len(sheet.moves) + 1) // 2
     if sheet.follows_quoted_moves:
         return ("I took the few moves before this game for chat.",)
-    if sheet.has_moves_in_chat:
-        return (f"I read up to move {last}, and took the words after it for chat.",)
+    if sheet.has_unsure_end:
+        return (f"I read up to move {last} ({sheet.moves[-1]}), and took the rest for chat.",)
     if may_be_cut:
         return (f"The moves stop at move {last} with no result after them; is the paste whole?",)
     return ()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from games.game import Eval
+from games.game import Eval, Game
 from games.pgn import read_game
 from games.pgn.writing import write_pgn
 from tests.support.samples import EXAMPLE
@@ -94,3 +94,12 @@ def test_two_engines_that_both_like_their_own_game_at_first():
 
 def test_blunders_traded_for_a_while_are_believed():
     assert with_evals([20, 30, 90, 100] + [300, 320] * 8 + [-450, 480] * 4 + [470, 500] * 2)
+
+
+@pytest.mark.parametrize("first_ply", [0, 1], ids=["White starts", "Black starts"])
+def test_blacks_evals_are_noticed_in_a_game_that_ends_without_mate(first_ply):
+    whites = tuple(map(Eval, [20, 30, 25, 240, 230, 235, 90, 520, 510, 530][first_ply:]))
+    start = EXAMPLE.board(first_ply).fen() if first_ply else None
+    game = Game(EXAMPLE.moves[first_ply:10], result="1-0", start_fen=start)
+    for evals, read in ((whites, whites), (turned(whites, range(10)), None)):
+        assert read_game(write_pgn(replace(game, evals=evals))).evals == read

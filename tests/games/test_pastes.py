@@ -113,6 +113,33 @@ def test_the_moves_and_the_tags(text):
     assert list(read_games(text)) == [GAME]
 
 
+@pytest.mark.parametrize(
+    ("moves", "chat"),
+    [
+        (MOVES, "\nNc3 is what I would play next"),
+        (MOVES, "\nNf6 was my first mistake"),
+        (BARE, "\n\nNc3, or is that bad?"),
+        (f"```\n{BARE}", "\n``` Nc3 is next, no?"),
+        (MOVES.removesuffix(" Nd4"), "\n\nNd4 was what I feared"),
+    ],
+)
+def test_chat_that_opens_with_a_move_is_no_part_of_the_game(moves, chat):
+    game = read_game(moves + chat)
+    assert game.moves == read_game(moves).moves and "took the rest for chat" in game.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        (MOVES.replace(" Nd4", "\nNd4 what elo?"), "11 (Nd4)"),
+        (f"{MOVES} Nc3 what elo?", "12 (Nc3)"),
+    ],
+)
+def test_a_last_move_that_may_be_chat_is_named(text, last):
+    assert f"up to move {last}" in read_game(text).notes[0]
+    assert read_game(f"{MOVES} what elo?").notes == ()
+
+
 @pytest.mark.parametrize("draw", ["0,5-0,5", "0.5-0.5", "0.5 - 0.5", ".5-.5", "½:½", "1/2"])
 def test_a_draw(draw):
     game = read_game(PGN.replace("1-0", draw))
