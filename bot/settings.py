@@ -125,6 +125,10 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
+    # A hardened container's user may have no home, and then asking for any of its folders raises.
+    # Docker gives such a user "/", which is only unwritable.
+    if not Path(os.path.expanduser("~")).is_absolute():  # noqa: PTH111 - Path's would raise.
+        os.environ["HOME"] = "/"
     try:
         return Settings(**_from_dotenv(Path(".env")))  # type: ignore[arg-type]
     except ValidationError as error:

@@ -1,7 +1,9 @@
 """Settings as people save them."""
 
+import os
 from pathlib import Path
 
+import platformdirs
 import pytest
 
 from bot.service.sites import Sites
@@ -21,6 +23,13 @@ def test_a_dotenv_as_windows_saves_it(tmp_path, encoding):
     settings = load_settings()
     assert settings.discord_token.get_secret_value() == "abc" and settings.redis_url is None
     assert settings.lichess_url == "http://127.0.0.1:9"  # The environment wins.
+
+
+def test_a_user_with_no_home_has_settings_and_a_cache_folder(monkeypatch):
+    monkeypatch.setattr(os, "environ", {})
+    monkeypatch.setattr(os, "getuid", lambda: 2**31 - 7)
+    assert load_settings().database.is_absolute()
+    assert platformdirs.user_cache_path("guesselo").is_absolute()
 
 
 def test_a_wrong_setting_is_named(monkeypatch):
