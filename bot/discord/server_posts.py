@@ -28,9 +28,9 @@ class ServerDelivery(Delivery):
             await self._send("w", text, view=welcome.buttons())
 
     async def no_game(self) -> None:
-        if not await self._sent_before(_NO_GAME):
-            await self._turn()
-            await self._send("n", _NO_GAME)
+        """Only the nonce guards it: in the history, an earlier round's would pass for this one."""
+        await self._turn()
+        await self._send("n", _NO_GAME)
 
     async def season_end(self) -> None:
         summary, following = await self._app.run(seasons.closing, self._post.subject)

@@ -145,6 +145,8 @@ def earlier_guess(
 ) -> tuple[Round, Guess | None]:
     """Raises if the member may not guess now."""
     round_ = load(db, round_id)
+    if final := _final_private_guess(db, round_, member):
+        return round_, final
     refuse(round_.refusal_to_guess(_guesser(db, round_, member), now))
     return round_, guesses.made_by(db, round_id, "discord", member)
 
@@ -154,6 +156,8 @@ def guess(
 ) -> tuple[Round, Guess]:
     """Stores a member's guess, in place of any earlier one."""
     round_ = load(db, round_id)
+    if final := _final_private_guess(db, round_, member):
+        return round_, final
     refuse(round_.refusal_to_guess(_guesser(db, round_, member), now))
     may_know = not round_.mode.private and exposure.has_seen(db, round_.fingerprint, member)
     made = Guess("discord", member, name, value, ranked=not may_know)
@@ -305,6 +309,12 @@ def _owe(db: Connection, round_: Round, kinds: Iterable[PostKind], due: float) -
     for kind in kinds:
         if post := post_about(round_, kind):
             outbox.owe(db, post, due)
+
+
+def _final_private_guess(db: Connection, round_: Round, member: int) -> Guess | None:
+    """A private reveal is only a reply, which Discord may lose. Guessing again brings it back."""
+    is_over = round_.mode.private and round_.state is State.REVEALED
+    return guesses.made_by(db, round_.id, "discord", member) if is_over else None
 
 
 def _guesser(db: Connection, round_: Round, member: int) -> Guesser:

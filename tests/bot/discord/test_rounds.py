@@ -174,6 +174,8 @@ async def test_practice_is_private_and_off_the_boards(club, database, scorer):
     assert message.ephemeral and reveal.ephemeral and "2737" in reveal.content
     assert "You said 2000, 737 too low" in reveal.content
     assert not re.search("crowd|nobody", await readable_text(reveal), re.IGNORECASE)
+    # As after a reveal that Discord lost.
+    assert (await club.guess(club.ann, message, 2737)).content == reveal.content
     assert "no rounds yet" in (await club.ask(club.ann, "!leaderboard")).content
     assert "not played" in (await club.ask(club.ann, "!stats")).content
     assert "no new game" in (await club.ask(club.ann, "!round")).content
