@@ -74,8 +74,15 @@ class App:
         """It also notes that the member now knows the game."""
         return await self.run(pool.note_asked_about, game, member)
 
-    async def check_not_secret(self, game: Game, member: int) -> None:
-        """Call it before any reply that shows a game's ratings, real or guessed."""
+    @asynccontextmanager
+    async def unless_secret(self, game: Game, member: int) -> AsyncIterator[None]:
+        """Goes around the scoring for any reply that shows a game's ratings, real or guessed."""
+        await self._refuse_if_secret(game, member)
+        yield
+        # A round on this game may have begun meanwhile.
+        await self._refuse_if_secret(game, member)
+
+    async def _refuse_if_secret(self, game: Game, member: int) -> None:
         if await self.is_secret(game, member):
             raise InputError(
                 "That game is in a round right now, or queued for one. Ask again after the reveal."

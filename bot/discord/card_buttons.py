@@ -34,8 +34,8 @@ class ReviewStepButton(ActionButton, action="review-step", numbers=4):
     async def press(
         self, interaction: Interaction, card: int, ply: int, flipped: int, _slot: int
     ) -> None:
-        await interaction.response.defer()
-        report = await _review(interaction, card, await interaction.client.app.cards.job(card))
+        job = await _open(interaction, card, in_place=True)
+        report = await _review(interaction, card, job)
         await _show_step(interaction, card, report, ply, flipped=bool(flipped))
 
 
@@ -107,23 +107,22 @@ def under_accuracy(card: int) -> discord.ui.View:
 
 
 async def _open(interaction: Interaction, card: int, *, in_place: bool = False) -> ScoreJob:
-    app = interaction.client.app
     await interaction.response.defer(ephemeral=True, thinking=not in_place)
-    job = await app.cards.job(card)
-    await app.check_not_secret(job.game, interaction.user.id)
-    return job
+    return await interaction.client.app.cards.job(card)
 
 
 async def _review(interaction: Interaction, card: int, job: ScoreJob) -> Report:
     app, member = interaction.client.app, interaction.user.id
     with app.admission.admit(member, interaction.guild_id):
-        return await app.cards.review(card, job, member)
+        async with app.unless_secret(job.game, member):
+            return await app.cards.review(card, job, member)
 
 
 async def _show_on(interaction: Interaction, card: int, job: ScoreJob, scale: Scale) -> None:
     app, member = interaction.client.app, interaction.user.id
     with app.admission.admit(member, interaction.guild_id):
-        report = (await app.jobs.score(job, member)).report.on(scale)
+        async with app.unless_secret(job.game, member):
+            report = (await app.jobs.score(job, member)).report.on(scale)
     image = await app.pictures.draw_here(CardPicture(report, job.flipped))
     choices = [
         ScaleButton(SCALE_NAMES[each], card, place, disabled=each == scale)

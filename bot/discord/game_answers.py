@@ -39,15 +39,13 @@ async def answer_guess(
     member = address.member
     found, handles = await find_game(app, request, member)
     game = found.game
-    await app.check_not_secret(game, member)
     job = ScoreJob(
         game=game,
         scale=request.scale or (None if game.over_the_board else servers_scale),
         flipped=players.side_of(handles, game) is False,
     )
-    scored = await app.jobs.score(review_job(job) if request.accuracy else job, member)
-    # A round on this game may have begun meanwhile.
-    await app.check_not_secret(game, member)
+    async with app.unless_secret(game, member):
+        scored = await app.jobs.score(review_job(job) if request.accuracy else job, member)
     report, is_kept = scored.report, await app.cards.keep(address.id, member, job)
     if request.accuracy:
         answer = await _accuracy_answer(app, report)

@@ -14,7 +14,6 @@ from bot.service import players, profiles, progress
 from bot.service.players import Handle
 from bot.service.predicting import predict, side_named
 from bot.service.profiles import Sample
-from games.errors import InputError
 from models.rating.scales import Scale
 from workers.drawing.odds import draw_odds
 from workers.jobs import ProfileJob
@@ -40,10 +39,11 @@ async def answer_progress(
 ) -> Answer:
     sample = await _sample(app, request, member, progress.check_count(request.games))
     tracked = await progress.track(
-        await _without_secrets(app, sample, member),
+        sample,
         request.scale or servers_scale,
         partial(app.jobs.score, member=member),
         lambda done, total: tell(f"Reviewing game {done + 1} of {total}…"),
+        partial(app.is_secret, member=member),
     )
     first, *rest = progress_lines(tracked, escape)
     image = await app.pictures.draw_here(progress_picture(tracked))
@@ -70,11 +70,3 @@ async def _sample(
         players.one_meant, member, request.user, request.site, request.scale
     )
     return await profiles.fetch(app.finder.sites, handle, request.speed, count)
-
-
-async def _without_secrets(app: App, sample: Sample, member: int) -> Sample:
-    """A game in a round is left out, since its best move would tell whose game it is."""
-    games = [each for each in sample.games if not await app.is_secret(each[0], member)]
-    if not games:
-        raise InputError("Those games are in rounds just now. Ask again after the reveal.")
-    return Sample(sample.name, sample.site, sample.speed, games)

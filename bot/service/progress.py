@@ -36,15 +36,24 @@ async def track(
     scale: Scale | None,
     score: Callable[[ScoreJob], Awaitable[Scored]],
     advance: Callable[[int, int], None],
+    is_secret: Callable[[Game], Awaitable[bool]] | None = None,
 ) -> Tracked:
-    """`advance` is told how many games are done, and of how many."""
-    showings, shown_on = [], scale or "lichess"
-    for done, (game, is_white) in enumerate(reversed(sample.games)):
-        advance(done, len(sample.games))
+    """`advance` is told how many games are done, and of how many.
+
+    A secret game's best move would tell whose game a round is on, so it is not quoted. The game
+    still counts, since its absence would tell the same.
+    """
+    games, showings, shown_on = sample.games[::-1], [], scale or "lichess"
+    for done, (game, is_white) in enumerate(games):
+        advance(done, len(games))
         job = ScoreJob(game=_nameless(game), scale=scale, card=False, review=True)
         report = (await score(job)).report
         showings.append(_showing(report, is_white, game.player(not is_white).name))
         shown_on = report.scale
+    # Only now, as a round may have begun during the reviews.
+    for index, (game, _) in enumerate(games):
+        if is_secret and await is_secret(game):
+            showings[index] = replace(showings[index], highlight=None)
     progress = summarise(showings)
     if progress.played_like is None:
         raise InputError("Those games are too short to show how well anyone plays.")

@@ -36,6 +36,8 @@ def submit(
     guilds.enrol(db, guild)
     known = positions.lookalikes(db, game)
     exposure.note_submitter(db, known, guild, member)
+    for each in known:  # A submitter is forgotten when the round ends, even unrevealed.
+        exposure.note_sighting(db, each, member)
     exposure.note_membership(db, guild, member)
     if any(pool.is_known_in(db, guild, each) for each in known):
         return None

@@ -7,6 +7,7 @@ import pytest
 from bot.storage.cards import KEPT_DAYS
 from games.game import Player
 from games.pgn.writing import write_pgn
+from tests.support.pool import stock
 from tests.support.samples import EXAMPLE, rated_game
 
 MOVES = "1. d4 c5 2. Bf4 cxd4 3. Qxd4 Nc6 4. Qa4 e5 5. Bg3 Qg5 6. Nf3 Qc1# 0-1"
@@ -51,6 +52,18 @@ async def test_accuracy_and_the_other_scales(club, card):
     other = await press(club.bob, card, "Other scale")
     assert other.ephemeral and "Chess.com" in other.content and "Lichess (" in card.content
     assert "FIDE (80% range" in (await press(club.bob, other, "FIDE")).content
+
+
+async def test_every_button_falls_silent_once_the_game_is_in_a_round(club, database, scorer):
+    game = rated_game(plies=30)
+    card = await club.ask(club.ann, "!guess", attachments=[("a.pgn", write_pgn(game).encode())])
+    step, scales = [await press(club.bob, card, label) for label in ("Review", "Other scale")]
+    stock(database, scorer, game)
+    await club.start_round()
+    pressed = [(card, "Review"), (card, "Annotated PGN"), (step, "Flip"), (scales, "FIDE")]
+    for message, label in pressed:
+        outcome = await club.bob.click(message, label=label)
+        assert "in a round right now" in [outcome.response, *outcome.followups][-1].content
 
 
 async def test_a_cards_game_goes_with_time_or_with_its_sender(club, card):

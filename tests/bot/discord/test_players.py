@@ -1,6 +1,8 @@
 """Linked accounts, and the commands about players on either site."""
 
 import re
+from dataclasses import replace
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -10,8 +12,12 @@ from bot.discord.requests import (
     parse_profile_request,
     parse_progress_request,
 )
+from bot.service.profiles import Sample
+from bot.service.progress import track
 from games.game import Player
+from tests.support.pool import stock
 from tests.support.samples import EXAMPLE, rated_game
+from workers.jobs import ScoreJob
 
 
 @pytest.fixture
@@ -96,6 +102,31 @@ async def test_progress_is_a_chart_that_claims_nothing_from_few_games(club, otte
     await club.ann.click(await club.ask(club.ann, "!forget-me"), label="Delete my data")
     assert "link your own" in await say(club, club.ann, "!progress")
     assert await club.scalar("SELECT count(*) FROM cache WHERE value LIKE '%otter%'") == 0
+
+
+async def test_progress_counts_a_secret_game_and_only_keeps_quiet_about_its_moves(scorer):
+    reviewed = scorer.run(ScoreJob(game=EXAMPLE, engine=False, card=False, review=True))
+    sample = Sample("Otter", "lichess", "blitz", [(EXAMPLE, True)] * 2)
+
+    async def tracked(is_secret):
+        score, check = AsyncMock(return_value=reviewed), AsyncMock(return_value=is_secret)
+        return (await track(sample, None, score, lambda *_: None, check)).progress
+
+    told, secret = await tracked(False), await tracked(True)
+    games = tuple(replace(each, highlight=None) for each in told.games)
+    assert told.highlight and secret == replace(told, games=games, highlight=None)
+
+
+async def test_progress_does_not_tell_whose_game_is_in_a_round(club, sites, database, scorer):
+    sites.users["otter"] = {"username": "Otter", "perfs": {"blitz": {"games": 9, "rating": 2100}}}
+    games = [rated_game(seed, 30, white=Player("Otter", 2100)) for seed in (1, 2)]
+    for game in games:
+        sites.add(game)
+    stock(database, scorer, games[0])
+    opening = await club.start_round()
+    await club.bob.send(club.channel, "!progress otter")
+    assert "their last 2 " in (await club.hears("Trend")).content
+    assert "unranked" in (await club.guess(club.bob, opening, 1900)).content
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,15 @@ def test_finding_the_secret_game_by_being_refused_earns_nothing(run, submit):
     assert set(board(run)) == {"m3", "The model"}
 
 
+def test_submitting_the_game_in_play_is_remembered_after_a_cancel(run, database, scorer, submit):
+    stock(database, scorer, GAME)
+    round_ = start(run)
+    assert submit(2, GAME) is None
+    run(rounds.end_series, round_.series.id, NOW)
+    round_ = start(run, ELSEWHERE)
+    assert [is_ranked(run, round_, member) for member in (2, 3)] == [False, True]
+
+
 def test_every_band_gets_the_same_reply_whatever_is_queued(run, submit):
     submit(1, GAME)
     for band in ((500, 1400), (1400, 1800), (1800, 3000)):
