@@ -11,6 +11,8 @@ from models.rating.scales import Scale
 
 class Refusal(Enum):
     CLOSED = auto()
+    # Closed, in a series that waits for its player to ask for the next game.
+    PLAY_ON = auto()
     NOT_INVITED = auto()
     BARRED = auto()
     SUBMITTED_IT = auto()
@@ -114,7 +116,8 @@ class Round:
 
     def refusal_to_guess(self, guesser: Guesser, now: float) -> Refusal | None:
         if self.state is not State.OPEN or self.is_past_deadline(now):
-            return Refusal.CLOSED
+            is_waiting = self.mode.private and self.mode.contest and self.series.live
+            return Refusal.PLAY_ON if is_waiting else Refusal.CLOSED
         return self.refusal_to_play(guesser)
 
     def refusal_to_play(self, guesser: Guesser) -> Refusal | None:

@@ -103,7 +103,7 @@ def mark_drawn(db: Connection, entry: int, now: float, *, for_ranked: bool) -> N
 def fresh_stock(db: Connection, site: Site) -> Counter[Shelf]:
     """The shared games that nobody has played, scored or not."""
     rows = db.execute(
-        f"""SELECT speed, rating FROM pool
+        f"""SELECT speed, rating FROM pool INDEXED BY fresh_games
         WHERE ready IN ({_UNSCORED}, {_READY}) AND guild = 0 AND used IS NULL AND scale = ?""",
         (site,),
     )

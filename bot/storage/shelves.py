@@ -60,7 +60,11 @@ class Shelves:
         return self._find(condition, "id LIMIT 1", deadline=deadline)
 
     def fresh(self) -> list[Found]:
-        return self._find(f"used IS NULL AND {_FREE_HERE} AND {_NEVER_REVEALED}")
+        """They may be thousands and nearly all will do, so only a sample is looked into."""
+        sample = f"""(SELECT id AS sampled FROM pool INDEXED BY fresh_games
+            WHERE guild = 0 AND used IS NULL AND {self._fits} ORDER BY random() LIMIT {_SAMPLE})"""
+        table = f"{sample} CROSS JOIN pool ON id = sampled"
+        return self._find(f"{_FREE_HERE} AND {_NEVER_REVEALED}", table=table)
 
     def played_by_strangers(self) -> list[Found]:
         """In servers that have no known member in common with this one."""
@@ -72,13 +76,20 @@ class Shelves:
     def spent(self) -> list[Found]:
         """Games that have been played, and so are the least loss to ranked rounds."""
         # A game drawn for a ranked round and cancelled is still secret.
-        condition = f"{_SHARED} AND (used = 'unranked' OR NOT {_NEVER_REVEALED})"
+        condition = f"drawn > 0 AND {_SHARED} AND (used = 'unranked' OR NOT {_NEVER_REVEALED})"
         has_onlookers = not self.series.mode.private and self.series.guild != NO_GUILD
         return self._recent(f"{condition} AND {_NEW_HERE}" if has_onlookers else condition)
 
     @property
     def _origins(self) -> str:
         return ", ".join(f"'{each}'" for each in self.origins)
+
+    @property
+    def _fits(self) -> str:
+        """The condition that a game is what the series asks for."""
+        fits = f"ready = 1 AND scale IN ({self._origins}) AND (:speed IS NULL OR speed = :speed)"
+        column = f"{self.scale}_rating" if self.scale in SCALES else "rating"
+        return f"{fits} AND {column} BETWEEN :low AND :high" if self.series.options.band else fits
 
     def _recent(self, condition: str) -> list[Found]:
         """Played games are many, so the search ends once it has enough of the latest."""
@@ -93,11 +104,8 @@ class Shelves:
     ) -> list[Found]:
         options = self.series.options
         values = {"guild": self.series.guild, "speed": options.speed, **extra}
-        conditions = ["ready = 1", "(:speed IS NULL OR speed = :speed)"]
-        conditions += [f"scale IN ({self._origins})", condition]
+        conditions = [self._fits, condition]
         if options.band:
-            column = f"{self.scale}_rating" if self.scale in SCALES else "rating"
-            conditions.append(f"{column} BETWEEN :low AND :high")
             values["low"], values["high"] = options.band
         for index, member in enumerate(self.blind):
             conditions.append(f"NOT {has_seen_sql('pool.fingerprint', f':blind{index}')}")

@@ -35,3 +35,7 @@ ALTER TABLE pool ADD COLUMN scale TEXT NOT NULL DEFAULT 'lichess';
 UPDATE pool SET scale = iif(json_extract(game, '$.over_the_board'), 'fide',
     coalesce(json_extract(game, '$.site'), 'lichess'))
 WHERE json_valid(game);
+-- All that a search of the fresh games asks, so that it reads none of their long rows.
+CREATE INDEX fresh_games
+ON pool (guild, used, scale, ready, speed, rating, lichess_rating, chesscom_rating)
+WHERE guild = 0 AND used IS NULL;
