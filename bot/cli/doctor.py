@@ -125,7 +125,7 @@ def _model(settings: Settings) -> str:
 
 def _database(settings: Settings) -> str:
     check_sound(settings.database)
-    with closing(Database(settings.database)) as database:
+    with closing(Database(settings.database, upgrade=False)) as database:
         database.run_now(lambda _: None)  # Fails if it is locked or read-only.
     if shutil.disk_usage(settings.database.parent).free < _LEAST_FREE_BYTES:
         raise ServiceError(

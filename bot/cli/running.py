@@ -20,7 +20,7 @@ async def services() -> AsyncIterator[tuple[Finder, Workers]]:
     with ExitStack() as stack:
         database = None
         with suppress(InputError):  # It only holds a cache here.
-            database = stack.enter_context(closing(Database(settings.database)))
+            database = stack.enter_context(closing(Database(settings.database, upgrade=False)))
         finder = stack.enter_context(closing(Finder(settings, Cache(database))))
         workers = workers_for(settings)
         try:

@@ -32,8 +32,9 @@ class StorageError(ServiceError):
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
-        self._connection = _open(path)
+    def __init__(self, path: Path, *, upgrade: bool = True) -> None:
+        """Without `upgrade`, an earlier release's file stays as it is: its bot may be running."""
+        self._connection = _open(path, upgrade)
         self._thread = ThreadPoolExecutor(1, "database")
         self._was_locked = False
 
@@ -128,7 +129,7 @@ def _make_folder(path: Path) -> Path:
     return path
 
 
-def _open(path: Path) -> Connection:
+def _open(path: Path, upgrade: bool) -> Connection:
     try:
         connection = sqlite3.connect(
             _make_folder(path),
@@ -139,7 +140,7 @@ def _open(path: Path) -> Connection:
     except sqlite3.Error as error:
         raise InputError(f"{path} cannot be opened ({error}). Check GUESSELO_DATA.") from error
     try:
-        _migrate(connection, path)
+        _migrate(connection, path, upgrade)
     except BaseException as error:
         connection.close()
         if isinstance(error, sqlite3.Error):
@@ -149,7 +150,7 @@ def _open(path: Path) -> Connection:
     return connection
 
 
-def _migrate(connection: Connection, path: Path) -> None:
+def _migrate(connection: Connection, path: Path, upgrade: bool) -> None:
     version = connection.execute("PRAGMA user_version").fetchone()[0]
     if version > len(MIGRATIONS):
         raise InputError(
@@ -158,6 +159,8 @@ def _migrate(connection: Connection, path: Path) -> None:
         )
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
+    if version and not upgrade:
+        return
     for number, script in enumerate(MIGRATIONS[version:], version + 1):
         connection.executescript(
             f"BEGIN IMMEDIATE; {script.read_text()} PRAGMA user_version={number}; COMMIT;"

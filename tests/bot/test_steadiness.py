@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 import json
+import sqlite3
 import time
 from contextlib import asynccontextmanager, closing
 from datetime import time as time_of_day
@@ -13,11 +14,14 @@ import pytest
 from discord.gateway import DiscordWebSocket
 
 from bot.app import App
+from bot.cli import doctor
+from bot.cli.running import services
 from bot.discord.announcing import deliver
 from bot.discord.client import GuesseloBot
 from bot.discord.running import point_at_configured_discord
 from bot.service import boards, dispatcher, outbox, rounds
 from bot.service.report_refresher import ReportRefresher
+from bot.settings import load_settings
 from bot.storage import reports
 from bot.storage.database import Database
 from tests.support import table
@@ -233,6 +237,18 @@ async def test_the_first_releases_database_plays_on(bot, gateway, released):
         bot.skip(86400)
         await until(lambda: gateway.posted("Daily game of 2026-12-27"))
         assert gateway.posted("round #2: the mean rating was 1270")
+
+
+async def test_a_terminal_command_leaves_the_database_fit_for_the_release_still_running():
+    path = load_settings().database
+    path.parent.mkdir()
+    path.write_bytes(gzip.decompress(RELEASED_DATABASE.read_bytes()))
+    async with services() as (finder, _):
+        await finder.cache.put("name", "Otter", 60)
+        assert await finder.cache.get("name") == "Otter"
+    assert "is sound" in doctor.CHECKS["database"](load_settings())
+    with closing(sqlite3.connect(path)) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (3,)
 
 
 def test_an_upgraded_report_converts_as_a_new_one_does(released, scorer):
