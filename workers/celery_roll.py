@@ -11,8 +11,8 @@ from celery import Celery
 from celery.exceptions import BackendError
 from kombu.exceptions import KombuError
 
-from games.errors import ServiceError
 from workers import broker
+from workers.jobs import WorkersAwayError
 
 log = logging.getLogger(__name__)
 REDIS_DOWN = "The job queue (Redis) is down. Try again shortly."
@@ -84,7 +84,7 @@ class RollKeeper:
         if calling_since and now - calling_since > _OVERDUE_SECONDS:
             outage = (outage[0] if outage else calling_since, REDIS_DOWN)
         if outage and now - outage[0] > self._patience:
-            raise ServiceError(outage[1])
+            raise WorkersAwayError(outage[1])
 
     def _keep(self) -> None:
         while not self._stopped.is_set():

@@ -8,11 +8,16 @@ from typing import Annotated, Generic, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
+from games.errors import ServiceError
 from games.game import Game
 from models.rating.ratings import Estimate
 from models.rating.scales import Scale
 from workers.pictures import Picture
 from workers.report import Report
+
+
+class WorkersAwayError(ServiceError):
+    """No worker can be reached, so the job itself is not at fault."""
 
 
 class _Message(BaseModel):

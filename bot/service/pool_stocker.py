@@ -15,10 +15,10 @@ from bot.service.job_queue import JobQueue
 from bot.service.sites import SiteQueue
 from bot.service.waiting import until_set
 from bot.storage import pool as stored_pool
-from bot.storage.database import Database
+from bot.storage.database import Database, StorageError
 from games.errors import InputError, ServiceError
 from games.lichess import Arena, Lichess
-from workers.jobs import ScoreJob
+from workers.jobs import ScoreJob, WorkersAwayError
 
 log = logging.getLogger(__name__)
 _R = TypeVar("_R")
@@ -116,6 +116,8 @@ class PoolStocker:
             if game is None:
                 return
             scored = await self._jobs.score(ScoreJob(game=game, card=False), BACKGROUND)
+        except (WorkersAwayError, StorageError):
+            raise
         except Exception:
             # One game that cannot be scored must not hold up the rest for ever.
             self._failures[entry] += 1

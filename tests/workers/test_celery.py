@@ -16,7 +16,7 @@ from tests.support.samples import rated_game
 from workers.broker import TASK, celery_app
 from workers.celery_client import CeleryWorkers
 from workers.celery_roll import REDIS_ERRORS, call_roll
-from workers.jobs import ScoreJob
+from workers.jobs import ScoreJob, WorkersAwayError
 
 NEEDS_ENGINE = ScoreJob(game=rated_game(plies=12, evals=False), card=False)
 ANALYSED = ScoreJob(game=rated_game(), card=False)
@@ -77,13 +77,13 @@ async def test_redis_down_at_start_then_no_worker_then_all_well_then_frozen(proc
     port = free_port()
     url = processes.env["REDIS_URL"] = f"redis://127.0.0.1:{port}/0"
     client = CeleryWorkers(url, patience=0.5)
-    with pytest.raises(ServiceError, match=r"\(Redis\) is down"):
+    with pytest.raises(WorkersAwayError, match=r"\(Redis\) is down"):
         await client.run(ANALYSED)
     worker = await processes.start(GUESSELO, "worker", "--concurrency", "1").says("Cannot connect")
     os.kill(worker.popen.pid, signal.SIGSTOP)
     server = await processes.redis(port)
     await until(lambda: client._roll.latest.called_at)
-    with pytest.raises(ServiceError, match="No scoring worker"):
+    with pytest.raises(WorkersAwayError, match="No scoring worker"):
         await client.run(ANALYSED)
     os.kill(worker.popen.pid, signal.SIGCONT)
     await worker.says("Worker ready")
@@ -91,7 +91,7 @@ async def test_redis_down_at_start_then_no_worker_then_all_well_then_frozen(proc
     assert (await client.run(ANALYSED)).report.ratings
 
     os.kill(server.popen.pid, signal.SIGSTOP)
-    with pytest.raises(ServiceError, match=r"\(Redis\) is down"):
+    with pytest.raises(WorkersAwayError, match=r"\(Redis\) is down"):
         await client.run(ANALYSED)
     await client.close()
 
