@@ -3,11 +3,10 @@
 import io
 import os
 import re
-import string
 import unicodedata
 from pathlib import Path
 from typing import Annotated, Literal
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import unquote, urlsplit
 
 import platformdirs
 from dotenv import dotenv_values
@@ -38,11 +37,6 @@ def _bare_token(token: object) -> object:
     if not (token.isascii() and token.isprintable()):
         raise ValueError("it holds a character that no token has; copy it again")
     return token
-
-
-def _for_a_header(contact: str) -> str:
-    """Only ASCII is safe there, so the rest is written as in a URL."""
-    return quote(_visible(contact), safe=string.punctuation + " ")
 
 
 def _url(*schemes: str, is_base: bool = True) -> AfterValidator:
@@ -97,9 +91,7 @@ class Settings(BaseSettings):
     guesselo_model: str | None = None
     guesselo_cores: int = Field(default_factory=lambda: min(_cores(), 4), ge=1, le=256)
     guesselo_engine_nodes: int = Field(default=Budget.nodes, ge=100, le=5_000_000)
-    guesselo_contact: Annotated[str, AfterValidator(_for_a_header)] = (
-        "self-hosted, no contact given"
-    )
+    guesselo_contact: Annotated[str, AfterValidator(_visible)] = "self-hosted, no contact given"
     guesselo_timeout: float = Field(default=10, gt=0, le=120)
     guesselo_fill_pool: bool = True
     guesselo_health_port: _Port | None = None

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from bot.service import daily, duels, guilds, rounds, seasons, starting, weekly
 from bot.service.pool import NoGameError
 from bot.service.transactions import Transactions
-from bot.service.waiting import until_set
+from bot.service.waiting import keep_working
 from bot.storage import schedule
 from bot.storage.database import Connection
 from bot.storage.schedule import Timetable
 from games.errors import ServiceError
 
 log = logging.getLogger(__name__)
-_LONGEST_SLEEP, _SHORTEST_SLEEP = 30, 0.05
+_LONGEST_SLEEP = 30
 _RETRY_SECONDS = 5
 _MOST_FAILURES, _SET_ASIDE_SECONDS = 5, 6 * 3600
 # After so many items, or so long on one, the more urgent duties are looked at again.
@@ -81,23 +81,7 @@ class Dispatcher:
         transactions.listeners.append(self._changed.set)
 
     async def run(self) -> None:
-        try:
-            while True:
-                self._changed.clear()
-                pause: float = _RETRY_SECONDS
-                try:
-                    pause = await self._work()
-                except ServiceError as error:
-                    log.error("%s", error)
-                except Exception:
-                    log.exception("The dispatcher failed.")
-                await asyncio.sleep(_SHORTEST_SLEEP)
-                await until_set(self._changed, pause - _SHORTEST_SLEEP)
-        finally:
-            tasks = list(self._under_way.values())
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+        await keep_working(self._work, self._changed, self._under_way.values(), _RETRY_SECONDS)
 
     async def _work(self) -> float:
         """Does all that is due, and says how long until more is."""

@@ -10,7 +10,7 @@ from bot.rounds.posts import Lane, Post, PostKind
 from bot.service import rounds
 from bot.service.pacing import Pacer
 from bot.service.transactions import Transactions
-from bot.service.waiting import until_set
+from bot.service.waiting import keep_working
 from bot.storage import outbox
 from bot.storage.database import Connection, Database, StorageError
 from bot.storage.outbox import Owed
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 # outage, and InputError if the post can never be sent.
 Deliver = Callable[[Post, bool], Awaitable[None]]
 _AT_ONCE = {Lane.LIVE: 32, Lane.DUELS: 12, Lane.LIVE_EDITS: 4, Lane.BULK: 16, Lane.BULK_EDITS: 8}
-_LONGEST_SLEEP, _SHORTEST_SLEEP = 30, 0.05
+_LONGEST_SLEEP = 30
 _RETRY_SECONDS, _LONGEST_BACK_OFF = 1, 120
 # An outage is waited out for about a day. A bug is not.
 _MOST_ATTEMPTS_IN_AN_OUTAGE, _MOST_ATTEMPTS = 800, 5
@@ -45,23 +45,7 @@ class Outbox:
         transactions.listeners.append(self._changed.set)
 
     async def run(self) -> None:
-        try:
-            while True:
-                self._changed.clear()
-                pause: float = _RETRY_SECONDS
-                try:
-                    pause = await self._send_due()
-                except StorageError as error:
-                    log.error("%s", error)
-                except Exception:
-                    log.exception("The outbox failed.")
-                await asyncio.sleep(_SHORTEST_SLEEP)
-                await until_set(self._changed, pause - _SHORTEST_SLEEP)
-        finally:
-            tasks = list(self._sending.values())
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+        await keep_working(self._send_due, self._changed, self._sending.values(), _RETRY_SECONDS)
 
     async def drain(self) -> None:
         """Finishes the posts in hand. The rest stay stored for the next start."""

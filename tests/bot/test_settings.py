@@ -6,7 +6,7 @@ from pathlib import Path
 import platformdirs
 import pytest
 
-from bot.service.sites import Sites
+from bot.service.sites import Sites, site_clients
 from bot.settings import load_settings
 from games.errors import InputError
 
@@ -77,7 +77,8 @@ def test_escapes_that_dotenv_knows_still_work():
 async def test_a_contact_with_an_accent_reaches_the_site(monkeypatch, sites, encoding):
     monkeypatch.setenv("LICHESS_URL", sites.url)
     settings = saved("GUESSELO_CONTACT=José Müller <jose@example.org>\n", encoding)
-    assert settings.guesselo_contact == "Jos%C3%A9 M%C3%BCller <jose@example.org>"
+    agent = site_clients(settings)[0].session.headers["User-Agent"]
+    assert "Jos%C3%A9 M%C3%BCller <jose@example.org>" in agent
     sites.users["heron"] = {"username": "Heron"}
     lichess = Sites(settings).lichess
     assert (await lichess.ask(lambda site: site.account("heron"))).name == "Heron"
