@@ -105,11 +105,11 @@ def test_a_streak_is_taken_up_again_and_its_best_outlasts_the_server(run):
     first = play(GUILD)
     assert play(GUILD + 1).id == first.id
     guess(run, first, ANN, 0)
-    with pytest.raises(InputError, match="where you left off"):
-        guess(run, first, ANN, 0)
-    for _ in range(3):  # A game that is left to run out is lost.
+    for is_last in (False, False, True):  # A game that is left to run out is lost.
         round_ = play(GUILD)
         advance(run, round_.deadline)
+        with pytest.raises(InputError, match="closed" if is_last else "where you left off"):
+            guess(run, round_, ANN, 0)
     rivalry = run(boards.result_of, round_.id)[0].rivalry
     assert (rivalry.duel.played, rivalry.duel.lives, rivalry.best_streak) == (4, 0, None)
     run(guilds.purge, GUILD, NOW)
