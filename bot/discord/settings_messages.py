@@ -57,9 +57,9 @@ def _troubles(guild: discord.Guild, settings: GuildSettings) -> list[str]:
     """What would keep a scheduled post or the champion's role from arriving."""
     series = settings.weekly_series
     used = (
-        settings.daily_time and settings.daily_channel,
+        settings.daily_channel if settings.daily_time else None,
         settings.recap_channel,
-        series and series.channel,
+        series.channel if series else None,
     )
     found = [
         access.lacking(guild.get_channel_or_thread(channel), "attach_files")
