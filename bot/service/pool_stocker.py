@@ -97,7 +97,7 @@ class PoolStocker:
         if entry := await run(stored_pool.next_unscored):
             await self._score(entry)
             return 0 if await run(stored_pool.next_unscored) else _BETWEEN_BITES
-        if self.fetches and await run(pool.prune, self._clock()):
+        if self.fetches and await run(pool.prune, self._clock()) > 0:
             return 0
         lacking = await run(pool.shortfall, self._clock())
         if not lacking or self._lichess is None:
