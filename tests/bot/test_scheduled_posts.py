@@ -1,11 +1,11 @@
 """The real bot process, killed while it posts what a server has scheduled."""
 
-import time
 from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 from bot.rounds.options import Options
 from bot.rounds.season_terms import Terms
-from bot.rounds.weekly import Slot, WeeklySeries
+from bot.rounds.weekly import RECAP_SLOT, Slot, WeeklySeries
 from bot.service import guilds, seasons
 from tests.support import table
 from tests.support.gateway import CHANNEL, GUILD
@@ -18,13 +18,14 @@ POSTS = ("Season 1 is over", "The week of", "game 1 of 2: what is", "Hello!")
 async def test_sigkill_before_and_after_each_post(processes, gateway, database, scorer):
     stock(database, scorer, count=3)
     run, today = database.run_now, datetime.now(UTC)
-    # The week that the latest Monday morning summed up.
-    then = time.time() - 9 * 3600 - 7 * 86400
+    # In the middle of the week that the latest Monday morning summed up.
+    then = RECAP_SLOT.latest(ZoneInfo("UTC"), today.timestamp()) - 4 * 86400
     series = WeeklySeries(Slot(today.weekday(), today.time()), CHANNEL, Options(rounds=2))
-    table.configure(run, then, GUILD, recap_channel=CHANNEL, weekly_series=series)
+    table.configure(run, then, GUILD, recap_channel=CHANNEL)
+    table.configure(run, today.timestamp() - 60, GUILD, weekly_series=series)
     last_day = datetime.fromtimestamp(then, UTC).date()
     run(seasons.set_terms, GUILD, CHANNEL, Terms(last_day=last_day), then)
-    table.play(run, then - 120, GUILD, a=10)
+    table.play(run, then, GUILD, a=10)
     run(lambda db: db.execute("DELETE FROM outbox"))
     run(guilds.welcome, GUILD, CHANNEL, then)
 
