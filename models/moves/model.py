@@ -54,6 +54,10 @@ class MoveModel:
         self._board_table = embeddings(tables, "board_table")
         self._move_table = embeddings(tables, "move_table")
 
+    def has_book(self, tables: Tables) -> bool:
+        """Whether it counted openings in the same games as this book did."""
+        return np.array_equal(self._lore.book_counts, tables["book_counts"])
+
     def study(self, game: BlindGame, *, in_book: bool = False) -> Study:
         """Runs the network, once for the game. `in_book` is for its own training games."""
         game = with_steady_clocks(game)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from models.moves.model import EMBEDDED
+from models.moves.model import EMBEDDED, move_model_in
 from models.rating.encoders import ENCODERS, Design
 from models.rating.encoding import Encoder, Tables
 from models.rating.studied import StudiedEncoder
@@ -68,8 +68,11 @@ class Encoding:
 def _encoders(encoding: Encoding, trains: bool) -> tuple[list[Encoder], Tables | None]:
     if not (trains and encoding.book):
         return [ENCODERS[encoding.design](encoding.tables())], None
-    folds = range(tables.FOLDS)
-    folded: list[Encoder] = [StudiedEncoder(encoding.tables(each), in_book=True) for each in folds]
+    whole, folds = encoding.tables(), range(tables.FOLDS)
+    in_book = move_model_in(whole).has_book(whole)
+    folded: list[Encoder] = [
+        StudiedEncoder(encoding.tables(each), in_book=in_book) for each in folds
+    ]
     return folded, {"activity": load_arrays(encoding.book)["activity"]}
 
 
