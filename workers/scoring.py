@@ -86,9 +86,8 @@ class Scorer:
             named = with_best_moves(analysed, slips, engines, self._budget)
             analysed, complete = named.game, not (named.failed or named.out_of_time)
         choices = Choices(forecast, ratings) if forecast and ratings else None
-        played = (
-            played_like(analysed, ratings, forecast, accuracy) if forecast and ratings else None
-        )
+        todays = accuracy if evals == analysed.evals else lichess_accuracy(rescaled, phases)
+        played = played_like(rescaled, ratings, forecast, todays) if forecast and ratings else None
         commentary = _commentary(job, analysed, accuracy, choices, adviser)
         notes = [*game.notes, *_rating_notes(game, ratings)]
         ratings = ratings and ratings.on(scale)

@@ -31,10 +31,10 @@ class Forecast:
 
     def legal(self, ply: int) -> list[str]:
         """As UCI, in the order of `chances`."""
-        return [
-            chess.Move(move & 63, move >> 6 & 63, move >> 12 or None).uci()
-            for move in self.sight.legal[ply, : self.sight.totals[ply]].tolist()
-        ]
+        return [_uci(move) for move in self.sight.legal[ply, : self.sight.totals[ply]].tolist()]
+
+    def legal_at(self, ply: int, place: int) -> str:
+        return _uci(int(self.sight.legal[ply, place]))
 
     def chances(self, white: float, black: float | None = None) -> Floats:
         """How often each legal move is chosen: a row a ply, padded with zeros."""
@@ -63,6 +63,10 @@ class Forecast:
         sides = [level_of(each, self.game) for each in (white, white if black is None else black)]
         levels = np.resize(np.array(sides, np.float32), len(self.played))
         return np.clip(levels, LEVELS[0], LEVELS[-1])
+
+
+def _uci(move: int) -> str:
+    return chess.Move(move & 63, move >> 6 & 63, move >> 12 or None).uci()
 
 
 def _at_levels(logs: Floats, levels: Floats) -> Floats:

@@ -21,7 +21,7 @@ class Choices:
         return float(self._chances[ply, self._forecast.played[ply]])
 
     def usual(self, ply: int) -> str:
-        return self._forecast.legal(ply)[int(self._chances[ply].argmax())]
+        return self._forecast.legal_at(ply, int(self._chances[ply].argmax()))
 
     def of(self, ply: int) -> dict[str, float]:
         """Every legal move, the likeliest first."""

@@ -7,12 +7,14 @@ import chess
 from models.review.commentary import SLIPS, Label
 from models.review.labels import is_routine_capture
 from models.review.study import Study, mate_for
+from models.review.tactics import is_sacrifice
 
 _FEWEST, _MOST = 3, 5
 # Winning chances out of 100 at which a side is winning, is all right, and has lost.
 _WINNING, _ALL_RIGHT, _LOST = 70, 40, 25
 # Moments weigh about as much as the winning chances that hung on them.
 _WORTH_TELLING = 10
+_MATING_SACRIFICE = 50
 _PRAISE_WEIGHTS: dict[Label | None, float] = {"brilliant": 100, "great": 40}
 
 
@@ -121,6 +123,8 @@ def _weight(study: Study, ply: int, label: Label | None) -> float:
     gift = (study.drop(ply - 1) or 0) if ply and study.judgments[ply - 1] else 0
     merit = 1 + min(gift, 30)
     mates = mate_for(study.evals[ply + 1], mover)
+    if mates and is_sacrifice(study.boards[ply], study.moves[ply]):
+        return _MATING_SACRIFICE + rarity
     if mates and mates < 4 and not mate_for(study.evals[max(0, ply - 1)], mover):
         merit += 12
     elif not _LOST < chance < 90:

@@ -107,7 +107,7 @@ def played_like(
 def plays_in(
     game: Game, ratings: Ratings, forecast: Forecast, accuracy: Accuracy | None
 ) -> tuple[Play, Play] | None:
-    """White's and Black's, or None if the game is too short. `ratings` are on its own scale."""
+    """White's and Black's, or None if the game is too short. Its evals are on today's scale."""
     plies = len(game.moves)
     if plies < LEAST_PLIES:
         return None

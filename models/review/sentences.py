@@ -6,8 +6,8 @@ from games.game import Game
 from models.review.commentary import Cause, Label
 from models.review.findings import Finding, what_it_achieved, what_went_wrong, written
 from models.review.labels import Find
-from models.review.study import Inquiry, Study
-from models.review.tactics import name_at
+from models.review.study import Inquiry, Study, mate_for
+from models.review.tactics import is_sacrifice, name_at
 
 _STANDINGS = ((75, "winning"), (60, "better"), (40, "level"), (25, "worse"), (-1, "losing"))
 _HASTY_SECONDS, _LAST_SECONDS = 2, 10
@@ -39,7 +39,8 @@ def about_sound_move(study: Study, ply: int, label: Label | None, find: Find | N
     if label in ("book", None) or (label == "good" and not find):
         return _about_ordinary(study, ply, label)
     finding = what_it_achieved(study, ply, is_confirmed=find is not None)
-    if label == "brilliant":
+    mates = mate_for(study.evals[ply + 1], board.turn)
+    if label == "brilliant" or (mates and is_sacrifice(board, move)):
         result = finding.does if finding else _keeps(study, ply)
         does = f"offers the {name_at(board, move.from_square)} and {result}"
     elif finding and not (find and _is_a_save(find, finding)):

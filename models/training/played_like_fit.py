@@ -39,15 +39,11 @@ class Case:
     ratings: tuple[int, int]
     scale: Scale
     has_clocks: bool
-
-    @property
-    def accuracy_gap(self) -> int:
-        white, black = (each.accuracy or 0 for each in self.plays)
-        return white - black
+    # White's lead in accuracy, as a card shows it.
+    accuracy_gap: int
 
 
-def cases_of(model: RatingModel, games: Iterable[Game], *, rescale: bool = False) -> Iterator[Case]:
-    """`rescale` takes accuracy from evals on today's scale, and not as a card would show it."""
+def cases_of(model: RatingModel, games: Iterable[Game]) -> Iterator[Case]:
     for game in games:
         white, black, scale = game.white.rating, game.black.rating, listed_scale(game)
         if not (white and black and scale and game.is_standard) or len(game.moves) < LEAST_PLIES:
@@ -56,24 +52,26 @@ def cases_of(model: RatingModel, games: Iterable[Game], *, rescale: bool = False
         view = blind(game, evals)
         prediction = model.predict(view)
         ratings = guess_ratings(model, view, prediction)
-        scored = replace(game, evals=evals) if rescale else game
+        scored = replace(game, evals=evals)
         accuracy = lichess_accuracy(scored, divide(game)) if evals else None
         if ratings.scale == scale and (
             plays := plays_in(scored, ratings, prediction.forecast, accuracy)
         ):
             listed = on_todays_scale(white, game), on_todays_scale(black, game)
-            yield Case(plays, listed, scale, view.has_clocks)
+            shown = accuracy if evals == game.evals else lichess_accuracy(game, divide(game))
+            gap = shown.white.accuracy - shown.black.accuracy if shown else 0
+            yield Case(plays, listed, scale, view.has_clocks, gap)
 
 
 def fit_played_like(
     model: RatingModel, games: Iterable[Game], more_analysed: Iterable[Game] = ()
 ) -> PlayedLikeFit:
     """`more_analysed` need not be typical players' games: they only show what accuracy is usual."""
-    cases = list(cases_of(model, _varied(games), rescale=True))
+    cases = list(cases_of(model, _varied(games)))
     groups = defaultdict(list)
     for case in cases:
         groups[lean_group(case.scale, has_clocks=case.has_clocks)].append(case)
-    cases += cases_of(model, more_analysed, rescale=True)
+    cases += cases_of(model, more_analysed)
     analysed = [
         case for case in cases if case.scale == "lichess" and case.plays[0].accuracy is not None
     ]

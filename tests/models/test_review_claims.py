@@ -84,6 +84,10 @@ def check(game, ply, note, seen):
         assert had.mate * sign > 0
     if found := claim("forces mate", r"forces mate in (\d)"):
         assert has.mate * sign == int(found[1]) - 1
+    if found := claim("offer", rf"offers the {PIECE}"):
+        square = now.peek().to_square
+        assert names_on(now, [square], board.turn)[found[1]]
+        assert any(each.to_square == square for each in now.legal_moves)
     if claim("checkmate", "is checkmate"):
         assert now.is_checkmate()
     if claim("forced", "only legal move"):
@@ -179,4 +183,5 @@ def test_the_claims_about_the_example(scorer):
     seen, review = Counter(), scorer.score(ScoreJob(game=EXAMPLE, review=True)).commentary
     check_all(EXAMPLE, review, seen)
     assert seen["better"] and seen["checkmate"] and seen["allows mate"]
+    assert review.moves[42].text.startswith("22. Qf6+ offers the queen and forces mate in 2.")
     assert review.moves[review.turning_point].label in FAULTS

@@ -99,6 +99,7 @@ def test_old_evals_are_rescaled_except_for_lichess_accuracy(scorer):
         scorer.score(ScoreJob(game=game, engine=False)) for game in (today, inflated, old)
     )
     assert old.ratings == today.ratings != inflated.ratings
+    assert old.played_like == today.played_like
     assert old.reviews == today.reviews != inflated.reviews
     assert old.accuracy == inflated.accuracy != today.accuracy
 
