@@ -1,5 +1,6 @@
 """A report in words, for a terminal or a chat."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 
@@ -31,10 +32,11 @@ def ranged(estimate: Estimate) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    plural = (
-        noun[:-1] + "ies" if noun.endswith("y") else noun + ("es" if noun.endswith("s") else "s")
-    )
-    return f"{count} {noun if count == 1 else plural}"
+    if count == 1:
+        return f"1 {noun}"
+    if re.search("[^aeiou]y$", noun):
+        return f"{count} {noun[:-1]}ies"
+    return f"{count} {noun}{'es' if noun.endswith('s') else 's'}"
 
 
 def summary(report: Report, quote: Callable[[str], str] = printable) -> list[str]:
