@@ -3,7 +3,6 @@
 import asyncio
 import os
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -11,15 +10,10 @@ from playwright.async_api import async_playwright, expect
 
 from bot.service import shows
 from bot.service.local_shows import GUILD
+from tests.support.browser import BROWSER
 from tests.support.samples import rated_game
 from tests.support.studio import is_joined
 
-_CANDIDATES = (
-    "chromium",
-    "google-chrome",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-)
-BROWSER = next(filter(None, map(shutil.which, _CANDIDATES)), None)
 GAMES = [rated_game(7, rating=1737), rated_game(8, rating=1111)]
 # What a browser leaves of each screen, and the least board that will do there.
 WINDOWS = {"phone": (390, 664, 320), "sideways": (844, 340, 270), "laptop": (1280, 620, 540)}
