@@ -9,7 +9,7 @@ from workers.config import Budget
 from workers.engine import Engines
 
 # In first looks of the engine pass.
-_EFFORTS: dict[Effort, int] = {"glance": 1, "look": 5, "deep": 25}
+_EFFORTS: dict[Effort, int] = {"glance": 1, "look": 5, "deep": 25, "deepest": 100}
 
 
 class EngineAdviser:

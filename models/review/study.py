@@ -15,13 +15,15 @@ if TYPE_CHECKING:
     # Front ends review stored games without the move model, which is slow to load.
     from models.review.choices import Choices
 
-Effort = Literal["glance", "look", "deep"]
+Effort = Literal["glance", "look", "deep", "deepest"]
 Line = tuple[chess.Move, ...]
 # A move played in the game stands in for the engine's if it lost no more than both of these.
 _SOUND_DROP, _SOUND_CENTIPAWNS = 3, 80
 _LONGEST_LINE, _TELLING_LINE = 12, 4
 _MATE = 10_000
 _NOISE = 2
+# A look that finds this much more for the mover than the game's own eval has missed a danger.
+_TOO_GOOD = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,6 +162,11 @@ class Study:
         is_sure = False
         for effort in inquiry.for_better if plies == ply else inquiry.for_reply:
             advice = inquiry.adviser(self.game.moves[:plies], effort)
+            if advice and plies == ply and self._is_too_good(advice, ply):
+                advice = inquiry.adviser(self.game.moves[:ply], "deepest")
+                if advice and advice.line and advice.line[0] != self.game.moves[ply]:
+                    self.learn(ply, advice)
+                return
             if advice is None or not advice.line:
                 return
             repeats = plies == ply and advice.line[0] == self.game.moves[ply]
@@ -167,6 +174,11 @@ class Study:
             if not repeats and (is_sure or self._sides_with(advice, plies, ply)):
                 self.learn(plies, advice)
                 return
+
+    def _is_too_good(self, advice: Advice, ply: int) -> bool:
+        mover = self.game.mover(ply)
+        best = self.chance(ply, mover)
+        return best is not None and chance_of(advice.eval, mover) - best > _TOO_GOOD
 
     def _sides_with(self, advice: Advice, plies: int, ply: int) -> bool:
         """Whether it is nearer the eval at `plies` than the one on the move's other side."""

@@ -73,6 +73,13 @@ def test_the_faults_are_exactly_lichesss(scorer):
     assert all(labels)
 
 
+@pytest.mark.parametrize("review", [False, True], ids=["card", "review"])
+def test_a_short_search_that_misses_the_danger_does_not_name_the_better_move(scorer, review):
+    """Short searches prefer 20…f6, which is mated too."""
+    note = scorer.score(ScoreJob(game=EXAMPLE, review=review)).commentary.moves[39]
+    assert note.text.startswith("20…Na6 allows mate in 3") and note.better == "c8a6"
+
+
 def test_without_evals_what_people_play_still_comes(scorer):
     job = ScoreJob(game=replace(EXAMPLE, evals=None), scale="lichess", engine=False, review=True)
     review = scorer.score(job).commentary
