@@ -15,7 +15,12 @@ from bot.discord.text import clip, escape
 _Context = commands.Context[Any]
 # Other bots share the prefix, so only a word that is very like one of ours is answered.
 _LIKENESS_OF_A_COMMAND, _LIKENESS = 0.75, 0.6
-_SHORTEST_COMMAND = 4
+_SHORTEST_COMMAND, _WORDS_READ = 4, 10
+# People type "reveal now" and "cancel it", so here a word that is like no option is only chat.
+_TAKE_CHAT = ("reveal", "cancel", "daily", "leaderboard", "season", "queue")
+_ONESELF = ("me", "mine", "myself", "please")
+# Part of a link, or a move.
+_SIGN_OF_A_GAME = re.compile(r"/|[a-h][1-8]")
 _NOT_FOUND = {
     commands.MemberNotFound: "member",
     commands.UserNotFound: "member",
@@ -41,8 +46,18 @@ def command_meant(ctx: _Context) -> str | None:
     word = ctx.invoked_with or ""
     if len(word) < _SHORTEST_COMMAND or not re.fullmatch(r"[A-Za-z_-]+", word):
         return None
+    if _brings_a_game(ctx):  # As in "@guesselo found this: <link>", which is no typo of "round".
+        return None
     near = nearest(word, ctx.bot.all_commands, _LIKENESS_OF_A_COMMAND)
     return near and f"Did you mean `{typed_prefix(ctx)}{ctx.bot.all_commands[near].name}`?"
+
+
+def _brings_a_game(ctx: _Context) -> bool:
+    """Whether the message is to the bot, and may hold a game, which then needs no command."""
+    message, rest = ctx.message, ctx.view.buffer[ctx.view.index :]
+    is_to_the_bot = ctx.guild is None or ctx.prefix in ctx.bot.own_mentions(ctx.guild)
+    has_one = message.attachments or message.reference or _SIGN_OF_A_GAME.search(rest)
+    return is_to_the_bot and bool(has_one)
 
 
 def skip_fallback(ctx: _Context) -> None:
@@ -58,21 +73,35 @@ async def refuse_unread_words(ctx: _Context) -> None:
     has_a_default = any(each is None for each in (*ctx.args, *ctx.kwargs.values()))
     if not (command and rest and (has_a_default or isinstance(command, commands.Group))):
         return
+    takes_chat = command.qualified_name in _TAKE_CHAT
     if isinstance(command, commands.Group):
         names = sorted(command.all_commands)
         if near := nearest(rest.split()[0], names):
             raise RefusedError(f"Did you mean `{typed_prefix(ctx)}{command} {near}`?")
+        if takes_chat:
+            return
         raise RefusedError(f"Choose {_one_of(names)}. {_example(ctx)}")
     kinds = [kind for each in command.clean_params.values() for kind in get_args(each.annotation)]
     words = [word for kind in kinds if get_origin(kind) is Literal for word in get_args(kind)]
-    near = nearest(rest, words) or next((each for each in words if rest in each.split()), None)
+    near = _option_meant(rest, words)
     if near and near != rest.split()[0]:
         raise RefusedError(f"Did you mean `{typed_prefix(ctx)}{command} {near}`?")
+    if takes_chat or (discord.Member in kinds and rest.lower() in _ONESELF):
+        return
     if discord.Member in kinds or discord.Role in kinds:
         sentence = _not_found("member" if discord.Member in kinds else "role", rest)
     else:
         sentence = f"I do not understand {_quoted(rest)}."
     raise RefusedError(f"{sentence} {_example(ctx)}")
+
+
+def _option_meant(typed: str, options: list[str]) -> str | None:
+    """By all that was typed, else by any one word of it."""
+    for part in (typed, *typed.lower().split()[:_WORDS_READ]):
+        ending_in_it = (each for each in options if each.split()[-1] == part)
+        if found := next(ending_in_it, None) or nearest(part, options):
+            return found
+    return None
 
 
 def explain(ctx: _Context, error: commands.UserInputError) -> str:

@@ -93,9 +93,21 @@ def parse_duel_options(text: str) -> Options:
     return options
 
 
+def parse_practice_options(text: str) -> Options:
+    """A speed and a site. Other words are chat, unless one is a mistyped option."""
+    chosen, unread = _read_options(text)
+    if _like(unread):
+        raise InputError(_about(unread))
+    return Options(chosen.get("speed"), site=chosen.get("site"))
+
+
+def _like(word: str) -> list[str]:
+    return get_close_matches(word, [*get_args(Speed), *_SITES, "best of"], 1, 0.7)
+
+
 def _about(unread: str) -> str:
-    near = get_close_matches(unread, [*get_args(Speed), *_SITES, "best of"], 1, 0.7)
-    return f"I do not understand “{unread}”." + "".join(f" Did you mean {each}?" for each in near)
+    hint = "".join(f" Did you mean {each}?" for each in _like(unread))
+    return f"I do not understand “{unread}”.{hint}"
 
 
 def _read_options(text: str, rounds: str = _BEST_OF) -> tuple[dict[str, Any], str]:

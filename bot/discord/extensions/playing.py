@@ -13,7 +13,14 @@ from bot.rounds.modes import PRACTICE
 from bot.rounds.options import Options
 from bot.rounds.round import Round
 from bot.service import daily, rounds
-from bot.service.round_input import checked, parse_band, parse_length, parse_options, parse_site
+from bot.service.round_input import (
+    checked,
+    parse_band,
+    parse_length,
+    parse_options,
+    parse_practice_options,
+    parse_site,
+)
 from bot.service.starting import stop_waiting, waiting_in
 from games.errors import InputError
 from games.game import Speed
@@ -94,8 +101,7 @@ class Playing(commands.Cog):
     @app_commands.describe(site="A game from this site, on its rating scale.")
     @app_commands.choices(site=private_play.SITE_CHOICES)
     async def practice(self, ctx: Context, *, site: str | None = None) -> None:
-        options = Options(site=parse_site(site) if site else None)
-        await private_play.answer(ctx, PRACTICE, options, "Practise")
+        await private_play.answer(ctx, PRACTICE, parse_practice_options(site or ""), "Practise")
 
     async def _own_round(self, ctx: Context, *, is_daily: bool) -> Round:
         if is_daily:

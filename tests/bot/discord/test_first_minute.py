@@ -1,4 +1,5 @@
 import re
+from datetime import UTC, datetime
 
 import discord
 from discord import app_commands
@@ -28,6 +29,16 @@ async def test_a_new_server_is_welcomed_once_and_its_buttons_work(club, sites):
     assert "starts by itself" in (await ann.click(welcome, label="Play a round")).response.content
     await club.hears("mean rating?")
     assert len(club.said("Hello!")) == 1
+
+
+async def test_a_server_that_added_the_bot_while_it_was_down_is_welcomed(club):
+    me = club.bot.get_guild(club.guild.id).me
+    for hours_ago, welcomes in ((30, 0), (2, 1), (2, 1)):
+        me.joined_at = datetime.fromtimestamp(club.now() - 3600 * hours_ago, UTC)
+        club.bot.dispatch("ready")
+        await club.env.settle()
+        await club.settled()
+        assert len(club.said("Hello!")) == welcomes
 
 
 async def test_the_set_up_panel_saves_each_choice(club):
@@ -91,6 +102,9 @@ async def test_a_mistake_gets_the_nearest_right_form(club):
         ("settings timezone Tokyo", "Did you mean `!settings time-zone`?"),
         ("queue skp 2", "Did you mean `!queue skip`?"),
         ("reveal dialy", "Did you mean `!reveal daily`?"),
+        ("cancel the daily game", "Did you mean `!cancel daily`?"),
+        ("practice lichss", "Did you mean lichess?"),
+        ("ladder world", "Choose join or leave"),
         ("daily on", "Did you mean `!daily ping on`?"),
         ("round blits", "Did you mean blitz?"),
         ("guess https://lichess.org/Qx7m0001 scale chescom", "Did you mean chesscom?"),
@@ -114,3 +128,19 @@ async def test_a_mistake_gets_the_nearest_right_form(club):
     assert [each.content for each in stranger.dm_channel.history()[1:]] == [
         "Did you mean `!practice`?"
     ]
+
+
+async def test_chat_around_a_command_is_no_mistake(club, sites):
+    for typed, answer in (
+        ("!reveal now", "No round is running"),
+        ("!cancel it please", "No round is running"),
+        ("!daily game", "Your streak"),
+        ("!leaderboard week please", "This week"),
+        ("!season info", "Season 1"),
+        ("!queue up", "The queue is empty"),
+        ("!stats me", "Ann has not played"),
+        ("!practice now", "Press to play"),
+        (f"{club.bot.user.mention} rond blitz", "Did you mean `!round`?"),
+        (f"{club.bot.user.mention} found this {sites.add(rated_game())}", "AmberHeron"),
+    ):
+        assert answer in (await club.ask(club.ann, typed)).content, typed
