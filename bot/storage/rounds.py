@@ -12,6 +12,7 @@ from bot.rounds.state import State
 from bot.storage.database import Connection
 
 _OPTIONS = TypeAdapter(Options)
+_CONTESTS = ", ".join(f"'{mode.name}'" for mode in MODES.values() if mode.contest)
 
 
 def add_series(db: Connection, series: Series) -> Series:
@@ -91,10 +92,10 @@ def dailies_opened_after(db: Connection, guild: int, moment: float) -> list[Roun
 
 
 def revealed_after(db: Connection, guild: int, round_id: int, limit: int) -> list[Round]:
-    """Without practice and duels, which are their players' own affair."""
+    """Without duels and streaks, which are their players' own affair."""
     # The plus keeps SQLite on the ids, which are in order already.
-    condition = """id > ? AND +guild = ? AND state = 'revealed'
-        AND NOT EXISTS (SELECT 1 FROM players WHERE players.series = rounds.series)
+    condition = f"""id > ? AND +guild = ? AND state = 'revealed'
+        AND (SELECT mode FROM series WHERE series.id = rounds.series) NOT IN ({_CONTESTS})
         ORDER BY id LIMIT ?"""
     return _rounds_where(db, condition, round_id, guild, limit)
 

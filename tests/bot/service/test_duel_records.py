@@ -2,7 +2,7 @@ import pytest
 
 from bot.rounds.duels import CHALLENGE_SECONDS, Ending, Side
 from bot.rounds.guesses import MODEL_ID
-from bot.rounds.modes import MODEL_DUEL, STREAK
+from bot.rounds.modes import MODEL_DUEL, PRACTICE, STREAK
 from bot.rounds.options import Options
 from bot.service import boards, duels, guilds, pool, rounds
 from bot.storage import rounds as stored_rounds
@@ -50,6 +50,15 @@ def test_a_head_to_head_counts_both_ways_round_and_stays_in_its_server(run):
     assert board(run) == {} and run(boards.history_page, GUILD, 0) == []
     with pytest.raises(InputError, match="no round"):
         run(rounds.void, GUILD, round_.id, NOW)
+
+
+def test_an_export_holds_practice_but_no_streak(run):
+    practice = guess(
+        run, run(rounds.start, PRACTICE, GUILD, None, ANN.member, Options(), NOW), ANN, 0
+    )
+    guess(run, run(duels.play_the_model, STREAK, GUILD, ANN, Options(), NOW), ANN, 0)
+    ((exported, (made,)),) = run(boards.history_page, GUILD, 0)
+    assert (exported.id, made.name) == (practice.id, ANN.name)
 
 
 def test_who_may_answer_a_challenge_and_until_when(run):
