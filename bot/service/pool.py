@@ -60,7 +60,9 @@ def _searches(
     is_hosted = mode.timing is Timing.HOST
     blind = series.players | {series.starter} if is_hosted and series.starter else series.players
     everything = Shelves(db, series, scale, blind, get_args(Scale))
-    choices = [replace(everything, origins=(scale,)) if scale else everything]
+    choices = [replace(everything, usual_only=True), everything]
+    if scale:
+        choices = [replace(everything, origins=(scale,))]
     if scale in pool.SCALES:
         choices += [replace(everything, origins=(each,)) for each in pool.SCALES if each != scale]
     if mode.stock is Stock.UNRANKED:

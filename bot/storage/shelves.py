@@ -37,6 +37,7 @@ class Shelves:
     """The pool as one series sees it. `blind` are members who must not know the game.
 
     Only games whose own scale is among the `origins` are found. A band is held against `scale`.
+    The bot fetches Chess.com games for those who ask for that site: `usual_only` leaves them out.
     """
 
     db: Connection
@@ -44,6 +45,7 @@ class Shelves:
     scale: Scale | None
     blind: frozenset[int]
     origins: tuple[Scale, ...]
+    usual_only: bool = False
 
     def first_submission(self) -> list[Found]:
         condition = f"""guild = :guild AND place IS NOT NULL AND {_NOT_IN_PLAY}
@@ -52,10 +54,10 @@ class Shelves:
 
     def daily_game_ending_at(self, deadline: float | None) -> list[Found]:
         """That other servers are playing, and none has revealed."""
-        condition = f"""id IN (SELECT taken.id FROM rounds
-                CROSS JOIN pool AS taken ON taken.id = rounds.game
-                WHERE state = 'open' AND day IS NOT NULL AND deadline = :deadline
-                AND taken.scale IN ({self._origins}) ORDER BY rounds.id DESC LIMIT 3)
+        condition = f"""id IN (SELECT game FROM rounds
+                WHERE state = 'open' AND day IS NOT NULL AND deadline = :deadline AND EXISTS (
+                    SELECT 1 FROM pool WHERE pool.id = rounds.game AND {self._is_from_an_origin})
+                ORDER BY rounds.id DESC LIMIT 3)
             AND {_NEVER_REVEALED} AND {_NEW_HERE}"""
         return self._find(condition, "id LIMIT 1", deadline=deadline)
 
@@ -81,13 +83,15 @@ class Shelves:
         return self._recent(f"{condition} AND {_NEW_HERE}" if has_onlookers else condition)
 
     @property
-    def _origins(self) -> str:
-        return ", ".join(f"'{each}'" for each in self.origins)
+    def _is_from_an_origin(self) -> str:
+        origins = ", ".join(f"'{each}'" for each in self.origins)
+        usual = " AND NOT (scale = 'chesscom' AND source = 'arena')" if self.usual_only else ""
+        return f"scale IN ({origins}){usual}"
 
     @property
     def _fits(self) -> str:
         """The condition that a game is what the series asks for."""
-        fits = f"ready = 1 AND scale IN ({self._origins}) AND (:speed IS NULL OR speed = :speed)"
+        fits = f"ready = 1 AND {self._is_from_an_origin} AND (:speed IS NULL OR speed = :speed)"
         column = f"{self.scale}_rating" if self.scale in SCALES else "rating"
         return f"{fits} AND {column} BETWEEN :low AND :high" if self.series.options.band else fits
 

@@ -75,7 +75,7 @@ class Configuring(commands.Cog):
         await self._change(ctx, round_seconds=options.seconds)
 
     @settings.command(description="Which site's games and rating scale to use.")
-    @app_commands.describe(scale="“own” mixes both sites, each game on its own scale.")
+    @app_commands.describe(scale="“own” keeps each game on its own scale; most are Lichess's.")
     async def scale(self, ctx: Context, scale: Literal["own", "lichess", "chesscom"]) -> None:
         await self._change(ctx, scale=None if scale == "own" else scale)
 

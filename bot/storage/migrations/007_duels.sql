@@ -37,5 +37,5 @@ UPDATE pool SET scale = iif(json_extract(game, '$.over_the_board'), 'fide',
 WHERE json_valid(game);
 -- All that a search of the fresh games asks, so that it reads none of their long rows.
 CREATE INDEX fresh_games
-ON pool (guild, used, scale, ready, speed, rating, lichess_rating, chesscom_rating)
+ON pool (guild, used, scale, ready, speed, rating, lichess_rating, chesscom_rating, source)
 WHERE guild = 0 AND used IS NULL;

@@ -39,6 +39,19 @@ def test_a_chosen_site_gives_its_own_games_and_then_converted_ones(database, sco
         start(run, site="fide")
 
 
+def test_with_no_site_chosen_fetched_chesscom_games_come_last(database, scorer):
+    run = database.run_now
+    fetched = (replace(rated_game(10 + each), site="chesscom") for each in range(6))
+    stock(database, scorer, ON_CHESSCOM, *fetched, rated_game(3), rated_game(4))
+    run(lambda db: db.execute("UPDATE pool SET source = 'import' WHERE rating = 812"))
+    played = [finish(run, start(run)) for _ in range(4)]
+    assert sorted((each.scale, each.answer) for each in played[:3]) == [
+        ("chesscom", 812),
+        *[("lichess", 1637)] * 2,
+    ]
+    assert played[3].scale == "chesscom"
+
+
 def test_an_over_the_board_game_is_on_todays_fide_scale_in_any_server(database, submit):
     run = database.run_now
     configure(run, scale="chesscom")
