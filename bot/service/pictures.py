@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections import OrderedDict
 from collections.abc import Hashable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 
 from bot.rounds.pace import milliseconds_a_ply
 from bot.rounds.round import Round
@@ -22,12 +22,14 @@ _KEPT = 16
 
 class Pictures:
     """Pictures that come by the hundred go to the workers. A live round's is drawn here, since
-    a worker may be seconds into an engine pass, or away.
+    a worker may be seconds into an engine pass, or away, and on threads that do nothing else.
     """
 
     def __init__(self, jobs: JobQueue) -> None:
         self._jobs = jobs
-        self._thread = ThreadPoolExecutor(1, "drawing")
+        self._for_rounds = ThreadPoolExecutor(2, "drawing rounds")
+        self._for_replies = ThreadPoolExecutor(1, "drawing replies")
+        self._for_bulk = ThreadPoolExecutor(1, "drawing in bulk")
         self._shared: OrderedDict[Hashable, asyncio.Task[bytes]] = OrderedDict()
 
     async def replay(self, round_: Round, report: Report) -> bytes:
@@ -39,24 +41,29 @@ class Pictures:
         return await self._once(("card", round_.game, round_.scale), round_, CardPicture(report))
 
     async def draw(self, round_: Round, picture: Picture) -> bytes:
-        if round_.mode.contest and not round_.mode.private:
+        if round_.mode.private:
+            return await self.draw_here(picture)
+        if round_.mode.contest:
             return await self.draw_in_bulk(picture, _DUEL_DRAWING)
-        return await (self.draw_in_bulk if round_.mode.bulk else self.draw_here)(picture)
+        if round_.mode.bulk:
+            return await self.draw_in_bulk(picture)
+        return await _draw_on(self._for_rounds, picture)
 
     async def draw_in_bulk(self, picture: Picture, turn: int = _BULK_DRAWING) -> bytes:
         try:
             return (await self._jobs.run(DrawJob(picture=picture), turn)).image
         except ServiceError as error:
             log.warning("Drawing without the workers: %s", error)
-        return await self.draw_here(picture)
+        return await _draw_on(self._for_bulk, picture)
 
     async def draw_here(self, picture: Picture) -> bytes:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, draw, picture)
+        return await _draw_on(self._for_replies, picture)
 
     def close(self) -> None:
         for task in self._shared.values():
             task.cancel()
-        self._thread.shutdown(wait=False, cancel_futures=True)
+        for threads in (self._for_rounds, self._for_replies, self._for_bulk):
+            threads.shutdown(wait=False, cancel_futures=True)
 
     async def _once(self, key: Hashable, round_: Round, picture: Picture) -> bytes:
         if not round_.mode.bulk:
@@ -70,3 +77,7 @@ class Pictures:
         except Exception:
             self._shared.pop(key, None)
             raise
+
+
+async def _draw_on(threads: Executor, picture: Picture) -> bytes:
+    return await asyncio.get_running_loop().run_in_executor(threads, draw, picture)
