@@ -1,10 +1,9 @@
 """One member's part in a revealed round, and how it moved them on the season's board."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.rounds.guesses import Guess
-from bot.rounds.results import BoardMove, MyResult, Result, Rung
+from bot.rounds.results import BoardMove, MyResult, Result
 from bot.rounds.round import Round
 from bot.rounds.state import State
 from bot.storage import board_moves, guesses, rounds, standings
@@ -15,18 +14,15 @@ _EVERYONE = 1_000_000
 
 
 @contextmanager
-def noting_moves(
-    db: Connection, round_: Round, season: str, made: Sequence[Guess]
-) -> Iterator[None]:
+def noting_moves(db: Connection, round_: Round, season: str) -> Iterator[None]:
     """Around the adding of a round's points. Later rounds would hide what this one changed."""
-    members = [each.member for each in made if each.kind == "discord" and each.ranked]
-    if not members or season not in round_.periods:
+    if season not in round_.periods:
         yield
         return
-    before = _rungs(db, round_.guild, season)
+    before = standings.places_of_guessers(db, round_, season)
     yield
-    after = _rungs(db, round_.guild, season)
-    moves = {each: BoardMove(before.get(each), after[each]) for each in members if each in after}
+    after = standings.places_of_guessers(db, round_, season)
+    moves = {member: BoardMove(before.get(member), rung) for member, rung in after.items()}
     board_moves.save(db, round_.id, moves)
 
 
@@ -42,8 +38,3 @@ def my_result(db: Connection, round_id: int, member: int) -> MyResult:
     if own is None:
         raise InputError("You made no guess in that round.")
     return MyResult(result, own, board_moves.of_member(db, round_id, member))
-
-
-def _rungs(db: Connection, guild: int, period: str) -> dict[int, Rung]:
-    rows = standings.leaders(db, guild, period, 0, _EVERYONE)
-    return {row.member: Rung(row.rank, round(row.skill)) for row in rows if row.kind == "discord"}

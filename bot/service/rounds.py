@@ -232,7 +232,7 @@ def reveal(db: Connection, round_: Round, now: float) -> Round:
         is_submitted = stored_pool.source_of(db, round_.game) == "submit"
         periods += ladder.periods_for(kept, is_submitted=is_submitted, now=now)
     round_ = _change(db, replace(round_, periods=periods), State.REVEALED, now)
-    with my_results.noting_moves(db, round_, calendar.period("season", round_.ended_by(now)), kept):
+    with my_results.noting_moves(db, round_, calendar.period("season", round_.ended_by(now))):
         standings.add(db, round_)
     exposure.forget_submitters(db, round_.fingerprint, round_.guild)
     duel = duel_scores.note_game(db, round_, kept, now)

@@ -3,6 +3,7 @@
 from bot.rounds import ladder
 from bot.rounds.guesses import DISCORD_MEDIAN_ID, MODEL_ID, GuesserKind, Standing
 from bot.rounds.points import PHANTOM_POINTS, PHANTOM_ROUNDS
+from bot.rounds.results import Rung
 from bot.rounds.round import Round, Series
 from bot.rounds.seasons import series_period
 from bot.rounds.show import CHANNEL_PERIOD
@@ -36,6 +37,19 @@ def leaders(
     absent = {MODEL_ID, asker} - {row.member for row in rows}
     rows += filter(None, (_row_of(db, guild, period, member) for member in absent))
     return sorted(rows, key=lambda row: row.rank)
+
+
+def places_of_guessers(db: Connection, round_: Round, period: str) -> dict[int, Rung]:
+    """SQLite does the ranking, since a large board read row by row would hold up every guess."""
+    rows = db.execute(
+        f"""SELECT member, place, skill FROM (
+            SELECT *, row_number() OVER ({_BEST_FIRST}) AS place
+            FROM (SELECT {_SKILL} AS skill, crowd, member, rounds {_ON_THE_BOARD}))
+        WHERE crowd = 'discord' AND member IN (
+            SELECT member FROM guesses WHERE round = :round AND crowd = 'discord' AND ranked)""",
+        {"guild": round_.guild, "period": period, "round": round_.id},
+    )
+    return {member: Rung(place, round(skill)) for member, place, skill in rows}
 
 
 def best_members(db: Connection, guild: int, period: str, size: int) -> list[Standing]:

@@ -9,7 +9,7 @@ from bot.rounds.options import Options
 from bot.rounds.season_terms import Length, Terms
 from bot.rounds.weekly import Slot, WeeklySeries
 from bot.rounds.wish import Wish
-from bot.service import boards, guilds, ladder, rounds, seasons, starting, weekly
+from bot.service import boards, guilds, ladder, my_results, rounds, seasons, starting, weekly
 from bot.service.pool import NoGameError
 from games.errors import InputError
 from tests.support.gateway import CHANNEL
@@ -58,10 +58,12 @@ def test_seasons_played_before_they_had_rows_have_champions(run):
 
 def test_pages_hold_every_row_once_and_always_the_askers(run):
     members = {chr(ord("a") + each): 20 * (each // 2) for each in range(24)}  # Tied in pairs.
-    play(run, **members)
+    round_ = play(run, **members)
     pages = [run(boards.leaderboard, GUILD, "all", 0, NOW, page) for page in range(4)]
     ranks = {row.name: row.rank for page in pages for row in page.rows}
     assert sorted(ranks.values()) == list(range(1, 26)) and pages[3] == pages[2]
+    for name in members:
+        assert run(my_results.my_result, round_.id, ord(name)).move.after.place == ranks[name]
     for page in (0, 2):
         for name in members:
             rows = run(boards.leaderboard, GUILD, "all", ord(name), NOW, page).rows
