@@ -6,7 +6,7 @@ import time
 from bot.rounds.duels import Side
 from bot.rounds.options import Options
 from bot.service import duels
-from bot.storage.database import Connection, Database
+from bot.storage.database import Connection
 from tests.support.gateway import FakeDiscord, channel_of
 
 GAMES = 2
@@ -17,7 +17,9 @@ def _players(guild: int) -> tuple[int, int]:
     return guild + 11, guild + 12
 
 
-def _challenge(db: Connection, servers: list[int]) -> dict[int, int]:
+def challenge(db: Connection, servers: list[int]) -> dict[int, int]:
+    """One in each server. Returns their ids."""
+
     def one(guild: int) -> int:
         challenger, rival = (Side(each, "Member") for each in _players(guild))
         terms = Options(rounds=GAMES)
@@ -37,16 +39,16 @@ def _games_to_guess(db: Connection) -> list[tuple[int, int]] | None:
 
 
 async def play_duels(
-    discord: FakeDiscord, database: Database, servers: list[int]
+    discord: FakeDiscord, reader: Connection, challenges: dict[int, int]
 ) -> dict[int, float]:
-    """One in each server, to its end. Returns when each interaction was sent."""
+    """Each to its end. Returns when each interaction was sent."""
     sent: dict[int, float] = {}
     guessed: set[tuple[int, int]] = set()
-    for guild, duel in (await database.run(_challenge, servers)).items():
+    for guild, duel in challenges.items():
         now = time.monotonic()
         sent[await discord.click(f"accept:{duel}", _players(guild)[1], guild)] = now
         await asyncio.sleep(1 / _ACCEPTED_A_SECOND)
-    while (games := await database.run(_games_to_guess)) is not None:
+    while (games := _games_to_guess(reader)) is not None:
         for round_id, guild in set(games) - guessed:
             for member, value in zip(_players(guild), ("1400", "1800"), strict=True):
                 now = time.monotonic()

@@ -5,6 +5,7 @@ import bisect
 import os
 import random
 import re
+import sqlite3
 import statistics
 import time
 from collections import Counter
@@ -37,7 +38,9 @@ async def daily_rush(processes: Processes) -> str:
     servers, port = [nth_guild(each) for each in range(count)], free_port()
     playing = servers[::40]
     dueling = servers[1::10][: int(os.environ.get("DUELS", count))]
-    with closing(Database(processes.folder / "data" / "guesselo.sqlite3")) as database:
+    path = processes.folder / "data" / "guesselo.sqlite3"
+    # A `Database` takes the write lock even to read, so watching through it would hold the bot up.
+    with closing(Database(path)) as database, closing(sqlite3.connect(path)) as reader:
         seeds = range(len(playing) + len(dueling) + 4)
         games = (rated_game(seed, 80, rating=1000 + 20 * (seed % 60)) for seed in seeds)
         stock(database, Scorer(ScorerConfig()), *games)
@@ -49,7 +52,8 @@ async def daily_rush(processes: Processes) -> str:
             bot = psutil.Process(
                 (await processes.bot(discord, GUESSELO_HEALTH_PORT=str(port))).popen.pid
             )
-            deadlines = await _start_live_rounds(discord, database, playing)
+            challenges = await database.run(duels.challenge, dueling)
+            deadlines = await _start_live_rounds(discord, reader, playing)
 
             async def stalls() -> Counter[float]:
                 """How many turns of the event loop were late by no more than each limit."""
@@ -62,11 +66,9 @@ async def daily_rush(processes: Processes) -> str:
             began = time.time()
             await database.run(_move_daily_games_to, began)
             guessing = asyncio.create_task(_keep_guessing(discord, deadlines))
-            fighting = asyncio.create_task(duels.play_duels(discord, database, dueling))
+            fighting = asyncio.create_task(duels.play_duels(discord, reader, challenges))
             memory = 0
-            while not (guessing.done() and fighting.done()) or await database.run(
-                _has_work, time.time()
-            ):
+            while not (guessing.done() and fighting.done()) or _has_work(reader, time.time()):
                 assert time.time() < began + _PATIENCE, "the bot did not finish"
                 memory = max(memory, resident_mb(bot.pid))
                 await asyncio.sleep(0.5)
@@ -118,18 +120,18 @@ def _move_daily_games_to(db: Connection, moment: float) -> None:
 
 def _has_work(db: Connection, now: float) -> bool:
     query = """SELECT 1 FROM outbox UNION ALL SELECT 1 FROM guilds WHERE next_daily <= ?
-        UNION ALL SELECT 1 FROM rounds WHERE state = 'open' AND day IS NULL"""
-    return db.execute(query, (now,)).fetchone() is not None
+        UNION ALL SELECT 1 FROM rounds WHERE state = 'open' AND day IS NULL LIMIT 1"""
+    return bool(db.execute(query, (now,)).fetchall())
 
 
 async def _start_live_rounds(
-    discord: FakeDiscord, database: Database, servers: list[int]
+    discord: FakeDiscord, reader: Connection, servers: list[int]
 ) -> dict[int, tuple[int, float]]:
     """Each round's server and deadline. They end two seconds apart, all through the rush."""
     for index, guild in enumerate(servers):
         await discord.say(f"!round {30 + 2 * index}s", guild=guild)
     query = "SELECT id, guild, deadline FROM rounds WHERE day IS NULL AND seen IS NOT NULL"
-    while len(rows := await database.run(lambda db: db.execute(query).fetchall())) < len(servers):  # noqa: ASYNC110
+    while len(rows := reader.execute(query).fetchall()) < len(servers):  # noqa: ASYNC110
         await asyncio.sleep(0.5)
     return {round_id: (guild, deadline) for round_id, guild, deadline in rows}
 
