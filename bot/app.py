@@ -21,6 +21,7 @@ from bot.service.pool_stocker import PoolStocker
 from bot.service.readers import ReaderPool
 from bot.service.report_refresher import ReportRefresher
 from bot.service.transactions import Transactions
+from bot.service.unanswered import Unanswered
 from bot.settings import Settings
 from bot.show.director import Director
 from bot.show.server import serve_shows
@@ -46,6 +47,7 @@ class App:
         self.jobs = JobQueue(workers_for(settings), self.cache)
         self.pictures = Pictures(self.jobs)
         self.cards = Cards(database, self.jobs, clock)
+        self.unanswered = Unanswered(database)
         self.transactions = Transactions(database, self.jobs)
         # How a front end calls a use case.
         self.run = self.transactions.run

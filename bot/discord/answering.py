@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from prometheus_client import Counter, Histogram
@@ -23,8 +22,7 @@ from bot.discord.requests import (
     Request,
 )
 from bot.service.readers import Reader
-from bot.storage import requests
-from bot.storage.database import StorageError
+from bot.service.unanswered import Resumed
 from games.errors import InputError, ServiceError
 
 if TYPE_CHECKING:
@@ -34,7 +32,6 @@ log = logging.getLogger(__name__)
 ReadRequest = Callable[[Reader], Awaitable[Request]]
 _ADDRESS = TypeAdapter(Address)
 _PROGRESS_SECONDS = 4
-_MOST_RESUMES = 3
 _ANSWERS = Counter("guesselo_answers", "Commands answered, by outcome.", ["outcome"])
 _SECONDS = Histogram("guesselo_answer_seconds", "Time from a command to its answer.")
 
@@ -42,7 +39,6 @@ _SECONDS = Histogram("guesselo_answer_seconds", "Time from a command to its answ
 class Answering:
     def __init__(self, bot: "GuesseloBot") -> None:
         self._bot, self._app = bot, bot.app
-        self._answered: set[int] = set()
 
     async def answer(self, address: Address, read_request: ReadRequest) -> None:
         self._bot.hold_shutdown()
@@ -58,8 +54,7 @@ class Answering:
                 (name for kind, name in expected.items() if isinstance(error, kind)), "bug"
             )
         if await reply.deliver(answer):
-            self._answered.add(address.id)
-            await self.forget_answered()
+            await self._app.unanswered.note_answered(address.id)
         seconds = time.monotonic() - began
         _ANSWERS.labels(outcome).inc()
         _SECONDS.observe(seconds)
@@ -68,25 +63,15 @@ class Answering:
             extra={"outcome": outcome, "seconds": round(seconds, 3), "guild": address.guild},
         )
 
-    async def forget_answered(self) -> None:
-        """One that cannot be deleted now is tried again, or the next start would answer it."""
-        with suppress(StorageError):
-            for request_id in list(self._answered):
-                await self._app.database.run(requests.finish, request_id)
-                self._answered.discard(request_id)
-
-    async def resume(self, unanswered: list[tuple[str, str, int]]) -> None:
-        async def one(address: str, request: str, resumes: int) -> None:
+    async def resume(self, unanswered: list[Resumed]) -> None:
+        async def one(resumed: Resumed) -> None:
             async def read_request(_: Reader) -> Request:
-                if resumes > _MOST_RESUMES:
-                    raise ServiceError(
-                        "I was restarted several times over that request, so I gave up."
-                    )
-                return REQUESTS.validate_json(request)
+                resumed.check_worth_trying()
+                return REQUESTS.validate_json(resumed.content)
 
-            await self.answer(_ADDRESS.validate_json(address), read_request)
+            await self.answer(_ADDRESS.validate_json(resumed.address), read_request)
 
-        await asyncio.gather(*(one(*each) for each in unanswered), return_exceptions=True)
+        await asyncio.gather(*map(one, unanswered), return_exceptions=True)
 
     async def _work(self, reply: Reply, request: Request) -> Answer:
         address = reply.address
@@ -109,10 +94,8 @@ class Answering:
         return f"Waiting for a worker: number {place} in the queue…" if place else "Working on it…"
 
     async def _store(self, address: Address, request: Request) -> None:
-        # With a full disk the answer can still be given; it just would not outlive a restart.
-        with suppress(StorageError):
-            saved = _ADDRESS.dump_json(address).decode(), request.model_dump_json()
-            await self._app.database.run(requests.save, address.id, address.member, *saved)
+        saved = _ADDRESS.dump_json(address).decode(), request.model_dump_json()
+        await self._app.unanswered.keep(address.id, address.member, *saved)
 
     async def _answer_to(
         self, request: Request, address: Address, tell: Callable[[str], None]

@@ -29,7 +29,6 @@ from bot.discord.requests import (
 from bot.service.profiles import PROFILE_GAMES
 from bot.service.progress import MOST_GAMES
 from bot.service.readers import Reader
-from bot.storage import requests
 from games.errors import InputError, ServiceError
 from games.game import Site, Speed
 from models.rating.scales import Scale
@@ -56,7 +55,7 @@ class Guessing(commands.Cog):
     def __init__(self, bot: GuesseloBot) -> None:
         self.bot = bot
         self.answering = Answering(bot)
-        self._unanswered: list[tuple[str, str, int]] | None = None
+        self._has_resumed = False
 
     async def cog_load(self) -> None:
         self.bot.add_dynamic_items(*card_buttons.BUTTONS)
@@ -65,16 +64,16 @@ class Guessing(commands.Cog):
         )
 
     async def cog_unload(self) -> None:
-        await self.answering.forget_answered()
+        await self.bot.app.unanswered.forget_answered()
 
     @commands.Cog.listener()
     async def on_connect(self) -> None:
         # Before any new command is stored, and once only, though the gateway may reconnect.
-        if self._unanswered is None:
-            self._unanswered = []
-            self._unanswered = await self.bot.app.database.run(requests.resume)
+        if not self._has_resumed:
+            self._has_resumed = True
+            unanswered = await self.bot.app.unanswered.resume()
             await self.bot.wait_until_ready()
-            await self.answering.resume(self._unanswered)
+            await self.answering.resume(unanswered)
 
     @commands.command(name="guess")
     async def guess(self, ctx: Context, *, text: str = "") -> None:
