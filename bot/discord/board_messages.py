@@ -15,7 +15,7 @@ from bot.rounds.seasons import Span
 from bot.service.boards import ROWS_A_PAGE
 from bot.service.seasons import Champion, Summary
 from bot.service.weekly import Recap
-from bot.wording import counted
+from bot.wording import counted, ordinal
 from workers.pictures import Picture, PodiumPicture, PodiumStep, TablePicture, TableRow
 
 _MEDALS = "🥇🥈🥉"
@@ -160,7 +160,7 @@ def ladder(seen: Ladder) -> Message:
     if own is None:
         standing = "This server is not on it. A manager can join with `/ladder join`."
     elif own in seen.ranked:
-        place = _ordinal(seen.ranked.index(own) + 1)
+        place = ordinal(seen.ranked.index(own) + 1)
         standing = f"**{escape(own.name)}** is {place} of {len(places)}."
     else:
         standing = (
@@ -198,7 +198,7 @@ def _rung(rung: Rung) -> tuple[str, ...]:
 def _own_place(own: Standing | None, rows: int) -> str:
     if own is None:
         return "You have no score here. A guess counts once its round is revealed."
-    text = f"{escape(own.name)} is **{_ordinal(own.rank)}** of {rows} with {own.skill:.0f}"
+    text = f"{escape(own.name)} is **{ordinal(own.rank)}** of {rows} with {own.skill:.0f}"
     mean = round(own.points / own.rounds)
     if own.rounds < _NEWCOMER_ROUNDS and mean > round(own.skill):
         return f"{text}, held down from {mean} after only {_rounds(own)}."
@@ -237,11 +237,6 @@ def _dates(season: Season) -> list[str]:
 
 def _day(day: date) -> str:
     return f"{day.day} {day:%B %Y}"
-
-
-def _ordinal(number: int) -> str:
-    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
-    return f"{number}{endings.get(number % 10, 'th')}"
 
 
 def _link(round_: Round) -> str:

@@ -13,6 +13,7 @@ from bot.rounds.points import PHANTOM_POINTS, PHANTOM_ROUNDS
 from bot.rounds.results import BoardMove, MyResult, Result
 from bot.rounds.round import Round
 from bot.service.pictures import Pictures
+from bot.wording import ordinal
 from models.review.findings import written
 from workers.pictures import Entrant, Placing, RevealPicture
 from workers.report import Report
@@ -71,7 +72,7 @@ def my_result(mine: MyResult) -> str:
     ]
     if own.ranked:
         field = len(result.closest("discord"))
-        place = f"{_ordinal(mine.place)} of {field}" if field > 1 else "as the only guesser"
+        place = f"{ordinal(mine.place)} of {field}" if field > 1 else "as the only guesser"
         lines.append(f"**{wording.counted(own.points or 0, 'point')}**, {place}.")
     lines.append(
         f"{_against_the_model(result, own.guess)}. It said {round_.model}, "
@@ -84,7 +85,7 @@ def my_result(mine: MyResult) -> str:
     elif not round_.mode.ranked or result.ended_too_early:
         lines.append("This round stays off the leaderboards.")
     lines += [
-        f"In this series you are {_ordinal(result.series_place(row))}, with {row.points} points."
+        f"In this series you are {ordinal(result.series_place(row))}, with {row.points} points."
         for row in result.totals
         if (row.kind, row.member) == (own.kind, own.member)
     ]
@@ -248,7 +249,7 @@ def _series(result: Result) -> list[str]:
     return [
         f"**Final score: {verdict}**",
         *(
-            f"{_MEDALS.get(place := result.series_place(row), _ordinal(place))} "
+            f"{_MEDALS.get(place := result.series_place(row), ordinal(place))} "
             f"{escape(row.name)}: {wording.counted(row.points, 'point')}"
             for row in totals
         ),
@@ -296,7 +297,7 @@ def _left_off_the_boards(result: Result) -> list[str]:
 
 def _board_move(move: BoardMove) -> str:
     before, after = move.before, move.after
-    place = f"**{_ordinal(after.place)}**"
+    place = f"**{ordinal(after.place)}**"
     if before is None:
         return (
             f"You join the season's board in {place} place, with a mean of {after.mean}. "
@@ -307,10 +308,5 @@ def _board_move(move: BoardMove) -> str:
         step = f"you stay {place}"
     else:
         way = "up" if after.place < before.place else "down"
-        step = f"{way} from {_ordinal(before.place)} to {place}"
+        step = f"{way} from {ordinal(before.place)} to {place}"
     return f"Season's board: {step}, with a mean of {after.mean} ({after.mean - before.mean:+})."
-
-
-def _ordinal(number: int) -> str:
-    suffix = {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    return f"{number}{'th' if number % 100 in (11, 12, 13) else suffix}"
