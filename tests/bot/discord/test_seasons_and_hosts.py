@@ -92,6 +92,24 @@ async def test_a_season_closes_with_a_podium_and_its_role_moves_on(club, databas
     assert str(club.bob.id) not in await club.app.run(lambda db: "\n".join(db.iterdump()))
 
 
+async def test_names_of_seasons_and_members_stay_text_on_the_boards(club, database, scorer):
+    stock(database, scorer, count=1)
+    await club.manager.slash(club.channel, "season set", name="@everyone <@&1> Discord.GG/x")
+    await play(
+        club, **{"[a](https://e.example)": 0, "discord.com/invite/x ||": 9, "<@1> @here": 20}
+    )
+    await club.ask(club.ann, "!season")
+    await club.manager.send(club.channel, "!season start")
+    await club.hears("is over")
+    for command in ("champions", "leaderboard season 1"):
+        await club.ask(club.ann, f"!{command}")
+    said = "\n".join(each.content for each in club.said()).lower()
+    assert said.count("everyone") >= 5 and said.count("invite/x") >= 3
+    markup = ("@everyone", "@here", "<@1>", "<@&1>", "||", "[a](")
+    for live in (*markup, "https://e.", "discord.gg", "discord.com/invite"):
+        assert live not in said, live
+
+
 async def test_rounds_are_kept_to_a_role_a_cooldown_and_a_thread(club, database, scorer):
     stock(database, scorer, count=2)
     regulars = club.guild.create_role("Regulars")
