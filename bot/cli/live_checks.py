@@ -15,6 +15,8 @@ from games.links import ChesscomGame
 # The example in Lichess's API reference: a drawn 5+3 game in which White was long the better.
 LICHESS_GAME, LICHESS_USER, CHESSCOM_USER = "q7ZvsdUF", "thibault", "hikaru"
 PLIES, RATINGS, WHITE_IS_BETTER = 125, (2389, 2498), range(80, 100)
+# A small country, since a large one's list runs to megabytes.
+_COUNTRY, _TITLE = "IS", "WFM"
 _PLAUSIBLE_RATINGS = range(100, 4500)
 
 
@@ -29,6 +31,7 @@ class LiveChecks:
             "Lichess arenas": self._lichess_arenas,
             "Chess.com user": lambda: _user(self._chesscom, CHESSCOM_USER),
             "Chess.com game": self._chesscom_game,
+            "Chess.com players": self._chesscom_players,
         }
 
     def _lichess_game(self) -> str:
@@ -69,6 +72,13 @@ class LiveChecks:
             found = self._chesscom.game(ChesscomGame(number, "live"), CHESSCOM_USER)
         _expect({"a link leads to its own game": found.moves == games[0].moves})
         return f"game {number} is found by its link."
+
+    def _chesscom_players(self) -> str:
+        with _assuming("players can be listed by country and by title"):
+            by_country = self._chesscom.players_in(_COUNTRY)
+            by_title = self._chesscom.players_titled(_TITLE)
+        _expect({"a country has players": bool(by_country), "a title has holders": bool(by_title)})
+        return "their lists can supply games for rounds."
 
 
 def _user(site: SiteClient, name: str) -> str:

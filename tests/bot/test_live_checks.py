@@ -40,7 +40,7 @@ def examine(sites, settings, monkeypatch):
         lines = done.stdout.splitlines()
         failed = dict(line[6:].split(": ", 1) for line in lines if line.startswith("FAIL"))
         assert isinstance(done.exception, ServiceError) if failed else done.exit_code == 0
-        assert len(lines) == (5 if options else 0)
+        assert len(lines) == (6 if options else 0)
         return failed
 
     return run
@@ -81,6 +81,20 @@ def test_changes_in_users_arenas_and_archives_are_named(examine, sites):
     assert "rating for each speed, nor that games come newest first" in failed["Lichess user"]
     assert "arena" in failed["Lichess arenas"] and "clocks" in failed["Chess.com user"]
     assert "links to its game" in failed["Chess.com game"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "broken"), [({"players": []}, "a country has players"), ({}, "changed shape")]
+)
+def test_a_change_in_chesscoms_lists_of_players_is_named(
+    examine, sites, monkeypatch, reply, broken
+):
+    usual = sites.answer
+    monkeypatch.setattr(
+        sites, "answer", lambda path, *rest: reply if "/country/" in path else usual(path, *rest)
+    )
+    failed = examine("--live")
+    assert list(failed) == ["Chess.com players"] and broken in failed["Chess.com players"]
 
 
 def test_after_a_429_lichess_is_left_alone(examine, sites):
