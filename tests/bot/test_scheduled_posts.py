@@ -1,4 +1,4 @@
-"""The real bot process, killed while it posts what a server has scheduled."""
+"""The real bot process, killed while it posts what a server has scheduled or awaits."""
 
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
@@ -6,38 +6,58 @@ from zoneinfo import ZoneInfo
 from bot.rounds.options import Options
 from bot.rounds.season_terms import Terms
 from bot.rounds.weekly import RECAP_SLOT, Slot, WeeklySeries
+from bot.rounds.wish import Wish
 from bot.service import guilds, seasons
+from bot.storage import starts
+from bot.storage.seasons import Crown, add_crown, crowns_in
 from tests.support import table
 from tests.support.gateway import CHANNEL, GUILD
 from tests.support.pool import stock
 from tests.support.processes import GUESSELO, until
 
-POSTS = ("Season 1 is over", "The week of", "game 1 of 2: what is", "Hello!")
+POSTS = (
+    "Season 1 is over",
+    "The week of",
+    "game 1 of 2: what is",
+    "game 1 of 3: what is",
+    "Hello!",
+)
+ROLE = 77
+FORMER, CHAMPION = Crown(ord("z"), ROLE), Crown(ord("a"), ROLE)
 
 
 async def test_sigkill_before_and_after_each_post(processes, gateway, database, scorer):
-    stock(database, scorer, count=3)
+    stock(database, scorer, count=6)
     run, today = database.run_now, datetime.now(UTC)
     # In the middle of the week that the latest Monday morning summed up.
     then = RECAP_SLOT.latest(ZoneInfo("UTC"), today.timestamp()) - 4 * 86400
     series = WeeklySeries(Slot(today.weekday(), today.time()), CHANNEL, Options(rounds=2))
-    table.configure(run, then, GUILD, recap_channel=CHANNEL)
+    table.configure(run, then, GUILD, recap_channel=CHANNEL, champion_role=ROLE)
+    run(add_crown, GUILD, FORMER)
+    gateway.roles.add(FORMER)
     table.configure(run, today.timestamp() - 60, GUILD, weekly_series=series)
     last_day = datetime.fromtimestamp(then, UTC).date()
     run(seasons.set_terms, GUILD, CHANNEL, Terms(last_day=last_day), then)
     table.play(run, then, GUILD, a=10)
     run(lambda db: db.execute("DELETE FROM outbox"))
     run(guilds.welcome, GUILD, CHANNEL, then)
+    wish = Wish(GUILD, CHANNEL + 1, 9, Options(rounds=3), today.timestamp())
+    run(starts.keep, wish, wish.asked)
+    roles_changed = []
 
     def kill(method, path):
-        if method == "POST" and path.endswith("/messages"):
+        # A change of role is made again after each kill, so it is cut short only once.
+        is_new_change = hook == "after" and "/roles/" in path and method not in roles_changed
+        if is_new_change:
+            roles_changed.append(method)
+        if is_new_change or (method == "POST" and path.endswith("/messages")):
             gateway.before = gateway.after = lambda *_: None
             bot.kill()
             return "drop"
         return None
 
     hook = "before"
-    while not all(map(gateway.posted, POSTS)):
+    while not all(map(gateway.posted, POSTS)) or CHAMPION not in gateway.roles:
         bot = processes.start(GUESSELO, "bot", **gateway.env)
         setattr(gateway, hook, kill)
         await bot.ended()
@@ -47,3 +67,5 @@ async def test_sigkill_before_and_after_each_post(processes, gateway, database, 
     assert [len(gateway.posted(each)) for each in POSTS] == [1] * len(POSTS)
     assert "podium.png" in gateway.posted(POSTS[0])[0]["files"]
     assert run(seasons.numbered, GUILD, None).number == 2
+    assert gateway.roles == set(run(crowns_in, GUILD)) == {CHAMPION}
+    assert run(starts.in_channel, GUILD, wish.channel) is None

@@ -79,6 +79,8 @@ class FakeDiscord:
         # `before` may return a fault: a status to answer with, "hang up", or anything for a 400.
         self.before = self.after = lambda method, path: None
         self.messages, self.callbacks, self.originals = {}, {}, {}
+        # Each member and role that the bot has paired.
+        self.roles = set()
         self.typing = self.syncs = self.logins = 0
         self._ids = itertools.count(10**17)
         self._sequence = itertools.count(1)
@@ -300,6 +302,10 @@ class FakeDiscord:
                 return self._write(self.messages[int(message_id)], payload, files)
             case "DELETE", ["channels", _, "messages", message_id]:
                 self.messages.pop(int(message_id), None)
+                return web.Response(status=204)
+            case "PUT" | "DELETE", ["guilds", _, "members", member, "roles", role]:
+                change = self.roles.add if method == "PUT" else self.roles.discard
+                change((int(member), int(role)))
                 return web.Response(status=204)
             case "POST", ["interactions", interaction, _, "callback"]:
                 self.callbacks[int(interaction)] = payload | {"at": time.monotonic()}
