@@ -6,11 +6,11 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
-from importlib.resources import files
 from itertools import chain
 from pathlib import Path
 
 from games.errors import InputError
+from games.example import EXAMPLE_PGN
 from games.game import Game
 from games.links import find_links
 from games.pgn import lines_of
@@ -24,7 +24,7 @@ _SMALL_TEXT = 8000
 def open_source(source: str) -> str | Iterator[str]:
     """A short text, which may be a link, or the lines of a long one."""
     if source == "example" and not Path(source).exists():
-        return (files("games") / "example.pgn").read_text(encoding="utf-8")
+        return EXAMPLE_PGN
     if source != "-" and not os.path.exists(source):  # noqa: PTH110 - Path's raises for long text.
         is_a_path = re.fullmatch(r"[^\[\n]*\.(?:pgn|txt|zst)|\S*[/\\]\S*", source, re.I)
         if is_a_path and not (

@@ -29,8 +29,13 @@ _ENDINGS = {
     State.CANCELLED: "This round was cancelled. Nothing was scored.",
     State.VOID: "A host voided this round. Its points were taken back.",
 }
-_POSTED_TITLES = {"weekly": "Weekly series, round"}
-_PRIVATE_TITLES = {"practice": "Practice", "model-duel": "Duel with the model", "streak": "Streak"}
+# Any other mode's round is just a round.
+_TITLES = {
+    "weekly": "Weekly series, round",
+    "practice": "Practice",
+    "model-duel": "Duel with the model",
+    "streak": "Streak",
+}
 
 
 @dataclass(frozen=True)
@@ -46,14 +51,15 @@ class Attachment:
 def title(round_: Round) -> str:
     """A posted round's is its own, since a post is known again by it."""
     mode, total = round_.mode, round_.options.rounds
+    kind = _TITLES.get(mode.name, "Round")
     if mode.private:
-        name = _PRIVATE_TITLES[mode.name]
+        name = kind
     elif mode.contest:
         name = f"Duel #{round_.series.id}"
     elif round_.day:
         name = f"Daily game of {round_.day}, round #{round_.id}"
     else:
-        name = f"{_POSTED_TITLES.get(mode.name, 'Round')} #{round_.id}"
+        name = f"{kind} #{round_.id}"
     if total > 1:
         return f"{name}, game {round_.position} of {total}"
     return f"{name}, game {round_.position}" if mode.contest and mode.private else name

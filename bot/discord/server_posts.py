@@ -40,7 +40,7 @@ class ServerDelivery(Delivery):
             return
         text = "\n".join([message.text, *self._about_the_role(), _about(following)])
         board = board_buttons.season_board("Final leaderboard", summary.season.number)
-        buttons = components.view(board, welcome.PlayButton("Play a round", primary=True))
+        buttons = components.view(board, welcome.RoundButton("Play a round", primary=True))
         pictures = self._app.pictures
         draw = pictures.draw_in_bulk if self._post.lane is Lane.BULK else pictures.draw_here
         podium = components.picture(await draw(message.picture), "podium.png", message.alt_text)
@@ -60,7 +60,7 @@ class ServerDelivery(Delivery):
         if not await self._sent_before(board_messages.recap_heading(recap)):
             buttons = components.view(
                 board_buttons.season_board("Leaderboard"),
-                welcome.PlayButton("Play a round", primary=True),
+                welcome.RoundButton("Play a round", primary=True),
             )
             await self._turn()
             await self._send("k", board_messages.weekly_post(recap), view=buttons)

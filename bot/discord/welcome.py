@@ -1,6 +1,5 @@
 """The one message that the bot posts on joining a server, and its buttons."""
 
-from importlib.resources import files
 from typing import Any
 
 import discord
@@ -13,22 +12,22 @@ from bot.discord.replies import Address
 from bot.discord.requests import GuessRequest, Request
 from bot.rounds.options import Options
 from bot.service.readers import Reader
+from games.example import EXAMPLE_PGN
 
 GREETING = "**Hello! I guess chess ratings from the moves alone.**"
 _LIKELY_CHANNELS = ("elo", "chess", "bot", "general")
-_EXAMPLE = (files("games") / "example.pgn").read_text(encoding="utf-8")
 
 
 class ExampleButton(ActionButton, action="example"):
     async def press(self, interaction: Interaction) -> None:
         async def read(_: Reader) -> Request:
-            return GuessRequest(sources=[_EXAMPLE])
+            return GuessRequest(sources=[EXAMPLE_PGN])
 
         await interaction.response.defer(ephemeral=True, thinking=True)
         await Answering(interaction.client).answer(Address.of(interaction), read)
 
 
-class PlayButton(ActionButton, action="play"):
+class RoundButton(ActionButton, action="round"):
     async def press(self, interaction: Interaction) -> None:
         bot, channel = interaction.client, interaction.channel
         bot.check_place("round", interaction.guild, channel)
@@ -49,7 +48,7 @@ def text(channel: Any) -> str:
 def buttons() -> discord.ui.View:
     return components.view(
         ExampleButton("Score an example"),
-        PlayButton("Play a round", primary=True),
+        RoundButton("Play a round", primary=True),
         setup_panel.SetupButton("Set up"),
     )
 

@@ -3,10 +3,10 @@
 import io
 import re
 from collections.abc import Sequence
-from importlib.resources import files
 from itertools import islice
 
 from games.errors import InputError, NothingFoundError
+from games.example import EXAMPLE_PGN
 from games.links import ChesscomGame, GameLink, NotAGame, find_links
 from games.pgn import lines_of, read_game
 from games.pgn.decoding import decode_lines
@@ -63,4 +63,4 @@ def candidates_in(text: str, own_host: str | None) -> Sequence[Scoresheet | Game
 
 
 def warm_up() -> None:
-    read_game(unpack((files("games") / "example.pgn").read_bytes()))
+    read_game(unpack(EXAMPLE_PGN.encode()))

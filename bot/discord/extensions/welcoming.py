@@ -20,7 +20,7 @@ _LATEST_WELCOME = 86400
 class Welcoming(commands.Cog):
     def __init__(self, bot: GuesseloBot) -> None:
         self.bot, self.app = bot, bot.app
-        bot.add_dynamic_items(welcome.ExampleButton, welcome.PlayButton, *setup_panel.ITEMS)
+        bot.add_dynamic_items(welcome.ExampleButton, welcome.RoundButton, *setup_panel.ITEMS)
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:

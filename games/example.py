@@ -1,0 +1,5 @@
+"""The bundled example: the Immortal Game, with Stockfish's evals."""
+
+from importlib.resources import files
+
+EXAMPLE_PGN = (files("games") / "example.pgn").read_text(encoding="utf-8")
