@@ -19,7 +19,7 @@ from games.pgn.writing import write_pgn
 from models.accuracy.lichess import lichess_accuracy
 from models.accuracy.phases import divide
 from tests.support.processes import Processes
-from tests.support.samples import SHARED
+from tests.support.samples import REAL_GAMES
 from workers.config import Budget, ScorerConfig
 from workers.engine import find_stockfish
 from workers.engine_pass import missing_evals
@@ -28,7 +28,7 @@ from workers.scoring import Scorer
 from workers.uci import UciEngine
 
 _DEPTH, _UNBOUNDED_NODES = 16, 10**9
-_GAMES = SHARED / "games" / "lichess-dump" / "test.pgn.zst"
+_GAMES = REAL_GAMES / "games" / "lichess-dump" / "test.pgn.zst"
 _SKIPPED = f"skipped: it needs Stockfish and {_GAMES}"
 # Prints the CPU seconds of a pass over each line of its input.
 _EARLIER_PASS = """

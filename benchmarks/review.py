@@ -15,7 +15,7 @@ from bot.cli.studies import spread_sample
 from games.pgn.writing import write_pgn
 from tests.support.gateway import FakeDiscord
 from tests.support.processes import Processes, until
-from tests.support.samples import ROOT, SHARED
+from tests.support.samples import REAL_GAMES, ROOT
 
 _GAMES, _WARM_UP, _STEPS = 30, 3, 30
 _MAIN = "from bot.cli import main; main()"
@@ -62,7 +62,7 @@ class _Bot:
 
 async def card_and_review(processes: Processes) -> str:
     """On analysed games pasted as PGN, which name no better moves, so the engine must."""
-    file = SHARED / "games" / "lichess-dump" / "test.pgn.zst"
+    file = REAL_GAMES / "games" / "lichess-dump" / "test.pgn.zst"
     if not file.exists():
         return f"skipped: it needs {file}"
     games = [each for each in spread_sample(file, 200) if 60 <= len(each.moves) <= 100]

@@ -25,6 +25,7 @@ IMPORTERS = [
     for path in sorted((ROOT / package).rglob("*.py"))
     if "import onnxruntime" in path.read_text() or "from onnxruntime" in path.read_text()
 ]
+assert IMPORTERS
 
 
 @pytest.mark.parametrize("module", IMPORTERS)

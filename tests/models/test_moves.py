@@ -17,7 +17,7 @@ from models.rating.model import RatingModel
 from models.shipped import REFERENCE_MODEL
 from models.training.corpus import read_examples
 from models.training.evaluation.move_figures import MoveTally
-from tests.support.samples import SHARED, needs_shared, rated_game
+from tests.support.samples import REAL_GAMES, needs_real_games, rated_game
 
 
 def forecast_of(scorer, game):
@@ -109,10 +109,10 @@ def test_tournament_clocks_lose_their_jump_and_gain_a_time_control():
     assert np.flatnonzero(np.isnan(steady.clocks)).tolist() == [6, 7]
 
 
-@needs_shared
+@needs_real_games
 def test_the_shipped_move_model_still_fits_its_encoder(scorer):
     tally = MoveTally()
-    for each in islice(read_examples(SHARED / "games/lichess-2026/valid.pgn.zst"), 150):
+    for each in islice(read_examples(REAL_GAMES / "games/lichess-2026/valid.pgn.zst"), 150):
         tally.add(each, scorer.model.predict(each.game).forecast)
     _, named, log_loss, _ = tally.summary()
     assert float(named.rstrip("%")) > 46 and float(log_loss) < 1.72

@@ -14,7 +14,7 @@ from models.accuracy.percentiles import Peers, percentiles, share_above, shipped
 from models.accuracy.phases import Phases
 from models.accuracy.review import review
 from models.training.percentile_fit import fit_tables, is_held_out, sides_of
-from tests.support.samples import SHARED, needs_shared, rated_game
+from tests.support.samples import REAL_GAMES, needs_real_games, rated_game
 
 SHUFFLE = ("g1f3", "g8f6", "f3g1", "f6g8")
 NO_PHASES = Phases(None, None)
@@ -101,9 +101,9 @@ def test_a_fit_centres_each_rating_on_its_own_games():
         fit_tables(games[:3], games)
 
 
-@needs_shared
+@needs_real_games
 def test_masters_left_out_of_the_fit_spread_evenly():
-    games = games_in(SHARED / "games" / "masters" / "classical-2500.pgn.zst", [])
+    games = games_in(REAL_GAMES / "games" / "masters" / "classical-2500.pgn.zst", [])
     shares = [
         percentiles(shipped_tables(), side.parts["game"], "game", None).masters[1]
         for side in sides_of(filter(is_held_out, games))

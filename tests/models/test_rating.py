@@ -24,7 +24,7 @@ from models.rating.profile import ProfileFit
 from models.rating.ratings import Estimate
 from models.shipped import DEFAULT_MODEL, REFERENCE_MODEL
 from models.training.corpus import read_examples
-from tests.support.samples import EXAMPLE, SHARED, lichess_json, needs_shared, rated_game
+from tests.support.samples import EXAMPLE, REAL_GAMES, lichess_json, needs_real_games, rated_game
 
 GAME = rated_game()
 RELEASED_MODEL = Path(__file__).with_name("release-0.1.0.onnx")
@@ -200,14 +200,14 @@ def test_the_weights_are_under_fifteen_megabytes():
     assert sum(each.stat().st_size for each in DEFAULT_MODEL.parent.iterdir()) < 15_000_000
 
 
-@needs_shared
+@needs_real_games
 @pytest.mark.parametrize(
     ("path", "games", "most"),
     [(DEFAULT_MODEL, "lichess-2026", 175), (REFERENCE_MODEL, "lichess-rapid", 225)],
 )
 def test_the_shipped_weights_still_fit_their_encoders(path, games, most):
     model = RatingModel(path)
-    examples = list(islice(read_examples(SHARED / "games" / games / "valid.pgn.zst"), 600))
+    examples = list(islice(read_examples(REAL_GAMES / "games" / games / "valid.pgn.zst"), 600))
     assert (
         np.mean(
             [np.abs(model.predict(each.game).ratings[:2, 0] - each.ratings) for each in examples]

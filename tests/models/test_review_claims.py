@@ -13,7 +13,7 @@ from models.accuracy.phases import divide
 from models.review.commentary import FAULTS, PRAISE, SLIPS
 from models.review.reviewing import full_review
 from models.review.study import Study
-from tests.support.samples import EXAMPLE, SHARED, needs_shared
+from tests.support.samples import EXAMPLE, REAL_GAMES, needs_real_games
 from workers.engine import find_stockfish
 from workers.jobs import ScoreJob
 from workers.uci import UciEngine
@@ -131,11 +131,11 @@ def check_all(game, review, seen):
 
 @pytest.fixture(scope="module")
 def real_games():
-    games = spread_sample(SHARED / "games" / "lichess-dump" / "test.pgn.zst", 90)
+    games = spread_sample(REAL_GAMES / "games" / "lichess-dump" / "test.pgn.zst", 90)
     return [game for game in games if 20 <= len(game.moves) <= 100]
 
 
-@needs_shared
+@needs_real_games
 def test_claims_that_rest_on_a_games_own_evals(real_games):
     seen = Counter()
     for game in real_games:
@@ -147,7 +147,7 @@ def test_claims_that_rest_on_a_games_own_evals(real_games):
     }
 
 
-@needs_shared
+@needs_real_games
 def test_material_said_to_be_won_is_won_against_an_engine(scorer, real_games):
     seen, kept = Counter(), []
     with closing(UciEngine(find_stockfish(None), 60)) as engine:

@@ -4,21 +4,22 @@ import os
 import random
 from dataclasses import replace
 from datetime import date
-from importlib.resources import files
 from pathlib import Path
 
 import chess
 import pytest
 
+from games.example import EXAMPLE_PGN
 from games.game import Eval, Game, Player, TimeControl
 from games.pgn import read_game
 from games.pgn.writing import write_pgn
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests" / "fixtures"
-SHARED = Path(os.environ.get("REAL_GAMES") or ROOT.parent / "shared").absolute()
-needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="REAL_GAMES names no folder")
-EXAMPLE_PGN = (files("games") / "example.pgn").read_text()
+REAL_GAMES = Path(os.environ.get("REAL_GAMES") or ROOT.parent / "shared").absolute()
+needs_real_games = pytest.mark.skipif(
+    not (REAL_GAMES / "games").is_dir(), reason="REAL_GAMES names no folder of game sets"
+)
 EXAMPLE = read_game(EXAMPLE_PGN)
 
 
@@ -26,14 +27,14 @@ def samples(pattern):
     """Our own files that match, then the real ones if there are any."""
     own = sorted(FIXTURES.glob(pattern))
     assert own, pattern
-    return [*own, *sorted(SHARED.glob(pattern))]
+    return [*own, *sorted(REAL_GAMES.glob(pattern))]
 
 
 def real_file(name):
     """Skips the test if it is absent."""
-    if not (SHARED / name).exists():
+    if not (REAL_GAMES / name).exists():
         pytest.skip(f"REAL_GAMES holds no {name}")
-    return SHARED / name
+    return REAL_GAMES / name
 
 
 def random_moves(seed, plies, *, chess960=False):
