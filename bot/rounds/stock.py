@@ -15,7 +15,7 @@ TOP_BAND = len(_BAND_EDGES)
 _SPEEDS: tuple[Speed, ...] = ("bullet", "blitz", "rapid")
 # Each site's stock is kept even over speeds and rating bands. A shelf is one pair of them.
 Shelf = tuple[str | None, int]
-SHELVES = [(speed, band) for speed in _SPEEDS for band in range(TOP_BAND + 1)]
+SHELVES: list[Shelf] = [(speed, band) for speed in _SPEEDS for band in range(TOP_BAND + 1)]
 _LEAST_ON_A_SHELF, _MOST_ON_A_SHELF = 4, 400
 
 

@@ -2,6 +2,7 @@
 
 import sqlite3
 from dataclasses import replace
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -128,7 +129,7 @@ def _rounds_where(db: Connection, condition: str, *values: object) -> list[Round
 
 
 def _round(db: Connection, row: sqlite3.Row) -> Round:
-    fields = dict(row) | {
+    fields: dict[str, Any] = dict(row) | {
         "series": series_by_id(db, row["series"]),
         "state": State(row["state"]),
         "periods": tuple((row["periods"] or "").split()),
