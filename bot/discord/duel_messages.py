@@ -109,7 +109,11 @@ def _terms(duel: Duel) -> str:
 
 def _outcome(duel: Duel) -> str:
     if duel.ending is Ending.DESERTED:
-        why = "not both of you guessed" if duel.played == 1 else "neither of you guessed"
+        why = (
+            "the first game needs a fair guess from both"
+            if duel.played == 1
+            else "neither of you guessed"
+        )
         return f"{why}, so it does not count"
     if duel.ending is Ending.STOPPED:
         return "I could not bring you the next game, so it does not count"
