@@ -73,8 +73,12 @@ class ServerDelivery(Delivery):
             await self._turn()
             try:
                 await http.remove_role(guild, *crown, reason="No longer the season's champion")
-            except (discord.NotFound, discord.Forbidden) as error:
+            except discord.Forbidden as error:
                 log.warning("In server %d a champion's role was not taken back: %s", guild, error)
+                await self._app.run(seasons.note_still_crowned, guild, crown)
+                continue
+            except discord.NotFound:  # The member or the role is gone.
+                pass
             await self._app.run(seasons.note_uncrowned, guild, crown)
         if due:
             await self._turn()

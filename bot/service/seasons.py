@@ -7,7 +7,7 @@ from bot.rounds.guesses import Standing
 from bot.rounds.posts import Lane, Post, PostKind
 from bot.rounds.season_terms import Season, Terms
 from bot.rounds.seasons import season_period
-from bot.storage import guilds, outbox, seasons, standings
+from bot.storage import exposure, guilds, outbox, seasons, standings
 from bot.storage.database import Connection
 from bot.storage.seasons import Crown
 from games.errors import InputError
@@ -125,6 +125,12 @@ def plan_crowning(db: Connection, guild: int) -> tuple[list[Crown], Crown | None
 
 def note_uncrowned(db: Connection, guild: int, crown: Crown) -> None:
     seasons.delete_crown(db, guild, crown)
+
+
+def note_still_crowned(db: Connection, guild: int, crown: Crown) -> None:
+    """The role could not be taken back. That is tried again, unless its holder was forgotten."""
+    if not exposure.is_member(db, guild, crown.member):
+        seasons.delete_crown(db, guild, crown)
 
 
 def _schedule(db: Connection, season: Season) -> None:

@@ -42,6 +42,11 @@ def note_membership(db: Connection, guild: int, member: int) -> None:
     db.execute("INSERT OR IGNORE INTO memberships VALUES (?, ?)", (member, guild))
 
 
+def is_member(db: Connection, guild: int, member: int) -> bool:
+    query = "SELECT 1 FROM memberships WHERE member = ? AND guild = ?"
+    return db.execute(query, (member, guild)).fetchone() is not None
+
+
 def note_sighting(db: Connection, fingerprint: str, member: int) -> None:
     query = "INSERT OR IGNORE INTO sightings SELECT id, ? FROM pool WHERE fingerprint = ?"
     db.execute(query, (member, fingerprint))

@@ -81,8 +81,13 @@ async def test_a_season_closes_with_a_podium_and_its_role_moves_on(club, databas
     assert final.ephemeral and "Winter Cup" in final.content
 
     await play(club, Bob=5)
+    await arrange(1, manage_roles=True)
     await owner.slash(club.channel, "season start", name="Until Dawn")
-    assert "Season 3: Until Dawn" in (await club.hears("Season 2 is over")).content
+    closing = await club.hears("Season 2 is over")
+    assert "Season 3: Until Dawn" in closing.content and "must be above it" in closing.content
+    assert holders(club, crown) == [club.ann.id]
+    await arrange(3, manage_roles=True)
+    await club.settled()
     assert holders(club, crown) == [club.bob.id]
     assert "Winter Cup · **Ann**" in (await club.ask(club.ann, "!champions")).content
     assert (await club.ask(club.ann, "!season 1")).attachments
