@@ -39,6 +39,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'es' if noun.endswith('s') else 's'}"
 
 
+def off_by(points: int) -> str:
+    """For a guess less the truth."""
+    return f"{abs(points)} too {'high' if points > 0 else 'low'}" if points else "spot on"
+
+
 def ordinal(number: int) -> str:
     endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
     return f"{number}{endings.get(number % 10, 'th')}"
@@ -117,9 +122,7 @@ def real_ratings(report: Report, *, with_misses: bool = True) -> str | None:
             details.append(f"about {actual} on this scale")
         if report.ratings and with_misses:
             miss = report.ratings.side(color).guess - actual
-            details.append(
-                f"guess {abs(miss)} too {'high' if miss > 0 else 'low'}" if miss else "spot on"
-            )
+            details.append("guess " * bool(miss) + off_by(miss))
         detail = f" ({', '.join(details)})" if details else ""
         parts.append(f"{chess.COLOR_NAMES[color].title()} {player.rating}{detail}")
     return ", ".join(parts) or None

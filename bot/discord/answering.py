@@ -4,15 +4,17 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
+import discord
 from prometheus_client import Counter, Histogram
 from pydantic import TypeAdapter
 
 from bot.discord.errors import sentence_for
 from bot.discord.game_answers import answer_guess
 from bot.discord.player_answers import answer_predict, answer_profile, answer_progress
-from bot.discord.replies import Address, Answer, Reply
+from bot.discord.replies import DISCONNECTED, Address, Answer, Reply
 from bot.discord.requests import (
     REQUESTS,
     GuessRequest,
@@ -63,6 +65,21 @@ class Answering:
             extra={"outcome": outcome, "seconds": round(seconds, 3), "guild": address.guild},
         )
 
+    async def answer_message(self, message: discord.Message, read: ReadRequest) -> None:
+        async def acknowledge_and_read(reader: Reader) -> Request:
+            # Only a request that was let in shows typing, and it does not wait for that.
+            typing.append(asyncio.create_task(_show_typing(message.channel)))
+            return await read(reader)
+
+        typing: list[asyncio.Task[None]] = []
+        await self.answer(Address.of(message), acknowledge_and_read)
+        await asyncio.gather(*typing)
+
+    async def answer_interaction(self, interaction: discord.Interaction, read: ReadRequest) -> None:
+        with suppress(discord.NotFound):  # Expired already: the answer goes to the channel.
+            await interaction.response.defer(thinking=True)
+        await self.answer(Address.of(interaction), read)
+
     async def resume(self, unanswered: list[Resumed]) -> None:
         async def one(resumed: Resumed) -> None:
             async def read_request(_: Reader) -> Request:
@@ -111,3 +128,8 @@ class Answering:
                 return await answer_progress(self._app, request, address.member, scale, tell)
             case PredictRequest():
                 return await answer_predict(self._app, request, address.member)
+
+
+async def _show_typing(channel: discord.abc.Messageable) -> None:
+    with suppress(discord.HTTPException, *DISCONNECTED):
+        await channel.typing()

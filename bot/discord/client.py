@@ -26,6 +26,7 @@ from games.errors import ServiceError
 log = logging.getLogger(__name__)
 _EXTENSIONS = (
     "guessing",
+    "players",
     "linking",
     "playing",
     "dueling",

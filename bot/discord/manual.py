@@ -25,6 +25,8 @@ OVERVIEW = """\
 `{p}help round` explains one command, with examples. Each is a slash command too.
 `/forget-me` deletes what I know about you."""
 
+SCALE_HELP = "Whose rating scale to answer on. Default: the game's own."
+
 # For every command, as it is typed. The first is also shown when someone gets the command wrong.
 EXAMPLES: dict[str, tuple[str, ...]] = {
     "guess": (

@@ -264,8 +264,7 @@ def _median(result: Result) -> int | None:
 
 
 def _miss(result: Result, guess: int) -> str:
-    off = guess - result.round.answer
-    return f"{abs(off)} too {'high' if off > 0 else 'low'}" if off else "spot on"
+    return wording.off_by(guess - result.round.answer)
 
 
 def _against_the_model(result: Result, guess: int, name: str = "You") -> str:

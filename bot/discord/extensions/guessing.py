@@ -1,6 +1,5 @@
-"""Commands that need a worker or a site: `guess`, `accuracy`, `profile`, `progress`, `predict`."""
+"""`guess` and `accuracy`, and every way of bringing a game to them."""
 
-import asyncio
 import re
 from contextlib import suppress
 
@@ -9,46 +8,28 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.discord import card_buttons
-from bot.discord.answering import Answering, ReadRequest
+from bot.discord.answering import Answering
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Context
 from bot.discord.errors import RefusedError
-from bot.discord.replies import DISCONNECTED, Address
+from bot.discord.manual import SCALE_HELP
 from bot.discord.requests import (
     GuessRequest,
-    PredictRequest,
-    ProfileRequest,
-    ProgressRequest,
     Request,
     parse_guess_request,
-    parse_predict_request,
-    parse_profile_request,
-    parse_progress_request,
     read_files,
 )
-from bot.service.profiles import PROFILE_GAMES
-from bot.service.progress import MOST_GAMES
 from bot.service.readers import Reader
 from games.errors import InputError, ServiceError
-from games.game import Site, Speed
 from models.rating.scales import Scale
 
 _LONG_PASTE = "message.txt"
-_SCALE_HELP = "Whose rating scale to answer on. Default: the game's own."
 _GAME_HELP = {
     "game": "A Lichess or Chess.com link, PGN, or “last” for your latest game.",
     "file": "A PGN file.",
     "number": "Which game, if there are several.",
     "user": "A username or @member, for a Chess.com link or for “last”.",
 }
-_SITE_HELP = "Where they play. Default: Lichess."
-_PLAYER_HELP = {
-    "user": "A username, a profile link or a @member. Default: your linked account.",
-    "site": _SITE_HELP,
-    "speed": "Default: their most played.",
-    "scale": _SCALE_HELP,
-}
-_SIDE_HELP = "A username, a @member, or a rating."
 
 
 class Guessing(commands.Cog):
@@ -77,7 +58,7 @@ class Guessing(commands.Cog):
 
     @commands.command(name="guess")
     async def guess(self, ctx: Context, *, text: str = "") -> None:
-        await self._answer_message(
+        await self.answering.answer_message(
             ctx.message, lambda reader: self._read(reader, ctx.message, text)
         )
 
@@ -102,7 +83,7 @@ class Guessing(commands.Cog):
             await help_command(ctx)
 
     @app_commands.command(name="guess", description="Guess the players' ratings from one game.")
-    @app_commands.describe(**_GAME_HELP, scale=_SCALE_HELP)
+    @app_commands.describe(**_GAME_HELP, scale=SCALE_HELP)
     async def slash_guess(
         self,
         interaction: discord.Interaction,
@@ -112,7 +93,7 @@ class Guessing(commands.Cog):
         number: app_commands.Range[int, 1] | None = None,
         user: str | None = None,
     ) -> None:
-        await self._answer_interaction(
+        await self.answering.answer_interaction(
             interaction,
             lambda reader: _slash_request(
                 reader, game, file, scale=scale, number=number, user=user
@@ -121,7 +102,7 @@ class Guessing(commands.Cog):
 
     @commands.command(name="accuracy")
     async def accuracy(self, ctx: Context, *, text: str = "") -> None:
-        await self._answer_message(
+        await self.answering.answer_message(
             ctx.message, lambda reader: self._read(reader, ctx.message, text, accuracy=True)
         )
 
@@ -135,7 +116,7 @@ class Guessing(commands.Cog):
         number: app_commands.Range[int, 1] | None = None,
         user: str | None = None,
     ) -> None:
-        await self._answer_interaction(
+        await self.answering.answer_interaction(
             interaction,
             lambda reader: _slash_request(
                 reader, game, file, number=number, user=user, accuracy=True
@@ -146,93 +127,7 @@ class Guessing(commands.Cog):
         async def read(reader: Reader) -> Request:
             return GuessRequest(sources=await _sources_in(reader, message, required=True))
 
-        await self._answer_interaction(interaction, read)
-
-    @commands.command(name="profile")
-    async def profile(self, ctx: Context, *, text: str = "") -> None:
-        async def read(_: Reader) -> Request:
-            return parse_profile_request(text)
-
-        await self._answer_message(ctx.message, read)
-
-    @app_commands.command(name="profile", description="A rating from a player's last 20 games.")
-    @app_commands.describe(**_PLAYER_HELP)
-    async def slash_profile(
-        self,
-        interaction: discord.Interaction,
-        user: str | None = None,
-        speed: Speed | None = None,
-        scale: Scale | None = None,
-        site: Site | None = None,
-    ) -> None:
-        async def read(_: Reader) -> Request:
-            return ProfileRequest(user=user, site=site, speed=speed, scale=scale)
-
-        await self._answer_interaction(interaction, read)
-
-    @commands.command(name="progress")
-    async def progress(self, ctx: Context, *, text: str = "") -> None:
-        async def read(_: Reader) -> Request:
-            return parse_progress_request(text)
-
-        await self._answer_message(ctx.message, read)
-
-    @app_commands.command(name="progress", description="How well you played in your last games.")
-    @app_commands.describe(games=f"How many games. Default: {PROFILE_GAMES}.", **_PLAYER_HELP)
-    async def slash_progress(
-        self,
-        interaction: discord.Interaction,
-        games: app_commands.Range[int, 2, MOST_GAMES] = PROFILE_GAMES,
-        user: str | None = None,
-        site: Site | None = None,
-        speed: Speed | None = None,
-        scale: Scale | None = None,
-    ) -> None:
-        async def read(_: Reader) -> Request:
-            return ProgressRequest(games=games, user=user, site=site, speed=speed, scale=scale)
-
-        await self._answer_interaction(interaction, read)
-
-    @commands.command(name="predict")
-    async def predict(self, ctx: Context, *, text: str = "") -> None:
-        async def read(_: Reader) -> Request:
-            return parse_predict_request(text)
-
-        await self._answer_message(ctx.message, read)
-
-    @app_commands.command(name="predict", description="Win, draw and loss odds before a game.")
-    @app_commands.describe(
-        white=_SIDE_HELP, black=_SIDE_HELP, speed="Default: what both play most.", site=_SITE_HELP
-    )
-    async def slash_predict(
-        self,
-        interaction: discord.Interaction,
-        white: str,
-        black: str,
-        speed: Speed | None = None,
-        site: Site | None = None,
-    ) -> None:
-        async def read(_: Reader) -> Request:
-            return PredictRequest(white=white, black=black, site=site, speed=speed)
-
-        await self._answer_interaction(interaction, read)
-
-    async def _answer_message(self, message: discord.Message, read: ReadRequest) -> None:
-        async def acknowledge_and_read(reader: Reader) -> Request:
-            # Only a request that was let in shows typing, and it does not wait for that.
-            typing.append(asyncio.create_task(_show_typing(message.channel)))
-            return await read(reader)
-
-        typing: list[asyncio.Task[None]] = []
-        await self.answering.answer(Address.of(message), acknowledge_and_read)
-        await asyncio.gather(*typing)
-
-    async def _answer_interaction(
-        self, interaction: discord.Interaction, read: ReadRequest
-    ) -> None:
-        with suppress(discord.NotFound):  # Expired already: the answer goes to the channel.
-            await interaction.response.defer(thinking=True)
-        await self.answering.answer(Address.of(interaction), read)
+        await self.answering.answer_interaction(interaction, read)
 
     async def _answer_unprefixed(self, ctx: Context, text: str, *, accuracy: bool = False) -> None:
         try:
@@ -240,7 +135,7 @@ class Guessing(commands.Cog):
         except RefusedError as error:
             await self.bot.on_command_error(ctx, error)
         else:
-            await self._answer_message(
+            await self.answering.answer_message(
                 ctx.message, lambda reader: self._read(reader, ctx.message, text, accuracy=accuracy)
             )
 
@@ -295,11 +190,6 @@ async def _slash_request(
         reader, [file] if file else [], required=not request.sources
     )
     return request.model_copy(update={name: value for name, value in options.items() if value})
-
-
-async def _show_typing(channel: discord.abc.Messageable) -> None:
-    with suppress(discord.HTTPException, *DISCONNECTED):
-        await channel.typing()
 
 
 async def _replied_to(message: discord.Message) -> discord.Message | discord.MessageSnapshot | None:
