@@ -71,4 +71,4 @@ def annotated_pgn(report: Report) -> str:
             node.comments = [" ".join([named + text, *node.comments])]
         if note.better and note.label in SLIPS:
             node.parent.add_variation(chess.Move.from_uci(note.better))
-    return f"{game}\n"
+    return f"{game.accept(chess.pgn.StringExporter())}\n"

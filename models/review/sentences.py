@@ -22,7 +22,8 @@ def about_slip(study: Study, ply: int, inquiry: Inquiry | None) -> tuple[str, Ca
     finding = what_went_wrong(study, ply, inquiry)
     better = next(iter(study.better_line(ply)), None)
     move = written(board, study.moves[ply])
-    if ply < study.book and not finding:
+    is_gambit = finding and finding.cause == "lost material" and study.judgments[ply] != "blunder"
+    if ply < study.book and (is_gambit or not finding):
         preferred = f" prefers {written(board, better)}" if better else " does not like it"
         return f"{move} is known theory, though the engine{preferred}.", None
     does = finding.does if finding else _cost(study, ply)

@@ -177,6 +177,11 @@ def test_no_slip_is_said_to_raise_a_guess_and_no_best_move_to_lower_one(scorer):
     assert report.telling_moves() == [TellingMove(blunder, -9), TellingMove(mate, 9)]
 
 
+def test_a_gambit_is_told_as_theory_and_not_as_a_lost_pawn(scorer):
+    note = scorer.score(ScoreJob(game=EXAMPLE, review=True)).commentary.moves[2]
+    assert note.label == "inaccuracy" and note.text.startswith("2. f4 is known theory")
+
+
 def test_theory_is_not_the_story_of_a_game_that_a_blunder_decided():
     text = "e4 e5 Nf3 Nc6 Bc4 Nf6 Ng5 d5 exd5 Nxd5 Nxf7 Kxf7 Qf3+ Ke8 Bxd5 Qxd5 1-0"
     review = reviewed(with_evals(text, [0] * 9 + [130] * 4 + [210, 210, 500]))
