@@ -1,4 +1,5 @@
 import json
+import re
 
 import chess.pgn
 from PIL import Image
@@ -26,6 +27,10 @@ def test_the_review_in_a_terminal(processes):
     said = processes.run("guess", "example", "--review", "--scale", "fide", "--no-engine").stdout
     assert "FIDE (80% range" in said and "played like" in said and "Turning point: " in said
     assert "\n18…Bxg1??        blunder" in said
+    levels, played = said.partition("Turning point: ")[2].splitlines()[1:3]
+    assert levels.split() == ["FIDE", "players", *map(str, range(1400, 2401, 200))]
+    assert re.fullmatch(r"  \S+ +played( +<?\d+%){6}", played) and len(played) == len(levels)
+    assert 3 <= said.count("FIDE players") <= 5
 
 
 def test_progress_from_a_file(processes):
