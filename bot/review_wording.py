@@ -75,7 +75,7 @@ def _row(board: chess.Board, move: chess.Move, note: MoveNote) -> str:
 
 def annotated_pgn(report: Report) -> str:
     """Labels as NAGs, sentences as comments, and each slip's better move as a variation."""
-    game = chess.pgn.read_game(io.StringIO(write_pgn(report.game)))
+    game = chess.pgn.read_game(io.StringIO(write_pgn(report.game, with_occasion=True)))
     assert game and report.commentary
     game.headers["Annotator"] = "guesselo"
     if report.played_like:

@@ -81,7 +81,8 @@ class Game:
     """`clocks`, `evals`, `best_moves` and `lines` hold one entry per ply, or are None altogether.
 
     A line is the engine's play in place of that ply's move, in UCI. `may_be_cut` marks a paste
-    whose tags give a result that its moves stop short of.
+    whose tags give a result that its moves stop short of. `occasion` holds its PGN's Event, Site
+    and Round tags as written. They are only handed back, and tell no two games apart.
     """
 
     moves: tuple[str, ...]
@@ -105,6 +106,7 @@ class Game:
     notes: tuple[str, ...] = ()
     lines: tuple[tuple[str, ...] | None, ...] | None = None
     may_be_cut: bool = False
+    occasion: tuple[tuple[str, str], ...] = field(default=(), compare=False)
 
     @property
     def speed(self) -> Speed | None:

@@ -63,7 +63,7 @@ async def track(
 def _nameless(game: Game) -> Game:
     """So that the cached reports do not tell whose progress was asked for."""
     white, black = (Player(rating=game.player(color).rating) for color in chess.COLORS)
-    return replace(game, white=white, black=black, lichess_id=None, chesscom_path=None)
+    return replace(game, white=white, black=black, lichess_id=None, chesscom_path=None, occasion=())
 
 
 def _showing(report: Report, color: chess.Color, opponent: str | None) -> Showing:

@@ -90,6 +90,7 @@ def unplayed_game(sheet: Scoresheet) -> Game:
         lichess_id=venues.lichess_id(sheet.tags),
         chesscom_path=venues.chesscom_path(sheet.tags),
         notes=tuple(notes),
+        occasion=tags.occasion(sheet.tags),
     )
 
 

@@ -18,11 +18,17 @@ _VARIANT_EVENT = re.compile(
     re.I,
 )
 _AGAINST_A_COMPUTER = re.compile(r"vs\.? (?:coach|bot|computer)|^computer game|^play bots?$", re.I)
+_LONGEST_VALUE = 255  # The PGN standard's.
 
 
 def known(tags: Tags, name: str) -> str | None:
     value = tags.get(name, "")
     return value if value.strip("?-. ") else None
+
+
+def occasion(tags: Tags) -> tuple[tuple[str, str], ...]:
+    found = ((name, known(tags, name.lower())) for name in ("Event", "Site", "Round"))
+    return tuple((name, value[:_LONGEST_VALUE]) for name, value in found if value)
 
 
 def player(tags: Tags, color: str) -> Player:

@@ -6,7 +6,8 @@ _SITES = {"lichess": "https://lichess.org/", "chesscom": "Chess.com", None: None
 _TERMINATIONS = {"normal": None, "time": "Time forfeit", "abandoned": "Abandoned"}
 
 
-def write_pgn(game: Game) -> str:
+def write_pgn(game: Game, *, with_occasion: bool = False) -> str:
+    """Without the occasion, the Site tag says only what kind of place it was played in."""
     tags = {
         "Event": "?",
         "Site": "Over the board" if game.over_the_board else _SITES[game.site],
@@ -22,6 +23,7 @@ def write_pgn(game: Game) -> str:
         "Termination": _TERMINATIONS[game.ending],
         "Variant": "Chess960" if game.chess960 else None,
         "FEN": game.start_fen,
+        **dict(game.occasion if with_occasion else ()),
     }
     header = "".join(
         f'[{name} "{_escaped(str(value))}"]\n' for name, value in tags.items() if value

@@ -4,9 +4,12 @@ import re
 import chess.pgn
 from PIL import Image
 
+from bot.review_wording import annotated_pgn
 from games.game import Player
+from games.pgn import read_game
 from games.pgn.writing import write_pgn
 from tests.support.samples import rated_game
+from workers.jobs import Scored, ScoreJob
 
 
 def test_the_review_as_json_keeps_an_online_scale_over_the_board(processes):
@@ -21,6 +24,19 @@ def test_the_review_as_json_keeps_an_online_scale_over_the_board(processes):
     assert all(list(each) == ["ply", "good", "text"] for each in found["moments"])
     with (processes.folder / "review.pgn").open() as file:
         assert list(chess.pgn.read_game(file).mainline())[35].nags == {chess.pgn.NAG_BLUNDER}
+
+
+def test_the_annotated_pgn_keeps_the_occasion_and_no_figure_depends_on_it(scorer):
+    def scored(tags):
+        game = read_game(tags + write_pgn(rated_game(plies=20)).partition("\n\n")[2])
+        job = ScoreJob(game=game, engine=False, card=False)
+        return Scored.model_validate_json(scorer.run(job).model_dump_json()).report
+
+    tags = ['[Event "The \\"Heron\\" Open"]', '[Site "Zürich SUI"]', '[Round "4.2"]']
+    report, other = scored("\n".join([*tags, "\n"])), scored('[Site "Oslo"]\n[Round "?"]\n\n')
+    assert set(tags) <= set(annotated_pgn(report).splitlines())
+    assert read_game(annotated_pgn(report)).occasion == report.game.occasion
+    assert other.game.occasion == (("Site", "Oslo"),) and other == report
 
 
 def test_the_review_in_a_terminal(processes):
