@@ -4,12 +4,13 @@ from typing import Any
 
 import discord
 
-from bot.discord import access, components, duel_messages, installs
+from bot.discord import access, components, duel_messages, installs, pool_wait
 from bot.discord.components import ActionButton
 from bot.discord.context import Interaction
 from bot.rounds.duels import Duel, Rivalry
 from bot.rounds.guild import NO_GUILD
 from bot.service import duels
+from bot.service.pool import NoGameError
 
 
 class AcceptButton(ActionButton, action="accept", numbers=1):
@@ -20,9 +21,24 @@ class AcceptButton(ActionButton, action="accept", numbers=1):
             access.check_can_post(interaction.channel)
         await interaction.response.defer()
         token = None if can_post else interaction.token
-        duel = await app.stocker.with_a_game(
-            lambda: app.run(duels.accept, duel_id, member, token, app.clock())
-        )
+        challenge = interaction.message.content if interaction.message else ""
+        challenge = challenge.removesuffix(f"\n{pool_wait.GETTING_READY}")  # On a second press.
+        has_waited = False
+
+        async def say(text: str) -> None:
+            """Under the challenge, where both players see it."""
+            nonlocal has_waited
+            has_waited = True
+            await interaction.edit_original_response(content=f"{challenge}\n{text}")
+
+        try:
+            duel = await pool_wait.with_a_game(
+                app, lambda: app.run(duels.accept, duel_id, member, token, app.clock()), say
+            )
+        except NoGameError:
+            if has_waited:
+                await interaction.edit_original_response(content=challenge)
+            raise
         await interaction.edit_original_response(content=duel_messages.accepted(duel), view=None)
 
 

@@ -6,7 +6,7 @@ from typing import Any, get_args
 from discord import app_commands
 
 from bot.app import App
-from bot.discord import components, installs, round_buttons, round_messages
+from bot.discord import components, installs, pool_wait, round_buttons, round_messages
 from bot.discord.components import ActionButton
 from bot.discord.context import Context, Interaction
 from bot.rounds.duels import Side
@@ -70,7 +70,9 @@ async def answer(ctx: Context, mode: Mode, options: Options, label: str) -> None
     else:
         app, player = ctx.bot.app, Side(ctx.author.id, ctx.author.display_name)
         with app.admission.admit(player.member, None):
-            parts = await _opening(app, lambda: _begin(app, mode, NO_GUILD, player, options))
+            parts = await _opening(
+                app, lambda: _begin(app, mode, NO_GUILD, player, options), ctx.send
+            )
         await ctx.send(**parts)
 
 
@@ -86,9 +88,11 @@ async def _begin(app: App, mode: Mode, guild: int, player: Side, options: Option
     return await app.run(rounds.start, mode, guild, None, player.member, options, app.clock())
 
 
-async def _opening(app: App, start: Callable[[], Awaitable[Round]]) -> dict[str, Any]:
+async def _opening(
+    app: App, start: Callable[[], Awaitable[Round]], say: pool_wait.Say
+) -> dict[str, Any]:
     """The parts of the message that shows the round which `start` gives."""
-    view = await app.run(rounds.view, (await app.stocker.with_a_game(start)).id)
+    view = await app.run(rounds.view, (await pool_wait.with_a_game(app, start, say)).id)
     replay = await round_messages.replay(app.pictures, view)
     return {
         "content": round_messages.status(view),
@@ -107,5 +111,5 @@ async def _answer_with(interaction: Interaction, start: Callable[[], Awaitable[R
     app = interaction.client.app
     await think(interaction)
     with app.admission.admit(interaction.user.id, interaction.guild_id):
-        parts = await _opening(app, start)
+        parts = await _opening(app, start, pool_wait.in_reply(interaction))
     await interaction.edit_original_response(attachments=[parts.pop("file")], **parts)

@@ -4,7 +4,7 @@ from typing import Any
 
 import discord
 
-from bot.discord import access
+from bot.discord import access, pool_wait
 from bot.discord.client import GuesseloBot
 from bot.discord.errors import RefusedError
 from bot.rounds.options import Options
@@ -12,14 +12,15 @@ from bot.rounds.wish import Wish
 from bot.service import starting
 
 STARTING = "The round is starting."
-_WAITING = (
-    "I am getting games ready, which takes under a minute as a rule. "
-    "The round starts by itself as soon as I have one."
-)
+_WAITING = f"{pool_wait.GETTING_READY} The round starts by itself as soon as I have one."
 
 
 async def start_round(
-    bot: GuesseloBot, member: discord.User | discord.Member, channel: Any, options: Options
+    bot: GuesseloBot,
+    member: discord.User | discord.Member,
+    channel: Any,
+    options: Options,
+    say: pool_wait.Say,
 ) -> str | None:
     """Returns what the member needs telling, unless the round's own post will do."""
     app, settings = bot.app, bot.settings_for(channel.guild)
@@ -31,8 +32,8 @@ async def start_round(
     def wish() -> Wish:
         return Wish(channel.guild.id, place.id, member.id, options, app.clock())
 
-    round_ = await app.stocker.with_a_game(
-        lambda: app.run(starting.start, wish(), is_host=is_host, pool_fetches=fetches)
+    round_ = await pool_wait.with_a_game(
+        app, lambda: app.run(starting.start, wish(), is_host=is_host, pool_fetches=fetches), say
     )
     notes = [] if round_ else [_WAITING]
     if place.id != channel.id:

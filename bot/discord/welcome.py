@@ -4,7 +4,7 @@ from typing import Any
 
 import discord
 
-from bot.discord import access, components, setup_panel, starting
+from bot.discord import access, components, pool_wait, setup_panel, starting
 from bot.discord.answering import Answering
 from bot.discord.components import ActionButton
 from bot.discord.context import Interaction
@@ -32,7 +32,8 @@ class RoundButton(ActionButton, action="round"):
         bot, channel = interaction.client, interaction.channel
         bot.check_place("round", interaction.guild, channel)
         await interaction.response.defer(ephemeral=True, thinking=True)
-        note = await starting.start_round(bot, interaction.user, channel, Options())
+        say = pool_wait.in_reply(interaction)
+        note = await starting.start_round(bot, interaction.user, channel, Options(), say)
         await interaction.edit_original_response(content=note or starting.STARTING)
 
 

@@ -54,8 +54,15 @@ class PoolStocker:
     def fetches(self) -> bool:
         return self._lichess is not None
 
-    async def with_a_game(self, start: Callable[[], Awaitable[_R]]) -> _R:
-        """Runs `start`, waiting for the pool if it has no game yet but may soon."""
+    async def with_a_game(
+        self,
+        start: Callable[[], Awaitable[_R]],
+        on_waiting: Callable[[], Awaitable[None]] | None = None,
+    ) -> _R:
+        """Runs `start`, waiting for the pool if it has no game yet but may soon.
+
+        `on_waiting` is called once, as the wait begins, unless no game can be on its way.
+        """
         deadline = time.monotonic() + _WAIT_FOR_A_GAME
         self._is_idle = False
         try:
@@ -68,6 +75,9 @@ class PoolStocker:
                         raise
                 self._stepped.clear()
                 self._wanted.set()
+                if on_waiting and await self._may_fill():
+                    await on_waiting()
+                    on_waiting = None
                 await until_set(self._stepped, deadline - time.monotonic())
         finally:
             self._wanted.set()
@@ -109,6 +119,9 @@ class PoolStocker:
             lambda site: site.arena_games(arena.id, _GAMES_PER_BITE)
         )
         return 0 if await run(pool.add_fetched, games, self._clock()) else _BETWEEN_BITES
+
+    async def _may_fill(self) -> bool:
+        return self.fetches or bool(await self._database.run(stored_pool.next_unscored))
 
     async def _score(self, entry: int) -> None:
         try:

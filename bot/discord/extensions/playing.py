@@ -5,7 +5,7 @@ from typing import Literal
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord import access, private_play, reveal_buttons, round_buttons, starting
+from bot.discord import access, pool_wait, private_play, reveal_buttons, round_buttons, starting
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Context, Interaction, guild_id, is_host
 from bot.discord.errors import RefusedError
@@ -40,7 +40,7 @@ class Playing(commands.Cog):
         chosen = parse_options(options)
         access.check_can_post(ctx.channel)
         await ctx.typing()
-        if note := await starting.start_round(ctx.bot, ctx.author, ctx.channel, chosen):
+        if note := await starting.start_round(ctx.bot, ctx.author, ctx.channel, chosen, ctx.send):
             await ctx.send(note)
 
     @app_commands.command(name="round", description="Start a round of guess-the-Elo.")
@@ -72,7 +72,8 @@ class Playing(commands.Cog):
         checked(options)
         await interaction.response.defer(ephemeral=True, thinking=True)
         bot, channel = interaction.client, interaction.channel
-        note = await starting.start_round(bot, interaction.user, channel, options)
+        say = pool_wait.in_reply(interaction)
+        note = await starting.start_round(bot, interaction.user, channel, options, say)
         await interaction.edit_original_response(content=note or starting.STARTING)
 
     @commands.hybrid_command(description="Reveal this channel's round now.")

@@ -1,11 +1,14 @@
+import asyncio
 import re
 from datetime import UTC, datetime
 
 import discord
+import pytest
 from discord import app_commands
 from discord.ext import commands
 
 from bot.discord import manual
+from tests.support.pool import stock
 from tests.support.processes import until
 from tests.support.samples import lichess_json, rated_game
 
@@ -29,6 +32,23 @@ async def test_a_new_server_is_welcomed_once_and_its_buttons_work(club, sites):
     assert "starts by itself" in (await ann.click(welcome, label="Play a round")).response.content
     await club.hears("mean rating?")
     assert len(club.said("Hello!")) == 1
+
+
+@pytest.mark.parametrize("command", ["practice", "streak", "duel model", "duel {}"])
+async def test_a_game_that_waits_for_the_pool_says_so(club, database, scorer, monkeypatch, command):
+    async def fill_once_told():
+        if not club.said("getting games ready") and not club.said("mean rating?"):
+            return 0.02
+        if not await club.scalar("SELECT count(*) FROM pool"):
+            await asyncio.to_thread(stock, database, scorer, count=1)
+        return 0.02
+
+    monkeypatch.setattr(club.app.stocker, "_lichess", club.app.finder.sites.lichess)
+    monkeypatch.setattr(club.app.stocker, "step", fill_once_told)
+    offer = await club.ask(club.ann, f"!{command.format(club.bob.mention)}")
+    await club.bob.click(offer, label=offer.components[0].children[0].label)
+    await club.hears("mean rating?")
+    assert not club.said("getting games ready")
 
 
 async def test_a_server_that_added_the_bot_while_it_was_down_is_welcomed(club):
