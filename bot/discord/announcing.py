@@ -115,6 +115,12 @@ class _Delivery(Delivery):
             await self._turn()
             await self._send("r", text, view=buttons)  # The words alone still tell the result.
 
+    async def series_ending(self) -> None:
+        result = await self._app.run(boards.series_at, self._post.subject)
+        if not await self._sent_before(reveal_messages.early_ending_heading(result.round)):
+            await self._turn()
+            await self._send("e", reveal_messages.early_ending(result))
+
     async def duel_ending(self) -> None:
         rivalry = await self._app.run(duels.rivalry, self._post.subject)
         duel = self._duel = rivalry.duel
@@ -150,5 +156,6 @@ _DELIVERIES: dict[PostKind, Callable[[_Delivery], Awaitable[None]]] = {
     PostKind.PING: _Delivery.ping,
     PostKind.REFRESH: _Delivery.refresh,
     PostKind.REVEAL: _Delivery.reveal,
+    PostKind.SERIES_ENDING: _Delivery.series_ending,
     PostKind.DUEL_ENDING: _Delivery.duel_ending,
 }

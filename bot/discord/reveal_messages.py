@@ -12,6 +12,7 @@ from bot.rounds.guesses import DISCORD_MEDIAN_ID, MODEL_ID
 from bot.rounds.points import PHANTOM_POINTS, PHANTOM_ROUNDS
 from bot.rounds.results import BoardMove, MyResult, Result
 from bot.rounds.round import Round
+from bot.rounds.state import State
 from bot.service.pictures import Pictures
 from bot.wording import ordinal
 from models.review.findings import written
@@ -61,6 +62,20 @@ async def pictures(drawer: Pictures, result: Result, report: Report) -> list[Att
         card = await drawer.card(round_, report)
         drawn.append(Attachment(card, "guesselo.png", alt_text(report)))
     return drawn
+
+
+def early_ending_heading(round_: Round) -> str:
+    played = round_.position - (round_.state is State.CANCELLED)
+    return (
+        f"**The series ended early at round #{round_.id}, "
+        f"after {played} of {round_.options.rounds} games**"
+    )
+
+
+def early_ending(result: Result) -> str:
+    """Its players may have asked to be forgotten since."""
+    lines = _final_score(result) if result.totals else []
+    return "\n".join([early_ending_heading(result.round), *lines])
 
 
 def my_result(mine: MyResult) -> str:
@@ -240,6 +255,11 @@ def _series(result: Result) -> list[str]:
         return [f"**Score so far:** {score}"] * bool(totals) + [
             "The next game follows shortly."
         ] * goes_on
+    return _final_score(result)
+
+
+def _final_score(result: Result) -> list[str]:
+    totals = result.totals
     winners = [escape(row.name) for row in totals if result.series_place(row) == 1]
     verdict = f"{' and '.join(winners)} {'wins' if len(winners) == 1 else 'share'} the series"
     members = [row for row in totals if row.kind == "discord"]

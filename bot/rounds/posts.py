@@ -16,6 +16,8 @@ class PostKind(StrEnum):
     # An edit that brings the opening message up to date.
     REFRESH = "refresh"
     REVEAL = "reveal"
+    # Of a series that stops short, whose last reveal gave no winner.
+    SERIES_ENDING = "series-ending"
     DUEL_ENDING = "duel-ending"
     # These are about a server.
     WELCOME = "welcome"

@@ -15,7 +15,6 @@ from games.errors import InputError
 from workers.report import Report
 
 ROWS_A_PAGE = 10
-_TOTALS_SHOWN = 5
 _ROUNDS_A_PAGE = 20
 
 
@@ -23,16 +22,21 @@ def result_of(db: Connection, round_id: int) -> tuple[Result, Report]:
     round_ = rounds.load(db, round_id)
     if round_.state is not State.REVEALED:
         raise InputError("That round has not been revealed.")
-    totals = standings.series_totals(db, round_.series, ("discord", "model"), _TOTALS_SHOWN)
     duel = duel_scores.duel_of(db, round_.series)
     result = Result(
         round_,
         guesses.in_round(db, round_id),
-        totals,
+        rounds.totals_of(db, round_.series),
         pool.submitter_of(db, round_.game),
         duel_scores.rivalry_of(db, duel) if duel else None,
     )
     return result, rounds.report_of(db, round_)
+
+
+def series_at(db: Connection, round_id: int) -> Result:
+    """The totals of a round's series, whatever became of that round."""
+    round_ = rounds.load(db, round_id)
+    return Result(round_, [], rounds.totals_of(db, round_.series))
 
 
 def leaderboard(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.rounds import ladder
 from bot.rounds.duels import Duel
-from bot.rounds.guesses import Guess, scored
+from bot.rounds.guesses import Guess, Standing, scored
 from bot.rounds.modes import Mode, Progress, Timing
 from bot.rounds.options import Options
 from bot.rounds.pace import length_for
@@ -260,8 +260,16 @@ def end_series(db: Connection, series_id: int, now: float) -> None:
         _cancel(db, round_, now)
         if not stored_pool.requeue(db, round_.guild, round_.game):
             exposure.forget_submitters(db, round_.fingerprint, round_.guild)
-    rounds.save_series(db, replace(round_.series, live=False, next_at=None))
-    duel_scores.note_stopped(db, round_.series, now)
+    series = round_.series
+    rounds.save_series(db, replace(series, live=False, next_at=None))
+    duel_scores.note_stopped(db, series, now)
+    if series.live and series.keeps_score and series.waits_for_its_post and totals_of(db, series):
+        _owe(db, round_, [PostKind.SERIES_ENDING], now)
+
+
+def totals_of(db: Connection, series: Series) -> list[Standing]:
+    """Its leaders, the model among them."""
+    return standings.series_totals(db, series, ("discord", "model"), _TOTALS_KEPT)
 
 
 def skip(db: Connection, round_: Round, now: float) -> Series:
@@ -284,8 +292,7 @@ def void(db: Connection, guild: int, round_id: int, now: float) -> None:
 
 def _go_on(db: Connection, round_: Round, duel: Duel | None, now: float) -> Series:
     series, mode = round_.series, round_.mode
-    totals = standings.series_totals(db, series, ("discord", "model"), _TOTALS_KEPT)
-    if mode.is_over(Progress(round_.position, series.options, totals, duel)):
+    if mode.is_over(Progress(round_.position, series.options, totals_of(db, series), duel)):
         series = replace(series, live=False)
     elif mode.break_seconds is not None:
         series = replace(series, next_at=now + mode.break_seconds)

@@ -3,6 +3,7 @@
 import io
 from datetime import date
 
+import pytest
 from PIL import Image, ImageSequence
 
 from games.pgn.writing import write_pgn
@@ -37,6 +38,33 @@ async def test_a_series_gives_each_their_result_and_ends_with_a_winner(club, dat
     assert "up from 2nd to **1st**, with a mean of 418 (+116)" in await my_result(club.bob, last)
     assert "In this series you are 2nd" in await my_result(club.ann, last)
     assert "no guess" in await my_result(club.manager, last)
+
+
+@pytest.mark.parametrize("stop", ["between games", "in a game", "for lack of games"])
+async def test_a_series_that_stops_short_has_a_final_score(club, database, scorer, stop):
+    seeds = [1] if stop == "for lack of games" else [1, 2]
+    stock(database, scorer, *(rated_game(seed, rating=3300) for seed in seeds))
+    await club.guess(club.bob, await club.start_round("best of 3"), 3300)
+    club.skip(120)
+    await club.hears("Score so far")
+    if stop == "in a game":
+        club.skip(15)
+        await club.guess(club.ann, await club.hears("game 2 of 3: what is"), 3300)
+    if stop == "for lack of games":
+        club.skip(140)
+    else:
+        await club.ann.send(club.channel, "!cancel")
+    ending = (await club.hears("ended early")).content
+    assert "after 1 of 3 games**\n**Final score: Bob wins the series**\n🥇 Bob: 1000" in ending
+    assert "Ann" not in ending and len(club.said("Final score")) == 1
+
+
+async def test_a_series_cancelled_before_any_reveal_has_no_score(club, database, scorer):
+    stock(database, scorer, count=1)
+    await club.start_round("best of 3")
+    await club.ann.send(club.channel, "!cancel")
+    await club.hears("Nothing was scored")
+    assert not club.said("ended early")
 
 
 async def test_an_over_the_board_game_says_so_and_its_submitter_is_thanked(club):
