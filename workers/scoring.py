@@ -122,7 +122,7 @@ class Scorer:
             commentary=commentary,
         )
 
-    def _guess(self, game: BlindGame, study: moves.Study) -> Ratings:
+    def _guess(self, game: BlindGame, study: moves.Insight) -> Ratings:
         return guess_ratings(self.model, game, self.model.predict(game, study=study))
 
     def _reviews(

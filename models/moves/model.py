@@ -25,7 +25,7 @@ HINTS, OPINIONS = 32, 4
 
 
 @dataclass(frozen=True)
-class Study:
+class Insight:
     """A forecast, with what else the network saw that tells of the players' ratings.
 
     `plain_logs` are the slots' log chances when site, pace and clocks are unknown.
@@ -58,7 +58,7 @@ class MoveModel:
         """Whether it counted openings in the same games as this book did."""
         return np.array_equal(self._lore.book_counts, tables["book_counts"])
 
-    def study(self, game: BlindGame, *, in_book: bool = False) -> Study:
+    def study(self, game: BlindGame, *, in_book: bool = False) -> Insight:
         """Runs the network, once for the game. `in_book` is for its own training games."""
         game = with_steady_clocks(game)
         sight = look_at(game.moves, self._lore, in_book=in_book)
@@ -76,7 +76,7 @@ class MoveModel:
             levels=np.tile(LEVELS, (len(game.moves), 2)),
         )
         forecast = Forecast(game, sight, slots[:, : len(LEVELS)], times[:, : len(LEVELS)])
-        return Study(forecast, slots[:, len(LEVELS) :], hints, opinions)
+        return Insight(forecast, slots[:, len(LEVELS) :], hints, opinions)
 
 
 def move_model_in(tables: Tables) -> MoveModel:

@@ -91,7 +91,7 @@ class RatingModel:
         """A model that has met no over-the-board games takes them for online ones."""
         return game if self.knows_fide else replace(game, over_the_board=False)
 
-    def study(self, game: BlindGame) -> moves.Study:
+    def study(self, game: BlindGame) -> moves.Insight:
         """The move model's part. It reads no evals, so it can come first and guide the engine."""
         own = (
             self.encoder.moves
@@ -101,7 +101,7 @@ class RatingModel:
         return own.study(self.as_known(game))
 
     def predict(
-        self, game: BlindGame, encoded: Encoded | None = None, study: moves.Study | None = None
+        self, game: BlindGame, encoded: Encoded | None = None, study: moves.Insight | None = None
     ) -> Prediction:
         """On the game's own scale. `encoded`, made from `as_known`, spares encoding it again."""
         game = self.as_known(game)

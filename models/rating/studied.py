@@ -8,7 +8,7 @@ import numpy as np
 
 from models.moves.circumstances import TYPICAL_SECONDS, UNTIMED, time_bins
 from models.moves.forecast import Forecast
-from models.moves.model import HINTS, OPINIONS, Study, move_model_in
+from models.moves.model import HINTS, OPINIONS, Insight, move_model_in
 from models.rating import evidence
 from models.rating.blind import BlindGame
 from models.rating.book import Book
@@ -39,7 +39,7 @@ class StudiedEncoder:
         self.moves = move_model_in(tables)
         self._book, self._in_book = Book.from_tables(tables), in_book
 
-    def encode(self, game: BlindGame, study: Study | None = None) -> Encoded:
+    def encode(self, game: BlindGame, study: Insight | None = None) -> Encoded:
         """`study` may have been made before the game had its evals."""
         study = study or self.moves.study(game, in_book=self._in_book)
         forecast = replace(study.forecast, game=replace(study.forecast.game, evals=game.evals))
@@ -65,7 +65,7 @@ def _by_level(logs: Floats, chosen: np.ndarray) -> Floats:
     return np.hstack([middle, 2 * (own[:, _OTHERS] - middle)])
 
 
-def _plain(study: Study) -> Floats:
+def _plain(study: Insight) -> Floats:
     """From the moves alone. Also how much the position could have told, whatever was played."""
     logs = study.plain_logs[:, [_WEAK, _STRONG]]
     chances = np.exp(logs)
