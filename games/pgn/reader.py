@@ -84,7 +84,7 @@ def unplayed_game(sheet: Scoresheet) -> Game:
         black=tags.player(sheet.tags, "black"),
         site=venues.site(sheet.tags),
         time_control=control,
-        played_on=tags.played_on(sheet.tags),
+        played_on=tags.played_on(sheet.tags, over_the_board=at_a_board),
         over_the_board=at_a_board and not (control and control.daily),
         opening=": ".join(filter(None, opening)) or None,
         lichess_id=venues.lichess_id(sheet.tags),

@@ -61,8 +61,9 @@ def time_control(tags: Tags, first_clock: float | None = None) -> TimeControl | 
     return time_controls.parse(text, place, first_clock)
 
 
-def played_on(tags: Tags) -> date | None:
-    for name in ("utcdate", "date"):
+def played_on(tags: Tags, *, over_the_board: bool = False) -> date | None:
+    """A study's UTCDate is the day on which the moves were entered."""
+    for name in ("date", "utcdate") if over_the_board else ("utcdate", "date"):
         if found := re.match(r"(\d{4})[./-](\d\d?|\?\?)[./-](\d\d?|\?\?)", tags.get(name, "")):
             try:
                 return date(*(1 if part == "??" else int(part) for part in found.groups()))

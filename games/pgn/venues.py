@@ -23,7 +23,7 @@ _A_RELAY = re.compile(r"/broadcast/|/events|livechesscloud|followchess|chessbomb
 _ONLINE = re.compile(
     r"://|www\.|\w\.(?:com|org|net|io|app|gg|tv|me|co|cc|de|ru|fr|pl|nl|it|es|eu|uk|info|local)\b"
     r"|on-?line|internet|en ligne|en l[ií]nea|онлайн|correspondence|e-?mail|desktop|laptop"
-    r"|\b(?:int|icc|fics|ics|iccf|web|app|pc|bot|ios|discord|zoom|server|corr|engine|imac|fritz"
+    r"|\b(?:int\W*$|icc|fics|ics|iccf|web|app|pc|bot|ios|discord|zoom|server|corr|engine|imac|fritz"
     r"|scid|shredder|hiarcs|[xw](?:in)?board|computer(?! ?(?:sci|lab|room)))(?![a-z])"
     r"|playchess|tornelo|gameknot|flyordie|chess ?(?:24|kid|tempo|\.?com\b)|red ?hot ?pawn"
     r"|duolingo|localhost|android|iphone|ipad|macbook|droidfish",
@@ -35,13 +35,18 @@ _AN_APP = re.compile(
     r"|association|federation|institute|league|union|,)).*chess",
     re.I,
 )
+# As databases write a place: "Riga LAT", and "Gaborone BOT". INT is the internet.
+_A_TOWN = re.compile(r"[^\W\d][\w '-]+ (?!INT|ICC|ICS|WEB|APP)[A-Z]{3}")
 _NOWHERE = re.compile(r"[?\-. ]*|unknown|none|n/?a|local|site", re.I)
 _SAYS_SO = re.compile(r"\botb\b|over[ -]the[ -]board", re.I)
 _ONLINE_EVENT = re.compile(
     r"\b(?:on-?line|internet|correspondence|iccf|titled (?:tue|arena)|speed chess|4545|tcec"
-    r"|computer (?:chess|game)|engine)|lichess|chess\.com",
+    r"|computer (?:chess|game)|engine)"
+    # Playchess's, whose Site is a room such as "Main Playing Hall".
+    r"|^(?:(?:un)?rated game|wertungspartie|freie partie), ?\d",
     re.I,
 )
+_HOST_OR_SPONSOR = re.compile(r"lichess|chess\.com", re.I)
 _A_TOURNAMENT = re.compile(
     r"\bopen\b(?! (?:sicil|game|file|span|ruy|catal|defen|varia))|\b(?:champ|ch\b|congress|league"
     r"|club\b|cup\b|memorial|festival|olympiad|invitational|classic\b|masters\b|quads?\b|swiss\b"
@@ -55,7 +60,10 @@ _ARBITERS_TAGS = (
     "broadcastname",
 )
 _CLUB_CONTROL = re.compile(r"g ?/? ?\d|40 ?/|(?:90|5400|7200)(?!\d)", re.I)
-_AN_ENGINE = re.compile(r"stockfish|komodo|\blc0|leela chess|houdini|rybka|lichess AI", re.I)
+_AN_ENGINE = re.compile(
+    r"stockfish|komodo|\blc0|leela chess|houdini|rybka|lichess AI|\b(?:fritz|shredder|hiarcs) \d",
+    re.I,
+)
 _CHESSCOM_EVENTS = ("live chess", "let's play!")
 _LICHESS_EVENT = re.compile(
     r"(?:rated|casual) (?:(?:ultra)?bullet|blitz|rapid|classical|correspondence) "
@@ -90,6 +98,10 @@ def is_over_the_board(tags: Tags) -> bool:
         return True
     if _ONLINE_EVENT.search(event) or _has_an_engine(tags):
         return False
+    if _A_TOWN.fullmatch(place) and _has_full_names(tags):
+        return True
+    if _HOST_OR_SPONSOR.search(event) and not _has_a_club_control(tags):
+        return False
     if _names_no_place(tags) or _is_only_kept_there(tags):
         is_relayed = any(_A_RELAY.search(tags.get(name, "")) for name in LINK_TAGS)
         return is_relayed or _looks_like_a_tournament(tags)
@@ -109,13 +121,18 @@ def _names_no_place(tags: Tags) -> bool:
 
 
 def _is_only_kept_there(tags: Tags) -> bool:
-    """A game imported to Lichess, or entered on Chess.com's board, may get that site's name."""
+    """A game that a site imported, relayed or let someone enter may get that site's name."""
     if not _has_full_names(tags) or tags.get("event", "").lower() in _CHESSCOM_EVENTS:
         return False
     return bool(_LICHESS_ID.search(tags.get("site", ""))) or (
         tags.get("site", "").lower().startswith("chess.com")
-        and bool(_A_NOTEBOOK.search(tags.get("link", "")))
+        # Chess.com relays its online events too, so only a tournament's clock tells them apart.
+        and bool(_A_NOTEBOOK.search(tags.get("link", "")) or _has_a_club_control(tags))
     )
+
+
+def _has_a_club_control(tags: Tags) -> bool:
+    return bool(_CLUB_CONTROL.match(tags.get("timecontrol", "")))
 
 
 def _has_full_names(tags: Tags) -> bool:
@@ -132,14 +149,16 @@ def _has_an_engine(tags: Tags) -> bool:
 
 def _looks_like_a_tournament(tags: Tags) -> bool:
     event = tags.get("event", "")
-    if _LICHESS_EVENT.match(event) and not _has_full_names(tags):
+    # An arena may be called anything, but Lichess says what its games did to the ratings.
+    if (_LICHESS_EVENT.match(event) or "whiteratingdiff" in tags) and not _has_full_names(tags):
         return False
+    is_filed = any(tags.get(name, "")[:1].isdigit() for name in ("round", "whiteelo", "blackelo"))
     return bool(
         any(tags.get(name, "").strip("?-") for name in _ARBITERS_TAGS)
         or _A_TOURNAMENT.search(event)
-        or _CLUB_CONTROL.match(tags.get("timecontrol", ""))
+        or _has_a_club_control(tags)
         or are_on_a_scoresheet(tags.get("white"), tags.get("black"))
-        or (_has_full_names(tags) and tags.get("round", "")[:1].isdigit())
+        or (_has_full_names(tags) and is_filed)
     )
 
 

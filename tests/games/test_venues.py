@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from games.errors import InputError
@@ -9,6 +11,7 @@ from tests.support.samples import lichess_json, rated_game
 STUDY = "https://lichess.org/study/Rk4nW8cD/Hp5vZ1eF"
 LICHESS_GAME = "https://lichess.org/Qx7mT2aB"
 LIBRARY = "https://www.chess.com/analysis/library/4hJk6LmN8p"
+RELAY = "https://www.chess.com/events/2026-riverton-masters/06/Heron_Amber-Otter_Slate"
 SCORESHEET = {"White": "Heron, Amber", "Black": "Otter, Slate"}
 
 
@@ -37,6 +40,12 @@ def game(tags, result="1-0"):
         {"Event": "Live Chess", "Site": "https://view.livechesscloud.com/#1"},
         {"Event": "Riverton Open", "Site": "https://chess-results.com/tnr1.aspx"},
         {"White": "Amber Heron", "Black": "Slate Otter", "Round": "3"},
+        {"Site": STUDY, "White": "Amber Heron", "Black": "Slate Otter", "WhiteElo": "1612"},
+        {"Site": "Chess.com", "Link": RELAY, "TimeControl": "40/7200:1800+30"} | SCORESHEET,
+        {"Event": "Chess.com Open", "Site": "Chess.com", "TimeControl": "5400+30"} | SCORESHEET,
+        {"Event": "FIDE Chess.com Grand Swiss", "Site": "Riga LAT"} | SCORESHEET,
+        {"Site": "Gaborone BOT"} | SCORESHEET,
+        {"Site": "Riverton Int. Congress"},
         {"WhiteFideId": "400041"},
         {"TimeControl": "G/45;d5"},
         {"TimeControl": "90+30"},
@@ -66,6 +75,13 @@ def test_over_the_board(tags):
         ({"Event": "Club night", "Site": "Riverton", "Black": "Stockfish 17"}, None),
         ({"Site": "Riverton", "TimeControl": "3 days"}, None),
         ({"Event": "Rated Blitz tournament"}, None),
+        ({"Event": "U1700 Blitz Arena", "WhiteRatingDiff": "+5"}, None),
+        ({"Event": "Rated game, 3m + 0s", "Site": "Main Playing Hall"}, None),
+        ({"Event": "Blitz 5m", "White": "Heron, Amber", "Black": "Fritz 17"}, None),
+        ({"Event": "Riverton Masters", "Site": "Tornelo INT"} | SCORESHEET, None),
+        ({"Event": "Chess.com Club League", "Site": "?"} | SCORESHEET, None),
+        ({"Site": "Chess.com", "Link": RELAY, "TimeControl": "600+2"} | SCORESHEET, "chesscom"),
+        ({"Site": "Chess.com", "TimeControl": "5400+30"}, "chesscom"),
         ({"Event": "Rated blitz game", "Site": "?", "UTCTime": "10:00:00"}, "lichess"),
         ({"Event": "Riverton Club Open Arena", "Site": LICHESS_GAME}, "lichess"),
         ({"Event": "Live Chess", "Site": "?"}, "chesscom"),
@@ -78,6 +94,12 @@ def test_over_the_board(tags):
 def test_not_over_the_board(tags, site):
     found = game(tags)
     assert (found.over_the_board, found.site) == (False, site)
+
+
+def test_a_tournament_game_is_dated_by_its_play_and_not_by_its_entry_in_a_study():
+    dates = {"Date": "2019.03.02", "UTCDate": "2025.04.01"}
+    assert game({"Site": STUDY} | dates | SCORESHEET).played_on == date(2019, 3, 2)
+    assert game({"Site": LICHESS_GAME} | dates).played_on == date(2025, 4, 1)
 
 
 @pytest.mark.parametrize(("name", "at_a_board"), [("Heron, Amber", True), ("AmberHeron", False)])
