@@ -8,7 +8,7 @@ from workers.engine import find_stockfish
 
 _SCRIPT = """#!{python}
 import os, pathlib, signal, subprocess, sys, time
-folder = pathlib.Path(__file__).parent
+folder, worker = pathlib.Path(__file__).parent, os.getppid()
 (folder / f"{{os.getpid()}}.pid").touch()
 engine = subprocess.Popen([{stockfish!r}], stdin=subprocess.PIPE, text=True, bufsize=1)
 for line in sys.stdin:
@@ -18,7 +18,8 @@ for line in sys.stdin:
             time.sleep(0.02)
         if (folder / "kill-worker").exists():
             (folder / f"{{os.getpid()}}.killer").touch()
-            os.kill(os.getppid(), signal.SIGKILL)
+            if os.getppid() == worker:  # An orphan's parent is no process of ours.
+                os.kill(worker, signal.SIGKILL)
         if (folder / "crash").exists() or (folder / "kill-worker").exists():
             engine.kill()
             os._exit(1)
