@@ -13,7 +13,7 @@ from models.accuracy.percentiles import against_usual
 from models.accuracy.review import Review
 from models.odds import SPEEDS, Forecast
 from models.rating.ratings import Estimate
-from models.rating.scales import FIDE_FLOOR, SCALE_NAMES, Scale, listed_scale
+from models.rating.scales import FIDE_FLOOR, SCALE_NAMES, Scale, listed_scale, on_todays_scale
 from workers.jobs import Profiled
 from workers.report import FLOOR_NOTE, Report
 
@@ -120,6 +120,8 @@ def real_ratings(report: Report, *, with_misses: bool = True) -> str | None:
         details = ["provisional"] if player.provisional else []
         if report.is_converted:
             details.append(f"about {actual} on this scale")
+        elif actual != player.rating:
+            details.append(f"{actual} in today's terms")
         if report.ratings and with_misses:
             miss = report.ratings.side(color).guess - actual
             details.append("guess " * bool(miss) + off_by(miss))
@@ -134,7 +136,11 @@ def whose_games(sample: Sample) -> str:
 
 
 def listed_rating(sample: Sample, scale: Scale, rating: int) -> str:
-    is_converted = listed_scale(sample.games[0][0]) not in (None, scale)
+    newest, had_white = sample.games[0]
+    listed = newest.player(had_white).rating or rating
+    is_converted = (
+        listed_scale(newest) not in (None, scale) or on_todays_scale(listed, newest) != listed
+    )
     return (
         f"Listed rating: about {rating} on this scale"
         if is_converted

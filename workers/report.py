@@ -60,7 +60,8 @@ class Report:
         """With the one that depends on the scale."""
         if not self.ratings or self.scale != "fide":
             return self.notes
-        shown = [self.ratings.average.low, *filter(None, map(self.played, chess.COLORS))]
+        shown = [self.ratings.side(color).low for color in chess.COLORS]
+        shown += [self.ratings.average.low, *filter(None, map(self.played, chess.COLORS))]
         return (*self.notes, FLOOR_NOTE) if min(shown) <= FIDE_FLOOR else self.notes
 
     @property
@@ -104,10 +105,10 @@ class Report:
         return (white + black + 1) // 2 if white and black else None
 
     def actual(self, color: chess.Color) -> int | None:
-        """The listed rating, on the scale of the guess."""
+        """The listed rating, on the scale of the guess as that stands today."""
         rating = self.game.player(color).rating
         listed = listed_scale(self.game)
-        if not (rating and listed and self.ratings and self.is_converted):
+        if not (rating and listed and self.ratings):
             return rating
         rating = on_todays_scale(rating, self.game)
         return convert(rating, listed, self.ratings.scale, conversion_speed(self.game))
@@ -116,6 +117,12 @@ class Report:
     def is_converted(self) -> bool:
         listed = listed_scale(self.game)
         return bool(self.ratings and listed and self.ratings.scale != listed)
+
+    @property
+    def is_lifted(self) -> bool:
+        """Whether a listed rating is from before FIDE lifted them."""
+        listed = filter(None, (self.game.white.rating, self.game.black.rating))
+        return any(on_todays_scale(each, self.game) != each for each in listed)
 
     def label(self, ply: int) -> str:
         board = self.game.board(ply)

@@ -16,7 +16,7 @@ from models.rating.blind import BlindGame, blind
 from models.rating.guess import guess_ratings
 from models.rating.model import RatingModel
 from models.rating.ratings import MIN_PLIES, Ratings, trained_speed
-from models.rating.scales import conversion_speed, convert, listed_scale
+from models.rating.scales import conversion_speed, convert, listed_scale, on_todays_scale
 from models.review.choices import Choices
 from models.review.commentary import Commentary
 from models.review.played_like import played_like
@@ -75,7 +75,7 @@ class Scorer:
         analysed = replace(analysis.game, opening=opening_name(game))
         phases, complete = divide(game), not (analysis.failed or analysis.out_of_time)
         accuracy = lichess_accuracy(analysed, phases)
-        evals = _on_todays_scale(game, analysed)
+        evals = _todays_evals(game, analysed)
         ratings = self._guess(blind(game, evals), study) if study else None
         rescaled = replace(analysed, evals=evals)
         reviews = self._reviews(rescaled, phases, ratings, job) if accuracy else None
@@ -140,7 +140,8 @@ class Scorer:
         if not rating:
             return None
         scale = listed_scale(game) if listed else ratings and ratings.scale
-        on_lichess = convert(rating, scale or "lichess", "lichess", conversion_speed(game))
+        today = on_todays_scale(rating, game) if listed else rating
+        on_lichess = convert(today, scale or "lichess", "lichess", conversion_speed(game))
         return Peers(speed, rating, on_lichess, is_listed=bool(listed))
 
     def _profile(self, job: ProfileJob) -> Profiled:
@@ -152,11 +153,11 @@ class Scorer:
         site, speed = newest.site or "lichess", trained_speed(newest.speed)
         own = guesses[0][0].scale
         estimates = [ratings.on(own).side(is_white) for ratings, is_white in guesses]
-        rating = self.model.profile_fit(own, speed).combine(estimates)
+        rating = self.model.profile_fit(own, speed).combine(estimates, own)
         actual = newest.player(had_white).rating
         wanted, pace = job.scale or site, conversion_speed(newest)
         if actual and (listed := listed_scale(newest)):
-            actual = convert(actual, listed, wanted, pace)
+            actual = convert(on_todays_scale(actual, newest), listed, wanted, pace)
         return Profiled(scale=wanted, rating=rating.converted(own, wanted, pace), actual=actual)
 
 
@@ -173,7 +174,7 @@ def _commentary(
     return full_review(study, adviser, job.scale) if job.review else brief_review(study, adviser)
 
 
-def _on_todays_scale(game: Game, analysed: Game) -> Evals:
+def _todays_evals(game: Game, analysed: Game) -> Evals:
     """Only the game's own evals can be on an old scale."""
     own: Evals = rescaled_evals(game) or (None,) * len(game.moves)
     return tuple(old or new for old, new in zip(own, analysed.evals or own, strict=True))

@@ -231,7 +231,7 @@ def _source(result: Result, report: Report, lichess_url: str) -> list[str]:
     lines = []
     if real := wording.real_ratings(report, with_misses=False):
         lines.append(f"Real ratings: {real}")
-    if game.over_the_board and report.actual_mean != result.round.answer:
+    if report.is_lifted:
         lines.append(
             "FIDE lifted ratings under 2000 in March 2024. The answer is in today's terms."
         )

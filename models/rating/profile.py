@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from models.rating.ratings import Z_80, Estimate, whole_rating
+from models.rating.scales import Scale
 
 FULL_PROFILE = 10
 
@@ -25,7 +26,7 @@ class ProfileFit:
     # Real errors are not normal, so a full profile's range is resized to hold 80% of players.
     stretch: float = 1
 
-    def combine(self, estimates: Sequence[Estimate]) -> Estimate:
+    def combine(self, estimates: Sequence[Estimate], scale: Scale | None = None) -> Estimate:
         weights = [1 / max(each.high - each.low, 1) ** 2 for each in estimates]
         weighted = sum(w * each.guess for w, each in zip(weights, estimates, strict=True))
         noise = self.quirk_variance + self.luck_variance / len(estimates)
@@ -34,4 +35,4 @@ class ProfileFit:
         guess = self.centre + gain * (weighted / sum(weights) - self.centre)
         stretch = self.stretch ** min((len(estimates) - 1) / (FULL_PROFILE - 1), 1)
         reach = Z_80 * stretch * math.sqrt(self.rating_variance * noise / (signal + noise))
-        return Estimate(*map(whole_rating, (guess, guess - reach, guess + reach)))
+        return Estimate(*(whole_rating(guess + each, scale) for each in (0, -reach, reach)))
