@@ -4,18 +4,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.training.evaluation import figures
-from models.training.evaluation.guesses import Array, GameSet
-from models.training.evaluation.markdown import table
+from models.training.evaluation.guesses import Array, Condition, GameSet
+from models.training.evaluation.markdown import label, table
 
 _EDGES = {"chesscom": (600, 1000, 1400, 1800, 2200, 2600), "fide": (1800, 2200, 2600)}
 _LENGTH_EDGES = (20, 40, 80)
 
 
-def by_rating(games: GameSet, guesses: Array) -> str:
-    edges = _EDGES.get(games.examples[0].game.scale, figures.BAND_EDGES)
+def by_rating(games: GameSet, guesses: Array, condition: Condition) -> str:
+    edges = _EDGES.get(games.scale, figures.BAND_EDGES)
     bands = np.digitize(games.truth[:, :2], edges)
     groups = {name: bands == band for band, name in enumerate(figures.band_names(edges))}
-    return _errors(f"true rating, {games.name}", groups, guesses, games.truth)
+    return _errors(label("true rating", games.name, condition), groups, guesses, games.truth)
 
 
 def by_year(games: GameSet, guesses: Array) -> str:

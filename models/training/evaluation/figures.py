@@ -68,7 +68,9 @@ def profiles(model: RatingModel | None, games: GameSet, guesses: Array) -> Array
         if len(own) >= FULL_PROFILE:
             first = own[:FULL_PROFILE]
             estimates = [Estimate(*map(round, guesses[seat])) for seat in first]
-            found = model.profile_fit(scale, speed).combine(estimates) if model else estimates[0]
+            found = (
+                model.profile_fit(scale, speed).combine(estimates, scale) if model else estimates[0]
+            )
             truth = np.mean([games.examples[row].ratings[side] for row, side in first])
             rows.append((found.guess, found.low, found.high, truth))
     return np.array(rows, np.float64).reshape(-1, 4)

@@ -1,7 +1,7 @@
 """Runs models, as they are served, and the simple baselines over a set of games."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Literal
@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 from models.moves.forecast import Forecast
 from models.rating.blind import BlindGame
 from models.rating.encoding import hide
-from models.rating.model import RatingModel, speed_of
+from models.rating.guess import guess_ratings
+from models.rating.model import Prediction, RatingModel
+from models.rating.scales import Scale
 from models.training.corpus import Example, read_examples
 
 Condition = Literal["as given", "no clocks", "no evals"]
@@ -33,7 +35,11 @@ class GameSet:
 
     @property
     def speeds(self) -> NDArray[np.str_]:
-        return np.array([speed_of(each.game) for each in self.examples])
+        return np.array([each.game.speed or "" for each in self.examples])
+
+    @property
+    def scale(self) -> Scale:
+        return self.examples[0].game.scale
 
     def where(self, holds: Callable[[Example], bool]) -> NDArray[np.bool_]:
         return np.array([holds(each) for each in self.examples])
@@ -47,22 +53,30 @@ def model_guesses(
     on_forecast: Callable[[Example, Forecast], None] | None = None,
 ) -> dict[Condition, Array]:
     """Shaped (game, White/Black/mean, guess/low/high)."""
-    rows: dict[Condition, list[NDArray[np.float32]]] = {each: [] for each in conditions}
+    rows: dict[Condition, list[list[tuple[int, ...]]]] = {each: [] for each in conditions}
     for done, example in enumerate(games.examples, 1):
         game = model.as_known(example.game)
         encoded = model.encoder.encode(game)
         for condition in conditions:
             if condition == "no clocks":
-                found = model.predict(game.without_clocks(), hide(model.encoder, encoded, "clocks"))
+                # Where the time control was inferred from the clocks, hiding them would leave it.
+                hidden = hide(model.encoder, encoded, "clocks") if game.time_control else None
+                found = model.predict(game.without_clocks(), hidden)
             elif condition == "no evals":
                 found = model.predict(game.without_evals(), hide(model.encoder, encoded, "evals"))
             else:
                 found = model.predict(game, encoded)
                 if on_forecast:
                     on_forecast(example, found.forecast)
-            rows[condition].append(found.ratings)
+            rows[condition].append(_as_shown(model, example.game, found))
         tick(done / len(games.examples))
     return {condition: np.array(each, np.float64) for condition, each in rows.items()}
+
+
+def _as_shown(model: RatingModel, game: BlindGame, found: Prediction) -> list[tuple[int, ...]]:
+    """On the scale of the listed ratings, and no lower than its floor."""
+    ratings = guess_ratings(model, game, found).on(game.scale)
+    return [astuple(each) for each in (ratings.white, ratings.black, ratings.average)]
 
 
 class Baselines:

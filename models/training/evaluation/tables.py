@@ -1,6 +1,7 @@
 """Measures rating models on held-out games, as Markdown tables and a picture."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -11,10 +12,11 @@ import numpy as np
 from games.errors import InputError
 from games.game import TimeControl
 from models.rating.model import RatingModel
+from models.rating.studied import StudiedEncoder
 from models.training.corpus import Example, read_examples
 from models.training.evaluation import breakdowns, figures
 from models.training.evaluation.guesses import Array, Baselines, Condition, GameSet, model_guesses
-from models.training.evaluation.markdown import table
+from models.training.evaluation.markdown import label, table
 from models.training.evaluation.move_figures import MoveTally, move_tables
 from models.training.evaluation.plots import draw_plots
 from models.training.running import Progress
@@ -31,7 +33,7 @@ _MEASURES = {
     _GAP: figures.gap_correlation,
     _CORRELATION: figures.correlation,
 }
-_CLOCK_CONDITIONS: tuple[Condition, ...] = ("as given", "no clocks")
+_CONDITIONS: tuple[Condition, ...] = ("as given", "no clocks", "no evals")
 Guesses = dict[str, dict[Condition, Array]]
 
 
@@ -66,7 +68,7 @@ _ROWS = (
         _Row(games, measure, condition=condition)
         for games in (_OVER_THE_BOARD, _RECENT)
         for measure in (_CORRELATION, _MAE)
-        for condition in _CLOCK_CONDITIONS
+        for condition in _CONDITIONS
     ),
 )
 
@@ -80,7 +82,12 @@ def evaluate_models(
     limit: int | None,
     progress: Progress,
 ) -> str:
-    models = {path.stem: RatingModel(path) for path in paths}
+    stems = [path.stem for path in paths]
+    models = {
+        path.stem if stems.count(path.stem) == 1 else str(path): RatingModel(path) for path in paths
+    }
+    first_name, first_model = next(iter(models.items()))
+    plots.parent.mkdir(parents=True, exist_ok=True)
     if source.is_dir():
         names = (_MAIN, _RAPID, _DUMP, _CHESSCOM, _OVER_THE_BOARD)
         files = {name: source / name / f"{split}.pgn.zst" for name in names}
@@ -101,9 +108,11 @@ def evaluate_models(
             f"{source} holds no rated games, nor sets such as {_MAIN}/{split}.pgn.zst."
         )
     guesses = _baseline_guesses(source, sets)
-    tallies = {name: MoveTally() for name in sets if name in (_MAIN, _DUMP, source.name)}
+    # Any other model would only borrow the default's move model.
+    tallied = (_MAIN, _DUMP, source.name) if isinstance(first_model.encoder, StudiedEncoder) else ()
+    tallies = {name: MoveTally() for name in sets if name in tallied}
     for name, model in models.items():
-        guesses[name], is_first = {}, name == paths[0].stem
+        guesses[name], is_first = {}, name == first_name
         for games in sets.values():
             conditions: list[Condition] = ["as given"]
             if games.where(lambda each: each.game.has_evals).any():
@@ -113,11 +122,11 @@ def evaluate_models(
             tick = partial(progress, f"{name} on {games.name}")
             tally = tallies[games.name].add if is_first and games.name in tallies else None
             guesses[name][games.name] = model_guesses(model, games, conditions, tick, tally)
-    first, main = guesses[paths[0].stem], next(iter(sets.values()))
+    first, main = guesses[first_name], next(iter(sets.values()))
     coverages = dict(_coverages(sets, first))
     as_given = first[main.name]["as given"]
     shares = {group: figures_[1] for group, figures_ in coverages.items()}
-    draw_plots(f"{paths[0].stem} on {main.name}", as_given, main.truth, shares, plots)
+    draw_plots(f"{first_name} on {main.name}", as_given, main.truth, shares, plots)
     errors = [*_errors(rows, sets, guesses), *_profile_errors(main, guesses, models)]
     tables = (
         table(["games", "count", "figure", *guesses], errors),
@@ -126,9 +135,11 @@ def evaluate_models(
             ([group, f"{n:,}", f"{a:.1f}%", f"{b:.1f}%"] for group, (n, a, b) in coverages.items()),
         ),
         *(
-            breakdowns.by_rating(games, first[name]["as given"])
+            breakdowns.by_rating(games, own, condition)
             for name, games in sets.items()
             if name in (main.name, _CHESSCOM, _OVER_THE_BOARD, _RECENT)
+            for condition, own in first[name].items()
+            if condition == "as given" or (condition == "no clocks" and games.scale == "fide")
         ),
         *(
             breakdowns.by_year(games, first[name]["as given"])
@@ -136,13 +147,13 @@ def evaluate_models(
             if name in (_CHESSCOM, _DUMP)
         ),
         breakdowns.by_length(main, as_given),
-        *move_tables(tallies),
+        *(move_tables(tallies) if tallies else ()),
     )
     return "\n\n".join(tables)
 
 
 def _baseline_guesses(source: Path, sets: dict[str, GameSet]) -> dict[str, Guesses]:
-    """The mean is that of the set's own training games; the line is fitted on lichess-rapid's."""
+    """The mean is of the set's first training games; the line is fitted on lichess-rapid's."""
     trained = {
         name: Baselines(file)
         for name in (_MAIN, _RAPID, _CHESSCOM, _OVER_THE_BOARD)
@@ -151,15 +162,11 @@ def _baseline_guesses(source: Path, sets: dict[str, GameSet]) -> dict[str, Guess
     guesses: dict[str, Guesses] = {"the mean": {}, "centipawn line": {}}
     for name, games in sets.items():
         if own := trained.get(name.partition(",")[0]) or trained.get(_MAIN):
-            conditions: tuple[Condition, ...] = ("as given", "no clocks", "no evals")
-            guesses["the mean"][name] = dict.fromkeys(conditions, own.by_mean(games))
-        if _RAPID in trained and (line := trained[_RAPID].by_centipawns(games)) is not None:
+            guesses["the mean"][name] = dict.fromkeys(_CONDITIONS, own.by_mean(games))
+        fitted = trained.get(_RAPID) if games.scale == "lichess" else None
+        if fitted and (line := fitted.by_centipawns(games)) is not None:
             guesses["centipawn line"][name] = {"as given": line}
     return {name: each for name, each in guesses.items() if each}
-
-
-def _name(*parts: str) -> str:
-    return ", ".join(part for part in parts if part and part != "as given")
 
 
 def _errors(
@@ -175,7 +182,7 @@ def _errors(
             cells.append(
                 "–" if np.isnan(value) else f"{value:.{1 if row.measure in (_MAE, _RMSE) else 3}f}"
             )
-        yield [_name(row.games, row.label, row.condition), f"{chosen.sum():,}", row.measure, *cells]
+        yield [label(row.games, row.label, row.condition), f"{chosen.sum():,}", row.measure, *cells]
 
 
 def _profile_errors(
@@ -184,18 +191,19 @@ def _profile_errors(
     errors, inside, players = [], [], 0
     for name, column in guesses.items():
         own = column.get(games.name, {}).get("as given")
-        rows = (
-            figures.profiles(models.get(name), games, own) if own is not None else np.zeros((0, 4))
-        )
+        rows = np.zeros((0, 4))
+        # A model has no profiles on a scale that it has not learnt.
+        with suppress(InputError):
+            rows = rows if own is None else figures.profiles(models.get(name), games, own)
         guess, low, high, truth = rows.T
         players = max(players, len(rows))
         errors.append(f"{np.abs(guess - truth).mean():.1f}" if len(rows) else "–")
         has_range = len(rows) and name in models
         inside.append(f"{((low <= truth) & (truth <= high)).mean():.1%}" if has_range else "–")
     if players:
-        label = f"{games.name}, ten games of one player"
-        yield [label, f"{players} players", "MAE", *errors]
-        yield [label, f"{players} players", "inside the 80% range", *inside]
+        title = label(games.name, "ten games of one player")
+        yield [title, f"{players} players", "MAE", *errors]
+        yield [title, f"{players} players", "inside the 80% range", *inside]
 
 
 def _coverages(
@@ -209,6 +217,6 @@ def _coverages(
         for condition, own in guesses[name].items():
             for speed, rows in (groups or {"": speeds == speeds}).items():
                 yield (
-                    _name(name, speed, condition),
+                    label(name, speed, condition),
                     (rows.sum(), *figures.coverage(own[rows], truth[rows])),
                 )
