@@ -274,5 +274,5 @@ async def test_a_bot_that_outgrows_its_shard_logs_in_again_with_more(processes, 
     await gateway.drop_gateway(4011)
     await bot.says("in 2 servers, on 2 shards")
     await gateway.say("!season", guild=nth_guild(1))
-    (answer,) = await until(lambda: gateway.posted("season 1"))
+    (answer,) = await until(lambda: gateway.posted("Season 1"))
     assert answer["channel"] == channel_of(nth_guild(1))

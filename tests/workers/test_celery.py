@@ -60,6 +60,7 @@ async def test_a_job_that_kills_every_worker_is_given_up(processes, client, engi
     with pytest.raises(ServiceError, match="died each time"):
         await client.run(NEEDS_ENGINE)
     assert engine.kills == 3
+    engine.cue("kill-worker", on=False)
     assert (await client.run(ANALYSED)).report.ratings
 
 

@@ -36,8 +36,11 @@ async def test_a_new_server_is_welcomed_once_and_its_buttons_work(club, sites):
 
 @pytest.mark.parametrize("command", ["practice", "streak", "duel model", "duel {}"])
 async def test_a_game_that_waits_for_the_pool_says_so(club, database, scorer, monkeypatch, command):
+    def bob_sees(text):
+        return any(text in each.content for each in club.channel.history(viewer=club.bob))
+
     async def fill_once_told():
-        if not club.said("getting games ready") and not club.said("mean rating?"):
+        if not bob_sees("getting games ready") and not bob_sees("mean rating?"):
             return 0.02
         if not await club.scalar("SELECT count(*) FROM pool"):
             await asyncio.to_thread(stock, database, scorer, count=1)
@@ -47,8 +50,9 @@ async def test_a_game_that_waits_for_the_pool_says_so(club, database, scorer, mo
     monkeypatch.setattr(club.app.stocker, "step", fill_once_told)
     offer = await club.ask(club.ann, f"!{command.format(club.bob.mention)}")
     await club.bob.click(offer, label=offer.components[0].children[0].label)
-    await club.hears("mean rating?")
-    assert not club.said("getting games ready")
+    await until(lambda: bob_sees("mean rating?"), 30)
+    await club.settled()
+    assert not bob_sees("getting games ready")
 
 
 async def test_a_server_that_added_the_bot_while_it_was_down_is_welcomed(club):

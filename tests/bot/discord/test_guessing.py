@@ -70,7 +70,7 @@ async def test_chat_other_bots_and_other_bots_commands_get_no_answer(club, sites
 
 async def test_help_names_every_command(club):
     text = (await club.ask(club.ann, club.bot.user.mention)).content
-    assert [each.name for each in club.bot.commands if each.name not in text] == ["help"]
+    assert [each.name for each in club.bot.commands if each.name not in text] == []
     slash = {
         each.name for each in club.bot.tree.get_commands(type=discord.AppCommandType.chat_input)
     }
