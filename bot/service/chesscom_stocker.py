@@ -62,9 +62,10 @@ class ChesscomStocker:
         if name is None:
             return _WHEN_FULL
         self._tried.append(name)
-        game = await self._game_by(name, lacking)
-        if game and await self._database.run(pool.add_fetched, [game], self._clock(), "chesscom"):
-            self._on_added()
+        if game := await self._game_by(name, lacking):
+            added = await self._database.run(pool.add_fetched, [game], self._clock(), "chesscom")
+            if added:
+                self._on_added()
         return _BETWEEN_PLAYERS
 
     async def _next_name(self, lacking: Counter[Shelf]) -> str | None:

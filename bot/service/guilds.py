@@ -29,7 +29,7 @@ __all__ = [
 
 
 def change_settings(
-    db: Connection, guild: int, manager: int | None, now: float, **changes: Any
+    db: Connection, guild: int, manager: int | None, now: float, /, **changes: Any
 ) -> GuildSettings:
     """Moves whatever is scheduled to match."""
     before = guilds.settings_of(db, guild)

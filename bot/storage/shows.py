@@ -1,7 +1,7 @@
 """Each server's show: its keys, its Twitch channel, what is on screen, and its best viewers."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from bot.rounds.guesses import GuesserKind
 from bot.rounds.guild import NO_GUILD
@@ -84,4 +84,4 @@ def played(db: Connection, guild: int) -> set[str]:
 
 def _where(db: Connection, column: str, value: object) -> Show | None:
     row = db.execute(f"SELECT * FROM shows WHERE {column} = ?", (value,)).fetchone()
-    return Show(**dict(row) | {"flipped": bool(row["flipped"])}) if row else None
+    return replace(Show(**row), flipped=bool(row["flipped"])) if row else None

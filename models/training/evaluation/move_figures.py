@@ -28,8 +28,10 @@ class MoveTally:
         self._named += int((chances.argmax(1) == forecast.played).sum())
         self._log_loss -= float(np.log(chances[was_played]).sum())
         bands = np.digitize(np.resize(example.ratings, len(chances)), BAND_EDGES)[:, None]
-        for cells, amounts in zip(self._cells, (1, chances, was_played), strict=True):
-            np.add.at(cells, (bands, np.digitize(chances, _CHANCE_EDGES)), amounts)
+        where = bands, np.digitize(chances, _CHANCE_EDGES)
+        np.add.at(self._cells[0], where, 1)
+        np.add.at(self._cells[1], where, chances)
+        np.add.at(self._cells[2], where, was_played)
         timed = time_bins(forecast.game) != UNTIMED
         misses = forecast.seconds(*example.ratings) - forecast.game.seconds_spent()
         self._timed += int(timed.sum())
