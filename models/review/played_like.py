@@ -35,13 +35,14 @@ _FARTHEST_SHIFT = 600
 class Play:
     """All that is used of one side's game.
 
-    `hardness` is what its accuracy is expected from. `signs` stand in for accuracy without evals.
+    `hardness` is what its accuracy is expected from. `outcome` stands in for accuracy without
+    evals: 1 for a win on the board, -1 for such a loss, else 0.
     """
 
     guess: int
     accuracy: int | None
     hardness: tuple[float, ...]
-    signs: tuple[float, ...]
+    outcome: int
 
 
 class Lean(BaseModel):
@@ -59,13 +60,13 @@ class PlayedLikeFit(BaseModel):
 
     leans: dict[str, Lean]
     usual_accuracy: list[float]
-    by_signs: list[float]
+    winners_edge: float
     points: float
 
     def edges(self, plays: tuple[Play, Play]) -> list[float]:
         """How many points of accuracy each side stood above what is usual."""
         own = [
-            float(np.dot(self.by_signs, play.signs))
+            self.winners_edge * play.outcome
             if play.accuracy is None
             else play.accuracy - float(np.dot(self.usual_accuracy, play.hardness))
             for play in plays
@@ -119,8 +120,6 @@ def plays_in(
         max(ratings.average.guess, _LOWEST_MODELLED + _CONTRAST), _HIGHEST_MODELLED - _CONTRAST
     )
     weaker, stronger = (forecast.chances(level + each) for each in (-_CONTRAST, _CONTRAST))
-    rows = np.arange(plies), forecast.played
-    evidence = np.log(stronger[rows] + 1e-4) - np.log(weaker[rows] + 1e-4)
     obviousness = (weaker + stronger).max(axis=1) / 2
     on_lichess = convert(ratings.average.guess, ratings.scale, "lichess", conversion_speed(game))
     seconds = game.time_control.expected_seconds if game.time_control else _USUAL_SECONDS
@@ -133,7 +132,7 @@ def plays_in(
             ratings.side(color).guess,
             accuracy.side(color).accuracy if accuracy else None,
             (1, on_lichess / 1000, pace, math.log(plies), decided, float(obviousness[own].mean())),
-            (float(evidence[own].mean() - evidence.mean()), won if color else -won),
+            won if color else -won,
         )
 
     return play(chess.WHITE), play(chess.BLACK)

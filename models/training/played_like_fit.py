@@ -86,7 +86,7 @@ def fit_played_like(
             name: _lean(own) for name, own in sorted(groups.items()) if len(own) >= _FEWEST_GAMES
         },
         usual_accuracy=usual,
-        by_signs=_least_squares([each.signs for each in plays], surplus),
+        winners_edge=_least_squares([[each.outcome] for each in plays], surplus)[0],
         points=0,
     )
     edges = [fit.edges(case.plays) for case in analysed if abs(case.accuracy_gap) >= ONE_SIDED]

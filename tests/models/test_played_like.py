@@ -52,11 +52,18 @@ def test_a_short_game_shows_too_little_and_one_without_evals_is_rough(scorer):
 
 def test_the_pull_to_the_middle_is_undone():
     leans = {"lichess clocks": Lean(offset=400, pull=0.75)}
-    fit = PlayedLikeFit(leans=leans, usual_accuracy=[80], by_signs=[], points=10)
+    fit = PlayedLikeFit(leans=leans, usual_accuracy=[80], winners_edge=5, points=10)
     found = fit.ratings(
-        (Play(1000, 80, (1,), ()), Play(2200, 80, (1,), ())), "lichess", has_clocks=True
+        (Play(1000, 80, (1,), 0), Play(2200, 80, (1,), 0)), "lichess", has_clocks=True
     )
     assert (found.white, found.black) == (800, 2400)
+
+
+def test_without_evals_the_winner_is_put_above_the_loser():
+    fit = PlayedLikeFit(leans={}, usual_accuracy=[80], winners_edge=5, points=10)
+    plays = Play(1500, None, (1,), -1), Play(1500, None, (1,), 1)
+    found = fit.ratings(plays, "lichess", has_clocks=True)
+    assert (found.white, found.black, found.is_rough) == (1450, 1550, True)
 
 
 def test_it_follows_the_cards_scale_and_fides_floor_is_told(scorer):
