@@ -30,7 +30,7 @@ ONE_SIDED = 15
 # The median gap between the sides of a one-sided game. A wider one would be mostly noise.
 _ONE_SIDED_GAP = 320
 _FEWEST_GAMES = 50
-_LEAST_PULL = 0.5
+_LEAST_PULL = 0.7
 
 
 @dataclass(frozen=True)
