@@ -115,4 +115,4 @@ def test_the_shipped_move_model_still_fits_its_encoder(scorer):
     for each in islice(read_examples(REAL_GAMES / "games/lichess-2026/valid.pgn.zst"), 150):
         tally.add(each, scorer.model.predict(each.game).forecast)
     _, named, log_loss, _ = tally.summary()
-    assert float(named.rstrip("%")) > 46 and float(log_loss) < 1.72
+    assert float(named.rstrip("%")) > 49 and float(log_loss) < 1.62
