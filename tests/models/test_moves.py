@@ -1,6 +1,7 @@
 from dataclasses import replace
 from itertools import islice
 
+import chess
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -56,10 +57,23 @@ def test_a_forecast_sees_neither_the_move_played_nor_its_time(scorer):
     )
 
 
-def test_beginners_go_for_scholars_mate_and_everyone_takes_a_free_queen(scorer):
+def test_beginners_go_for_scholars_mate(scorer):
     weak, strong = (last_chances(scorer, "1. e4 e5 2. Nf3", each) for each in (700, 2400))
     assert weak["d1h5"] > 2 * strong["d1h5"]
-    assert last_chances(scorer, "1. e4 e5 2. Nf3 Qg5 3. a3", 1500)["f3g5"] > 0.7
+
+
+@pytest.mark.parametrize("rating", [800, 1500, 2200])
+@pytest.mark.parametrize(
+    ("text", "capture"),
+    [
+        ("1. e4 e5 2. Nf3 Qg5 3. a3", "f3g5"),
+        ("1. e4 d5 2. Qg4 a6", "c8g4"),
+        ("1. e4 d5 2. exd5 Qxd5 3. Nc3 a6 4. a3", "c3d5"),
+    ],
+)
+def test_taking_a_free_queen_is_the_likeliest_move_at_every_level(scorer, text, capture, rating):
+    chances = last_chances(scorer, text, rating)
+    assert max(chances, key=chances.get) == capture
 
 
 def test_people_move_faster_with_seconds_left(scorer):
@@ -116,3 +130,25 @@ def test_the_shipped_move_model_still_fits_its_encoder(scorer):
         tally.add(each, scorer.model.predict(each.game).forecast)
     _, named, log_loss, _ = tally.summary()
     assert float(named.rstrip("%")) > 49 and float(log_loss) < 1.62
+
+
+def cheap_queen_captures(board):
+    if not board.pieces(chess.QUEEN, board.turn):
+        return []
+    queens = board.pieces_mask(chess.QUEEN, not board.turn)
+    return [each.uci() for each in board.generate_legal_moves(~board.queens, queens)]
+
+
+@needs_real_games
+def test_queens_are_taken_as_often_as_forecast(scorer):
+    given, taken = [], []
+    for each in islice(read_examples(REAL_GAMES / "games/lichess-2026/valid.pgn.zst"), 600):
+        forecast, board = scorer.model.predict(each.game).forecast, chess.Board()
+        for ply, chances in enumerate(forecast.chances(1500)):
+            legal = forecast.legal(ply)
+            move = legal[forecast.played[ply]]
+            if captures := cheap_queen_captures(board):
+                given.append(sum(chances[legal.index(capture)] for capture in captures))
+                taken.append(move in captures)
+            board.push_uci(move)
+    assert np.mean(given) == pytest.approx(np.mean(taken), abs=0.07)
