@@ -86,6 +86,7 @@ class _Delivery:
         self._app, self._roll, self._job = app, roll, job
         self._id = str(uuid.uuid4())
         self._sent_at: float | None = None
+        self._seen_started_at: float | None = None
         self._missed_calls: set[float] = set()
         self._deaths = 0
 
@@ -132,14 +133,18 @@ class _Delivery:
             expires=broker.JOB_LASTS_SECONDS,
             argsrepr=type(self._job).__name__,
         )
-        self._sent_at = time.monotonic()
+        self._sent_at, self._seen_started_at = time.monotonic(), None
         self._missed_calls.clear()
 
     def _is_lost(self, has_started: bool) -> bool:
         """No worker holds it, though one had it, or is free and would have taken it."""
-        roll = self._roll.latest
+        if has_started and self._seen_started_at is None:
+            # Roll calls made while it waited in the queue could not list it.
+            self._seen_started_at = time.monotonic()
+            self._missed_calls.clear()
+        roll, since = self._roll.latest, self._seen_started_at or self._sent_at
         if self._id in roll.jobs or not (has_started or roll.has_free_slot):
             self._missed_calls.clear()
-        elif self._sent_at and roll.called_at > self._sent_at:
+        elif since and roll.called_at > since:
             self._missed_calls.add(roll.called_at)
         return len(self._missed_calls) >= _MISSES_WHEN_LOST

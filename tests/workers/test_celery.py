@@ -4,6 +4,8 @@ import asyncio
 import os
 import signal
 import sys
+import time
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
@@ -14,8 +16,8 @@ from games.errors import InputError, ServiceError
 from tests.support.processes import CELERY, GUESSELO, free_port, until
 from tests.support.samples import rated_game
 from workers.broker import TASK, celery_app
-from workers.celery_client import CeleryWorkers
-from workers.celery_roll import REDIS_ERRORS, call_roll
+from workers.celery_client import CeleryWorkers, _Delivery
+from workers.celery_roll import REDIS_ERRORS, Roll, call_roll
 from workers.jobs import ScoreJob, WorkersAwayError
 
 NEEDS_ENGINE = ScoreJob(game=rated_game(plies=12, evals=False), card=False)
@@ -62,6 +64,27 @@ async def test_a_job_that_kills_every_worker_is_given_up(processes, client, engi
     assert engine.kills == 3
     engine.cue("kill-worker", on=False)
     assert (await client.run(ANALYSED)).report.ratings
+
+
+async def test_roll_calls_made_while_a_job_waited_do_not_show_it_lost(processes):
+    await processes.redis()
+    app, keeper = celery_app(processes.env["REDIS_URL"]), SimpleNamespace(latest=Roll())
+    delivery = _Delivery(app, keeper, ANALYSED)
+
+    def roll_without_it():
+        return Roll(time.monotonic(), slots=1, jobs=["another"])
+
+    def deaths_after(*rolls):
+        for roll in rolls:
+            keeper.latest = roll
+            delivery._poll()
+        return delivery._deaths
+
+    delivery._poll()
+    while_it_waited = roll_without_it(), roll_without_it()
+    app.backend.store_result(delivery._id, None, "STARTED")
+    assert deaths_after(*while_it_waited) == 0
+    assert deaths_after(roll_without_it(), roll_without_it()) == 1
 
 
 async def test_redis_restarted_mid_job(processes, client, engine):
