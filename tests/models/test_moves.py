@@ -144,7 +144,7 @@ def test_queens_are_taken_as_often_as_forecast(scorer):
     given, taken = [], []
     for each in islice(read_examples(REAL_GAMES / "games/lichess-2026/valid.pgn.zst"), 600):
         forecast, board = scorer.model.predict(each.game).forecast, chess.Board()
-        for ply, chances in enumerate(forecast.chances(1500)):
+        for ply, chances in enumerate(forecast.chances(*each.ratings)):
             legal = forecast.legal(ply)
             move = legal[forecast.played[ply]]
             if captures := cheap_queen_captures(board):
