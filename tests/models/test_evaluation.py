@@ -13,9 +13,8 @@ from models.shipped import DEFAULT_MODEL, REFERENCE_MODEL
 from models.training.corpus import read_examples
 from models.training.evaluation import tables
 from models.training.evaluation.guesses import GameSet, model_guesses
-from tests.support.samples import rated_game
+from tests.support.samples import RELEASED_MODEL, rated_game
 
-RELEASED_MODEL = Path(__file__).with_name("release-0.1.0.onnx")
 ONLINE = [rated_game(seed, 12, rating=1200 + 100 * seed) for seed in range(4)]
 AT_THE_CLUB = [
     rated_game(

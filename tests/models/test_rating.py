@@ -1,7 +1,6 @@
 import json
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 import onnx
@@ -24,10 +23,16 @@ from models.rating.profile import ProfileFit
 from models.rating.ratings import Estimate
 from models.shipped import DEFAULT_MODEL, REFERENCE_MODEL
 from models.training.corpus import read_examples
-from tests.support.samples import EXAMPLE, REAL_GAMES, lichess_json, needs_real_games, rated_game
+from tests.support.samples import (
+    EXAMPLE,
+    REAL_GAMES,
+    RELEASED_MODEL,
+    lichess_json,
+    needs_real_games,
+    rated_game,
+)
 
 GAME = rated_game()
-RELEASED_MODEL = Path(__file__).with_name("release-0.1.0.onnx")
 players = st.builds(
     Player, st.text(), st.integers(100, 3500), st.sampled_from([None, "GM", "CM"]), st.booleans()
 )

@@ -1,7 +1,6 @@
 import random
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -28,7 +27,7 @@ from models.training.moves.positions import positions_of
 from models.training.networks.evidence import _with_neighbours, _WithNeighbours
 from models.training.pipeline import prepare, train_model, write_model
 from models.training.recipe import RECIPES, continuing, random_variant
-from tests.support.samples import rated_game
+from tests.support.samples import RELEASED_MODEL, rated_game
 
 
 def quiet(stage, share):
@@ -122,7 +121,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(files, tmp_path):
     torch.testing.assert_close(resumed.state_dict(), straight.state_dict(), rtol=0, atol=0)
 
 
-@pytest.mark.parametrize("path", [DEFAULT_MODEL, Path(__file__).with_name("release-0.1.0.onnx")])
+@pytest.mark.parametrize("path", [DEFAULT_MODEL, RELEASED_MODEL])
 def test_training_goes_on_from_a_model_of_either_format(files, tmp_path, path):
     earlier = read_earlier_model(path, "evidence")
     recipe, data = prepared(files, "evidence", earlier)

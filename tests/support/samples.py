@@ -16,6 +16,7 @@ from games.pgn.writing import write_pgn
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests" / "fixtures"
+RELEASED_MODEL = ROOT / "tests" / "models" / "release-0.1.0.onnx"
 REAL_GAMES = Path(os.environ.get("REAL_GAMES") or ROOT.parent / "shared").absolute()
 needs_real_games = pytest.mark.skipif(
     not (REAL_GAMES / "games").is_dir(), reason="REAL_GAMES names no folder of game sets"
