@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import aiohttp
 import discord
 
+from bot.back_off import BackOff
 from bot.discord.access import lacking
 from bot.discord.components import picture
 from bot.discord.text import clip
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 _TOO_LARGE, _BAD_REQUEST = 413, 400
 # About an hour in all. What is still unsent then stays stored for the next start.
-_RETRY_PAUSES = (0.5, 1, 2, 4, 8, 15, 30, *[60] * 60)
+_BACK_OFF, _MOST_ATTEMPTS = BackOff(0.5, 60), 90  # About an hour.
 DISCONNECTED = (aiohttp.ClientError, OSError)
 
 
@@ -79,12 +80,12 @@ class Reply:
 
     async def deliver(self, answer: Answer) -> bool:
         """False if Discord stayed out of reach. The nonce makes trying again safe."""
-        for pause in (0, *_RETRY_PAUSES):
-            await asyncio.sleep(pause)
+        for attempt in range(1, _MOST_ATTEMPTS + 1):
             try:
                 await self._deliver(answer)
             except (discord.HTTPException, *DISCONNECTED) as error:
                 log.warning("Discord is not taking an answer just now: %r", error)
+                await asyncio.sleep(_BACK_OFF.pause(attempt))
             else:
                 return True
         return False

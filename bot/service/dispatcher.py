@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
+from bot.back_off import BackOff
 from bot.service import daily, duels, guilds, rounds, seasons, starting, weekly
 from bot.service.pool import NoGameError
 from bot.service.transactions import Transactions
@@ -18,6 +19,7 @@ from games.errors import ServiceError
 log = logging.getLogger(__name__)
 _LONGEST_SLEEP = 30
 _RETRY_SECONDS = 5
+_BACK_OFF = BackOff(10, 120)
 _MOST_FAILURES, _SET_ASIDE_SECONDS = 5, 6 * 3600
 # After so many items, or so long on one, the more urgent duties are looked at again.
 _BATCH, _LONGEST_WAIT = 10, 0.25
@@ -116,7 +118,7 @@ class Dispatcher:
     def _note_failure(self, item: Item) -> None:
         failures = self._failures[item] = self._failures.get(item, 0) + 1
         gives_up = failures >= _MOST_FAILURES
-        pause = _SET_ASIDE_SECONDS if gives_up else _RETRY_SECONDS * failures**2
+        pause = _SET_ASIDE_SECONDS if gives_up else _BACK_OFF.pause(failures)
         self._not_before[item] = time.monotonic() + pause
         outcome = "it is set aside" if gives_up else "trying again"
         log.exception("Could not %s %d; %s.", item[0].name, item[1], outcome)

@@ -2,10 +2,10 @@
 
 import asyncio
 import logging
-import random
 from collections import Counter
 from collections.abc import Awaitable, Callable
 
+from bot.back_off import BackOff
 from bot.rounds.posts import Lane, Post, PostKind
 from bot.service import rounds
 from bot.service.pacing import Pacer
@@ -22,7 +22,8 @@ log = logging.getLogger(__name__)
 Deliver = Callable[[Post, bool], Awaitable[None]]
 _AT_ONCE = {Lane.LIVE: 32, Lane.DUELS: 12, Lane.LIVE_EDITS: 4, Lane.BULK: 16, Lane.BULK_EDITS: 8}
 _LONGEST_SLEEP = 30
-_RETRY_SECONDS, _LONGEST_BACK_OFF = 1, 120
+_RETRY_SECONDS = 1
+_BACK_OFF = BackOff(_RETRY_SECONDS, 120)
 # An outage is waited out for about a day. A bug is not.
 _MOST_ATTEMPTS_IN_AN_OUTAGE, _MOST_ATTEMPTS = 800, 5
 _EDIT_SPACING = 2
@@ -87,8 +88,7 @@ class Outbox:
                 await self._database.run(outbox.postpone, owed, None)
             else:
                 log.warning("%s will be tried again: %r", name, error, exc_info=not is_outage)
-                pause = min(_RETRY_SECONDS * 2 ** (owed.attempts - 1), _LONGEST_BACK_OFF)
-                due = self._clock() + pause * random.uniform(0.75, 1)
+                due = self._clock() + _BACK_OFF.pause(owed.attempts)
                 await self._database.run(outbox.postpone, owed, due)
         else:
             await self._database.run(outbox.settle, owed, self._clock() + _EDIT_SPACING)

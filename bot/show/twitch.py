@@ -11,9 +11,11 @@ from typing import Literal
 
 import aiohttp
 
+from bot.back_off import BackOff
+
 log = logging.getLogger(__name__)
 _LINE = re.compile(r"(?:@(\S+) )?(?::([^! ]+)\S* )?(\S+)(?: ([^:]*):?(.*))?")
-_SHORTEST_BACK_OFF, _LONGEST_BACK_OFF = 0.5, 15
+_BACK_OFF = BackOff(0.5, 15)
 _HEARTBEAT_SECONDS = 15
 # Twitch meets a channel that does not exist with silence, and so it does a join that it dropped.
 _JOIN_SECONDS = 30
@@ -47,7 +49,7 @@ class Chat:
         self._url, self._on_message, self._on_change = url, on_message, on_change
 
     async def run(self) -> None:
-        back_off = _SHORTEST_BACK_OFF
+        failures = 0
         async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=15)) as session:
             while True:
                 try:
@@ -57,10 +59,10 @@ class Chat:
                         log.warning("Twitch chat is not reachable: %r", error)
                     self._become("unreachable")
                 if self.status == "joined":
-                    back_off = _SHORTEST_BACK_OFF
+                    failures = 0
                     self._become("connecting")
-                await asyncio.sleep(back_off * random.uniform(0.5, 1))
-                back_off = min(2 * back_off, _LONGEST_BACK_OFF)
+                failures += 1
+                await asyncio.sleep(_BACK_OFF.pause(failures))
 
     async def _listen(self, session: aiohttp.ClientSession) -> None:
         async with session.ws_connect(self._url, heartbeat=_HEARTBEAT_SECONDS) as socket:

@@ -14,6 +14,7 @@ import pytest
 from discord.gateway import DiscordWebSocket
 
 from bot.app import App
+from bot.back_off import BackOff
 from bot.cli import doctor
 from bot.cli.running import services
 from bot.discord.announcing import deliver
@@ -89,7 +90,9 @@ def bot(settings, gateway, monkeypatch):
     monkeypatch.setattr(discord.http.Route, "BASE", discord.http.Route.BASE)
     monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", DiscordWebSocket.DEFAULT_GATEWAY)
     monkeypatch.setattr(outbox, "_RETRY_SECONDS", 0.05)
+    monkeypatch.setattr(outbox, "_BACK_OFF", BackOff(0.05, 1))
     monkeypatch.setattr(dispatcher, "_RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(dispatcher, "_BACK_OFF", BackOff(0.02, 1))
     urls = {name.lower(): value for name, value in gateway.env.items() if name.endswith("URL")}
     point_at_configured_discord(settings.model_copy(update=urls))
     return Bot(settings)
