@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import chess
 
-from bot import wording
+from bot import card_wording, wording
 from models.accuracy.lichess import SideAccuracy
 from models.accuracy.losses import PARTS
 from models.accuracy.percentiles import Percentiles, shown
 from models.accuracy.review import Review
-from workers.report import Report
+from models.report import Report
 
 _MEANINGS = (
     ("Peers", "the share of games at that rating and speed that were less accurate."),
@@ -42,8 +42,11 @@ def accuracy_review(report: Report, style: Style) -> list[str]:
         if not (report.accuracy and review):
             return []
         own = report.accuracy.side(color)
-        headline = [wording.among_peers(review, style.hide), f"{own.acpl} average centipawn loss"]
-        who = style.strong(wording.who(report.game, color, style.quote))
+        headline = [
+            card_wording.among_peers(review, style.hide),
+            f"{own.acpl} average centipawn loss",
+        ]
+        who = style.strong(card_wording.who(report.game, color, style.quote))
         lines.append(f"{who}: {', '.join(filter(None, headline))}")
         lines.append(style.table.format("\n".join(_table(own, review))))
         lines.append(worst_moves(report, review))

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from bot import wording
+from bot import profile_wording, wording
 from bot.service.progress import Tracked
 from models.rating.scales import FIDE_FLOOR, SCALE_NAMES
+from models.report import FLOOR_NOTE
 from models.review.commentary import Cause
 from models.review.progress import Progress
 from workers.pictures import ProgressPicture
-from workers.report import FLOOR_NOTE
 
 _CAUSES: dict[Cause, str] = {
     "stalemate": "giving stalemate",
@@ -26,8 +26,12 @@ def progress_lines(tracked: Tracked, quote: Callable[[str], str] = wording.print
     listed = progress.games[-1].listed
     lines = [
         f"{quote(tracked.sample.name)} played like {progress.played_like} on the "
-        f"{SCALE_NAMES[tracked.scale]} scale in {wording.whose_games(tracked.sample)}."
-        + (f" {wording.listed_rating(tracked.sample, tracked.scale, listed)}." if listed else ""),
+        f"{SCALE_NAMES[tracked.scale]} scale in {profile_wording.whose_games(tracked.sample)}."
+        + (
+            f" {profile_wording.listed_rating(tracked.sample, tracked.scale, listed)}."
+            if listed
+            else ""
+        ),
         _trend(progress),
     ]
     if tracked.scale == "fide" and any(each.played_like == FIDE_FLOOR for each in progress.games):

@@ -1,26 +1,13 @@
-"""A game's review in words: for a terminal, for a chat, and as annotated PGN."""
-
-import io
+"""A game's review as a table for a terminal."""
 
 import chess
-import chess.pgn
 
-from bot import wording
 from games.game import Game
-from games.pgn.writing import write_pgn
 from models.rating.scales import SCALE_NAMES
-from models.review.commentary import MARKS, PRAISE, SLIPS, Commentary, Label, MoveNote
+from models.report import Report
+from models.review.commentary import MARKS, Commentary, MoveNote
 from models.review.findings import written
-from workers.report import Report
 
-_NAGS: dict[Label | None, int] = {
-    "great": chess.pgn.NAG_GOOD_MOVE,
-    "brilliant": chess.pgn.NAG_BRILLIANT_MOVE,
-    "inaccuracy": chess.pgn.NAG_DUBIOUS_MOVE,
-    "mistake": chess.pgn.NAG_MISTAKE,
-    "blunder": chess.pgn.NAG_BLUNDER,
-    "forced": chess.pgn.NAG_FORCED_MOVE,
-}
 PLAYED_LIKE = (
     "“Played like” is the rating at which people typically play as well as that side did here."
 )
@@ -71,26 +58,3 @@ def _row(board: chess.Board, move: chess.Move, note: MoveNote) -> str:
     )
     marked = written(board, move) + MARKS.get(note.label, "")
     return f"{marked:<17}{note.label or '':<12}{share:>9}  {usual:<9}{better}".rstrip()
-
-
-def annotated_pgn(report: Report) -> str:
-    """Labels as NAGs, sentences as comments, and each slip's better move as a variation."""
-    game = chess.pgn.read_game(io.StringIO(write_pgn(report.game, with_occasion=True)))
-    assert game and report.commentary
-    game.headers["Annotator"] = "guesselo"
-    if report.played_like:
-        white, black = (wording.played_like(report, color) for color in chess.COLORS)
-        game.comments = [f"White {white} and Black {black} ({report.scale_label})."]
-    told = {moment.ply for moment in report.commentary.moments}
-    pairs = zip(list(game.mainline()), report.commentary.moves, strict=True)
-    for ply, (node, note) in enumerate(pairs):
-        if note.label in _NAGS:
-            node.nags.add(_NAGS[note.label])
-        if note.text and (ply in told or note.label in (*SLIPS, *PRAISE)):
-            # Older chess programs read only Latin-1.
-            text = note.text.replace("…", "...")
-            named = f"{note.label.title()}. " if note.label else ""
-            node.comments = [" ".join([named + text, *node.comments])]
-        if note.better and note.label in SLIPS:
-            node.parent.add_variation(chess.Move.from_uci(note.better))
-    return f"{game.accept(chess.pgn.StringExporter())}\n"

@@ -29,8 +29,9 @@ from tests.support.samples import EXAMPLE, ROOT, rated_game
 from tests.support.studio import Studio, has_guesses, is_joined
 from tests.support.twitch import FakeTwitch
 from workers.config import ScorerConfig
+from workers.drawing.draw import draw
 from workers.jobs import ScoreJob
-from workers.pictures import AccuracyPicture, CardPicture, StepPicture, draw
+from workers.pictures import AccuracyPicture, CardPicture, StepPicture
 from workers.scoring import Scorer
 
 _ONLINE_EXAMPLE = replace(

@@ -12,8 +12,8 @@ from games.errors import ServiceError
 from games.game import Game
 from models.rating.ratings import Estimate
 from models.rating.scales import Scale
+from models.report import Report
 from workers.pictures import Picture
-from workers.report import Report
 
 
 class WorkersAwayError(ServiceError):

@@ -17,6 +17,7 @@ from models.rating.guess import guess_ratings
 from models.rating.model import RatingModel
 from models.rating.ratings import MIN_PLIES, Ratings, trained_speed
 from models.rating.scales import conversion_speed, convert, listed_scale, on_todays_scale
+from models.report import Report
 from models.review.choices import Choices
 from models.review.commentary import Commentary
 from models.review.played_like import played_like
@@ -25,11 +26,10 @@ from models.review.study import Study
 from workers.adviser import EngineAdviser
 from workers.config import ScorerConfig
 from workers.drawing.card import draw_card
+from workers.drawing.draw import draw
 from workers.engine import Engines, find_stockfish
 from workers.engine_pass import Analysis, analyse, missing_evals, with_best_moves
 from workers.jobs import AnyJob, DrawJob, Drawn, Outcome, Profiled, ProfileJob, Scored, ScoreJob
-from workers.pictures import draw
-from workers.report import Report
 
 Evals = tuple[Eval | None, ...]
 _WARM_UP = Game(("e2e4", "e7e5", "g1f3", "b8c6", "f1b5", "a7a6", "b5a4", "g8f6", "e1g1", "f8e7"))

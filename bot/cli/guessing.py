@@ -130,7 +130,7 @@ def predict(
     import json
     from contextlib import closing
 
-    from bot import wording
+    from bot import odds_wording
     from bot.service.predicting import predict, side_named
     from bot.service.sites import Sites
     from bot.settings import load_settings
@@ -143,4 +143,4 @@ def predict(
         draw = round(1 - white_wins - black_wins, 4)
         print(json.dumps({"white": white_wins, "draw": draw, "black": black_wins}))
     else:
-        print(*wording.forecast(forecast), sep="\n")
+        print(*odds_wording.forecast(forecast), sep="\n")

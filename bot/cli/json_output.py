@@ -10,8 +10,8 @@ from games.game import Eval
 from models.accuracy.losses import PARTS
 from models.accuracy.percentiles import Peers, Percentiles
 from models.accuracy.review import Slip
+from models.report import Report
 from models.review.commentary import Commentary
-from workers.report import Report
 
 _ACCURACY_KEYS = ("accuracy", "acpl", "inaccuracies", "mistakes", "blunders")
 _NOTE_KEYS = ("label", "chance", "usual", "better", "text")

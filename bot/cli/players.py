@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
-from bot import wording
+from bot import profile_wording, wording
 from bot.cli.json_output import progress_json
 from bot.cli.running import aside, services
 from bot.cli.sources import games_in
@@ -44,7 +44,7 @@ async def show_profile(run: PlayerRun) -> None:
         about = {"speed": sample.speed, "site": sample.site}
         print(json.dumps({"games": len(sample.games), **figures, **about}))
     else:
-        print(*wording.profile(sample, result), sep="\n")
+        print(*profile_wording.profile(sample, result), sep="\n")
 
 
 async def show_progress(run: PlayerRun, count: int, card: Path | None, *, engine: bool) -> None:

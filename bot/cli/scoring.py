@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from bot import wording
+from bot import card_wording
 from bot.accuracy_wording import PLAIN, accuracy_review
+from bot.annotated_pgn import annotated_pgn
 from bot.cli.json_output import report_json
 from bot.cli.running import aside, services
 from bot.cli.sources import open_source
-from bot.review_wording import annotated_pgn, review_lines
+from bot.review_wording import review_lines
 from bot.service.finding import Candidate
 from bot.service.players import Handle, side_of
 from bot.storage.cache import DAY
@@ -145,16 +146,22 @@ def _show(scored: Scored, run: GuessRun) -> None:
         report = report.on(run.scale or report.game.site or "lichess")
         print(json.dumps(report_json(report, run.power, review=run.review)), flush=True)
         return
-    real = wording.real_ratings(report)
-    extras = [wording.by_phase(report), real and f"Real ratings: {real}", card and f"Card: {card}"]
+    real = card_wording.real_ratings(report)
+    extras = [
+        card_wording.by_phase(report),
+        real and f"Real ratings: {real}",
+        card and f"Card: {card}",
+    ]
     if run.accuracy and report.accuracy:
         extras[0] = "\n".join(["", *accuracy_review(report, PLAIN), ""])
     extras.insert(
         1,
-        "\n".join(["", *review_lines(report), ""]) if run.review else wording.turning_point(report),
+        "\n".join(["", *review_lines(report), ""])
+        if run.review
+        else card_wording.turning_point(report),
     )
     print(
-        *wording.summary(report),
+        *card_wording.summary(report),
         *filter(None, extras),
         sep="\n",
         end="\n\n" if run.every_game else "\n",

@@ -5,15 +5,15 @@ import io
 
 import discord
 
+from bot.annotated_pgn import annotated_pgn
 from bot.discord import card_messages, components
 from bot.discord.components import ActionButton, picture
 from bot.discord.context import Interaction
-from bot.review_wording import annotated_pgn
 from games.errors import InputError
 from models.rating.scales import SCALE_NAMES, Scale
+from models.report import Report
 from workers.jobs import ScoreJob
 from workers.pictures import AccuracyPicture, CardPicture, StepPicture
-from workers.report import Report
 
 # Posted buttons hold places in this.
 _SCALES: tuple[Scale, ...] = ("lichess", "chesscom", "fide")

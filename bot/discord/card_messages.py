@@ -2,12 +2,12 @@
 
 import chess
 
-from bot import wording
+from bot import card_wording
 from bot.accuracy_wording import Style, accuracy_review, worst_moves
 from bot.discord.text import escape
 from bot.review_wording import PLAYED_LIKE, heading
+from models.report import Report
 from models.review.commentary import SLIPS
-from workers.report import Report
 
 NO_ACCURACY = "That game is too short to measure its accuracy."
 _ABOUT_THE_GUESS = ("No rating", "The model", "Over the board")
@@ -16,9 +16,9 @@ _STYLE = Style(escape, lambda text: f"||{text}||", lambda text: f"**{text}**", "
 
 def card_text(report: Report) -> str:
     """All that matters on the card, in case it cannot be shown."""
-    first, *rest = wording.summary(report, escape)
+    first, *rest = card_wording.summary(report, escape)
     lines = [f"**{first}**" if report.ratings else first, *rest]
-    if real := wording.real_ratings(report):
+    if real := card_wording.real_ratings(report):
         lines.append(f"Real ratings: ||{real}||")
     if report.played_like:
         lines.append(f"-# {PLAYED_LIKE}")
@@ -26,7 +26,7 @@ def card_text(report: Report) -> str:
 
 
 def alt_text(report: Report) -> str:
-    lines = filter(None, [*wording.summary(report), wording.turning_point(report)])
+    lines = filter(None, [*card_wording.summary(report), card_wording.turning_point(report)])
     return "Rating card. " + ". ".join(line.rstrip(".") for line in lines) + "."
 
 
@@ -35,16 +35,18 @@ def accuracy_text(report: Report) -> str:
     for color in chess.COLORS:
         if report.accuracy and (review := report.review(color)):
             own = f"{report.accuracy.side(color).accuracy}% accuracy"
-            verdict = ", ".join(filter(None, [own, wording.among_peers(review, _STYLE.hide)]))
-            who = wording.who(report.game, color, escape)
+            verdict = ", ".join(filter(None, [own, card_wording.among_peers(review, _STYLE.hide)]))
+            who = card_wording.who(report.game, color, escape)
             lines.append(f"**{who}**: {verdict}. {worst_moves(report, review)}")
     return "\n".join([*lines, *_accuracy_notes(report)]) or NO_ACCURACY
 
 
 def accuracy_alt_text(report: Report) -> str:
     assert report.accuracy
-    white, black = (wording.faults(report.accuracy.side(color)) for color in chess.COLORS)
-    return f"Accuracy. White: {white}. Black: {black}. {wording.by_phase(report) or ''}".strip()
+    white, black = (card_wording.faults(report.accuracy.side(color)) for color in chess.COLORS)
+    return (
+        f"Accuracy. White: {white}. Black: {black}. {card_wording.by_phase(report) or ''}".strip()
+    )
 
 
 def figures_text(report: Report) -> str:

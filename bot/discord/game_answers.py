@@ -12,9 +12,9 @@ from bot.service.finding import Found
 from bot.service.players import Handle
 from games.game import SITE_NAMES
 from models.rating.scales import Scale
+from models.report import Report
 from workers.jobs import ScoreJob
 from workers.pictures import AccuracyPicture
-from workers.report import Report
 
 
 async def find_game(app: App, request: GuessRequest, member: int) -> tuple[Found, list[Handle]]:

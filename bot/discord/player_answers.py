@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from bot import wording
+from bot import odds_wording, profile_wording
 from bot.app import App
 from bot.discord.replies import Answer
 from bot.discord.requests import PredictRequest, ProfileRequest, ProgressRequest
@@ -24,7 +24,7 @@ async def answer_profile(
 ) -> Answer:
     sample = await _sample(app, request, member, profiles.PROFILE_GAMES)
     job = ProfileJob(games=sample.games, scale=request.scale or servers_scale)
-    lines = wording.profile(sample, await app.jobs.run(job, member), escape)
+    lines = profile_wording.profile(sample, await app.jobs.run(job, member), escape)
     if request.scale == "chesscom" and sample.site == "lichess" and not request.site:
         lines.append("-# For a Chess.com player's own games, add `site chesscom`.")
     return Answer("\n".join(lines))
@@ -58,7 +58,7 @@ async def answer_predict(app: App, request: PredictRequest, member: int) -> Answ
 
     sides = await side(request.white), await side(request.black)
     forecast = await predict(app.finder.sites, sides, request.speed, request.site)
-    first, *rest = wording.forecast(forecast, escape)
+    first, *rest = odds_wording.forecast(forecast, escape)
     picture = await asyncio.to_thread(draw_odds, forecast)
     return Answer("\n".join([f"**{first}**", *rest]), picture, f"{first}.")
 

@@ -2,7 +2,7 @@
 
 import chess
 
-from bot import wording
+from bot import card_wording, wording
 from bot.discord import duel_messages
 from bot.discord.card_messages import alt_text
 from bot.discord.round_messages import Attachment, setting, title
@@ -15,9 +15,9 @@ from bot.rounds.round import Round
 from bot.rounds.state import State
 from bot.service.pictures import Pictures
 from bot.wording import ordinal
+from models.report import Report
 from models.review.findings import written
 from workers.pictures import Entrant, Placing, RevealPicture
-from workers.report import Report
 
 _CLOSEST = 5
 _WINNERS_NAMED = 8
@@ -229,7 +229,7 @@ def _giveaways(report: Report) -> list[str]:
 def _source(result: Result, report: Report, lichess_url: str) -> list[str]:
     game = report.game
     lines = []
-    if real := wording.real_ratings(report, with_misses=False):
+    if real := card_wording.real_ratings(report, with_misses=False):
         lines.append(f"Real ratings: {real}")
     if report.is_lifted:
         lines.append(

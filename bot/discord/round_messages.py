@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import discord
 
-from bot import wording
+from bot import card_wording, wording
 from bot.discord import duel_messages
 from bot.discord.components import picture
 from bot.discord.text import clip
@@ -17,8 +17,8 @@ from bot.service.pictures import Pictures
 from bot.service.rounds import RoundView
 from games.game import Game, move_label
 from models.rating.ratings import HIGHEST_RATING, LOWEST_RATING
+from models.report import Report
 from workers.drawing.replay import draw_position
-from workers.report import Report
 
 # One line on a phone, so that the board and the buttons stay still under the thumb.
 _PLIES_BEFORE, _PLIES_AFTER = 2, 2
@@ -70,7 +70,7 @@ def question(round_: Round) -> str:
 
 
 def setting(report: Report) -> str:
-    return wording.setting(report) + " · over the board" * report.game.over_the_board
+    return card_wording.setting(report) + " · over the board" * report.game.over_the_board
 
 
 def status(view: RoundView) -> str:
@@ -78,7 +78,7 @@ def status(view: RoundView) -> str:
     facts = [
         setting(view.report),
         wording.counted((len(game.moves) + 1) // 2, "move"),
-        wording.outcome(game),
+        card_wording.outcome(game),
     ]
     if band := round_.options.band:
         facts.append(_band(*band))

@@ -12,7 +12,7 @@ from bot.storage import guesses, guilds, pool, standings
 from bot.storage import rounds as stored_rounds
 from bot.storage.database import Connection
 from games.errors import InputError
-from workers.report import Report
+from models.report import Report
 
 ROWS_A_PAGE = 10
 _ROUNDS_A_PAGE = 20

@@ -7,8 +7,8 @@ from bot.service.job_queue import JobQueue
 from bot.storage import cards
 from bot.storage.database import Database, StorageError
 from games.errors import InputError
+from models.report import Report
 from workers.jobs import ScoreJob
-from workers.report import Report
 
 _REVIEWS_IN_MEMORY = 32
 

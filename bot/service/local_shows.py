@@ -9,7 +9,7 @@ from bot.storage import pool as stored_pool
 from bot.storage import shows as stored_shows
 from bot.storage.database import Connection
 from games.game import Game
-from workers.report import Report
+from models.report import Report
 
 GUILD = 1
 

@@ -10,9 +10,10 @@ from bot.rounds.pace import milliseconds_a_ply
 from bot.rounds.round import Round
 from bot.service.job_queue import JobQueue
 from games.errors import ServiceError
+from models.report import Report
+from workers.drawing.draw import draw
 from workers.jobs import DrawJob
-from workers.pictures import CardPicture, Picture, ReplayPicture, draw
-from workers.report import Report
+from workers.pictures import CardPicture, Picture, ReplayPicture
 
 log = logging.getLogger(__name__)
 # All bulk drawing together takes turns at the workers as one member, and all duels' as another.

@@ -17,7 +17,7 @@ from bot.storage.shelves import Found, Shelves
 from games.errors import InputError
 from games.game import Game, Site
 from models.rating.scales import Scale
-from workers.report import Report
+from models.report import Report
 
 _DAY = 86400
 KEPT_DAYS = 60

@@ -10,10 +10,10 @@ from games.errors import InputError
 from games.game import Game, Player
 from models.accuracy.losses import PARTS
 from models.rating.scales import Scale
+from models.report import Report
 from models.review.commentary import PRAISE
 from models.review.progress import Highlight, Progress, Showing, summarise
 from workers.jobs import Scored, ScoreJob
-from workers.report import Report
 
 MOST_GAMES = 100
 

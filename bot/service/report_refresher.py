@@ -8,8 +8,8 @@ from bot.service.job_queue import JobQueue
 from bot.storage import pool
 from bot.storage.database import Connection, Database
 from games.errors import ServiceError
+from models.report import Report
 from workers.jobs import ScoreJob
-from workers.report import Report
 
 log = logging.getLogger(__name__)
 _BETWEEN_PASSES = 3600

@@ -21,7 +21,7 @@ from bot.storage import exposure, guesses, guilds, outbox, reports, rounds, show
 from bot.storage import pool as stored_pool
 from bot.storage.database import Connection
 from games.errors import InputError
-from workers.report import Report
+from models.report import Report
 
 # How long new guesses gather before the count on a round's message is edited.
 _RECOUNT_SECONDS = 2

@@ -12,7 +12,7 @@ from bot.service import boards, rounds, shows
 from bot.storage import guesses, standings
 from bot.storage import shows as stored_shows
 from bot.storage.database import Connection
-from workers.report import Report
+from models.report import Report
 
 AUDIENCES: tuple[GuesserKind, ...] = ("twitch", "discord")
 PLACES = 5

@@ -7,7 +7,7 @@ from bot.storage.database import Connection
 from bot.storage.pool import Queued
 from games.errors import InputError
 from games.game import Game
-from workers.report import Report
+from models.report import Report
 
 MAX_PER_MEMBER = 3
 

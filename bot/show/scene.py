@@ -6,16 +6,17 @@ from typing import Any
 
 import chess
 
+from bot.card_wording import outcome, setting
 from bot.rounds.guesses import DISCORD_MEDIAN_ID, HOST_ID, MODEL_ID, TWITCH_MEDIAN_ID, GuesserKind
 from bot.rounds.results import Result
 from bot.rounds.show import Total
 from bot.service.show_stage import AUDIENCES, PLACES, Stage
 from bot.show import tallies
-from bot.wording import outcome, printable, setting
+from bot.wording import printable
 from games.game import Game, move_label
+from models.report import Report
 from models.review.commentary import MoveNote
 from workers.drawing.replay import clocks_after
-from workers.report import Report
 
 Json = dict[str, Any]
 _SIDES: dict[tuple[GuesserKind, int], str] = {

@@ -12,7 +12,7 @@ from bot.rounds.stock import Shelf, mean_rating, own_scale, shelf_for
 from bot.storage import positions, reports
 from bot.storage.database import Connection
 from games.game import Game, Site
-from workers.report import Report
+from models.report import Report
 
 # "arena" is any game that the bot fetched by itself, from either site.
 Source = Literal["arena", "import", "submit"]

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from bot.storage.database import Connection
 from games.game import Game
-from workers.report import Report
+from models.report import Report
 
 Json = dict[str, Any]
 # Raise it when stored reports would be misread, or when the pool should be scored again.

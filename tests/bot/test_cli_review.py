@@ -4,7 +4,7 @@ import re
 import chess.pgn
 from PIL import Image
 
-from bot.review_wording import annotated_pgn
+from bot.annotated_pgn import annotated_pgn
 from games.game import Player
 from games.pgn import read_game
 from games.pgn.writing import write_pgn

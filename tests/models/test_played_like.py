@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from games.errors import InputError
 from games.game import Eval, Player
+from models.report import FLOOR_NOTE
 from models.review.played_like import Lean, Play, PlayedLikeFit
 from models.review.progress import Highlight, Showing, summarise
 from models.training.played_like_fit import fit_played_like
 from tests.support.samples import EXAMPLE, rated_game
 from workers.jobs import ScoreJob
-from workers.report import FLOOR_NOTE
 
 PLAYERS = st.builds(Player, st.none() | st.text(max_size=9), st.none() | st.integers(400, 3200))
 GAME = replace(EXAMPLE, moves=EXAMPLE.moves[:24], evals=EXAMPLE.evals[:24], over_the_board=False)

@@ -5,14 +5,14 @@ from datetime import date
 
 import chess
 
-from bot import wording
+from bot import card_wording, profile_wording, wording
 from bot.service.profiles import Sample
 from games.game import Player
 from models.rating.profile import ProfileFit
 from models.rating.ratings import Estimate
+from models.report import FLOOR_NOTE
 from tests.support.samples import rated_game
 from workers.jobs import ProfileJob, ScoreJob
-from workers.report import FLOOR_NOTE
 
 OLD = rated_game(
     white=Player("Heron, Amber", 1500),
@@ -32,7 +32,7 @@ def scored(scorer, game):
 def test_an_old_rating_is_lifted_before_the_guess_is_held_against_it(scorer):
     report = scored(scorer, OLD)
     exact = replace(report, ratings=replace(report.ratings, white=Estimate(1700, 1500, 1900)))
-    said = wording.real_ratings(exact)
+    said = card_wording.real_ratings(exact)
     assert said.startswith(f"White 1500 (1700 in today's terms, {wording.off_by(0)}), Black 2100 (")
     assert said.count("today") == 1
     today = replace(OLD, white=Player("Heron, Amber", 1700), played_on=date(2025, 5, 1))
@@ -45,7 +45,7 @@ def test_an_old_rating_is_lifted_before_the_guess_is_held_against_it(scorer):
 def test_a_profile_lifts_an_old_rating_too(scorer):
     sample = Sample("Heron, Amber", None, None, [(OLD, True)])
     result = scorer.run(ProfileJob(games=sample.games, scale="fide"))
-    assert "Listed rating: about 1700 on this scale" in wording.profile(sample, result)[1]
+    assert "Listed rating: about 1700 on this scale" in profile_wording.profile(sample, result)[1]
 
 
 def test_a_profile_stays_on_or_above_the_floor():

@@ -5,6 +5,7 @@ from collections import Counter
 import chess
 
 from models.accuracy.losses import PARTS
+from models.report import Report
 from models.review.commentary import FAULTS, PRAISE, Label
 from workers.drawing.canvas import GOLD, MUTED, RULE, TEXT, Box, Canvas
 from workers.drawing.graphs import draw_chances
@@ -21,7 +22,6 @@ from workers.drawing.parts import (
     draw_footer,
     draw_name,
 )
-from workers.report import Report
 
 _ROWS: tuple[Label, ...] = (
     "brilliant", "great", "best", "good", "book", "inaccuracy", "mistake", "miss", "blunder",

@@ -5,6 +5,7 @@ import chess
 from models.accuracy.lichess import SideAccuracy
 from models.rating.ratings import Estimate
 from models.rating.scales import FIDE_FLOOR
+from models.report import Report
 from models.review.commentary import MARKS, Commentary, Moment
 from workers.drawing.canvas import GOLD, MUTED, TEXT, Box, Canvas, line_height, wrap
 from workers.drawing.graphs import draw_chances
@@ -22,7 +23,6 @@ from workers.drawing.parts import (
     draw_name,
     move_picture,
 )
-from workers.report import Report
 
 _SQUARE = HALF // 8
 _BOARD = 8 * _SQUARE

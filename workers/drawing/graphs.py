@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from models.accuracy.lichess import scored_evals, white_chances
+from models.report import Report
 from workers.drawing.canvas import BACKGROUND, MUTED, Box, Canvas
 from workers.drawing.palette import BLACK_AREA, LABEL_INKS, WHITE_AREA
-from workers.report import Report
 
 _DOT = 10
 

@@ -3,11 +3,11 @@
 import chess
 from PIL import Image
 
+from models.report import Report
 from models.review.commentary import SLIPS
 from workers.drawing.board import draw_arrow, draw_board
 from workers.drawing.canvas import BACKGROUND, GOLD, MUTED, PANEL, TEXT, Box, Canvas, text_width
 from workers.drawing.palette import BETTER_ARROW, PLAYED_ARROW
-from workers.report import Report
 
 # A phone shows about 350 points of width, so the smallest words here are about 10 points.
 WIDTH, MARGIN, GAP, PADDING = 960, 28, 16, 22

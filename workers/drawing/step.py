@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import chess
 
 from models.rating.scales import SCALE_NAMES
+from models.report import Report
 from models.review.commentary import MARKS, MoveNote
 from workers.drawing.canvas import BLUE, GREEN, MUTED, RULE, TEAL, TEXT, Box, Canvas
 from workers.drawing.graphs import draw_chances
@@ -20,7 +21,6 @@ from workers.drawing.parts import (
     draw_tag,
     move_picture,
 )
-from workers.report import Report
 
 _SQUARE = 84
 _BOARD = 8 * _SQUARE
