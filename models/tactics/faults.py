@@ -1,0 +1,187 @@
+"""Why a move was wrong: the simplest cause that its two lines show and its evals bear out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import chess
+
+from games.game import Eval
+from models.tactics.changes import changes_in
+from models.tactics.draws import drawn_by
+from models.tactics.facts import Cause, Explanation, Fault, Material
+from models.tactics.gains import debt, outcome
+from models.tactics.lines import LEVEL, bare, centipawns, mate_for, read_line
+from models.tactics.material import exchange, played
+from models.tactics.play import Play
+
+# A claim of material needs a drop that agrees: this much for each pawn, up to a rook's worth.
+_CENTIPAWNS_A_PAWN, _MOST_PAWNS = 35, 5
+# Where this much was at stake, a pawn is the reason only if nothing graver shows.
+_MORE_THAN_A_PAWN = 280
+_WINNING = 150
+# A longer mate than this is told by the piece that it starts by winning.
+_PLAIN_MATE = 5
+_GRAVE = ("mate threat", "passed pawn", "traded down", "king opened", "king attacked")
+
+
+@dataclass(frozen=True)
+class _Case:
+    """`before` and `after` are in centipawns, from the mover's side."""
+
+    played: Play
+    reply: Play
+    better: Play
+    before: int | None
+    after: int | None
+
+    @property
+    def drop(self) -> int | None:
+        return None if self.before is None or self.after is None else self.before - self.after
+
+    def bears_out(self, material: Material) -> bool:
+        least = _CENTIPAWNS_A_PAWN * min(material.net, _MOST_PAWNS)
+        return self.drop is None or self.drop >= least
+
+    def is_costlier(self, plies: int, pawns: int) -> bool:
+        """Whether the move really ends up about that much worse off than the better line."""
+        if len(self.better.moves) < 2:
+            return True
+        gaps = (
+            outcome(self.better, each) - outcome(self.played, each) for each in (plies, plies + 2)
+        )
+        return max(gaps) >= min(2, pawns)
+
+
+def explain_fault(
+    board: chess.Board,
+    move: chess.Move,
+    refutation: Sequence[chess.Move],
+    better: Sequence[chess.Move],
+    before: Eval | None,
+    after: Eval | None,
+) -> Fault:
+    """`board` is before the move, with its move stack. The evals are from White's side."""
+    better = () if better and better[0] == move else better
+    later = board.copy()
+    later.push(move)
+    case = _Case(
+        Play.of(board, (move, *refutation)),
+        Play.of(later, refutation),
+        Play.of(board, better),
+        *(centipawns(each, board.turn) if each else None for each in (before, after)),
+    )
+    punishment, chance = read_line(later, refutation, after), read_line(board, better, before)
+    if not _is_real_loss(case, punishment):
+        punishment = bare(later, refutation)
+    if not _is_real_miss(case, chance):
+        chance = bare(board, better)
+    if draw := drawn_by(later):
+        return Fault(draw, Explanation(draw=draw), chance)
+    if mate_for(before, board.turn) and (has := mate_for(after, board.turn)):
+        # Only a slower mate: what the other side takes on the way is beside the point.
+        is_slower = chance.mate is not None and chance.mate <= has
+        return Fault("missed mate" if is_slower else None, bare(later, refutation), chance)
+    if cause := _forcing_cause(case, punishment, chance):
+        return Fault(cause, punishment, chance)
+    return _quiet_fault(case, punishment, chance)
+
+
+def _is_real_loss(case: _Case, punishment: Explanation) -> bool:
+    lost = punishment.material
+    if not lost or punishment.mate:
+        return True
+    return case.bears_out(lost) and case.is_costlier(len(punishment.line) + 1, lost.net)
+
+
+def _is_real_miss(case: _Case, chance: Explanation) -> bool:
+    won = chance.material
+    if not won or chance.mate:
+        return True
+    return case.bears_out(won) and case.is_costlier(len(chance.line), won.net)
+
+
+def _forcing_cause(case: _Case, punishment: Explanation, chance: Explanation) -> Cause | None:
+    """A mate, a draw, or more than a pawn."""
+    lost, missed = (each.material.net if each.material else 0 for each in (punishment, chance))
+    if punishment.mate and (punishment.mate <= _PLAIN_MATE or lost < 3):
+        return "allowed mate"
+    if chance.mate and (chance.mate <= _PLAIN_MATE or lost < 3):
+        return "missed mate"
+    if punishment.draw:
+        return punishment.draw
+    if lost >= 2 and (lost >= min(missed, 3)):
+        return _loss(punishment)
+    if missed >= 2:
+        return _miss(chance)
+    if _fails_to_take_back(case):
+        return "missed recapture"
+    if chance.draw and case.after is not None and case.after < -LEVEL:
+        return "missed draw"
+    return None
+
+
+def _loss(punishment: Explanation) -> Cause:
+    if "hangingPiece" in punishment.themes:
+        return "hung piece"
+    if punishment.tactics:
+        return "allowed tactic"
+    return "lost pawn" if punishment.material == Material((chess.PAWN,)) else "lost material"
+
+
+def _miss(chance: Explanation) -> Cause:
+    return "missed tactic" if set(chance.themes) - {"hangingPiece"} else "missed material"
+
+
+def _fails_to_take_back(case: _Case) -> bool:
+    better = case.better
+    if not better.moves or not debt(better):
+        return False
+    square = better.pending[-1][1].to_square
+    if better.moves[0].to_square != square or case.played.falls(square, 0) in (0, 2, 4):
+        return False
+    return exchange(better.boards[0], better.moves[0]) > 0 and case.is_costlier(4, debt(better))
+
+
+def _quiet_fault(case: _Case, punishment: Explanation, chance: Explanation) -> Fault:
+    """A pawn, or a change in the position that the other line does not have."""
+    allowed = _own_change(case.reply, _rest(case.better), case, is_reply=True)
+    missed = _own_change(case.better, _rest(case.reply), case, is_reply=False)
+    is_more = case.drop is not None and case.drop > _MORE_THAN_A_PAWN
+    is_grave = bool(allowed.change and allowed.change.kind in _GRAVE)
+    if punishment.material and (punishment.tactics or not (is_more and is_grave)):
+        return Fault(_loss(punishment), punishment, chance)
+    if allowed.change and is_grave:
+        return Fault(allowed.change.kind, allowed, chance)
+    if chance.material:
+        return Fault(_miss(chance), allowed, chance)
+    if missed.change and missed.change.kind in _GRAVE:
+        return Fault("missed chance", allowed, missed)
+    if allowed.change:
+        return Fault(allowed.change.kind, allowed, missed)
+    return Fault("missed chance" if missed.change else None, allowed, missed)
+
+
+def _rest(play: Play) -> Play:
+    """From the other side's first move."""
+    if not play.moves:
+        return play
+    return Play.of(played(play.boards[0], play.moves[0]), play.moves[1:])
+
+
+def _own_change(play: Play, otherwise: Play, case: _Case, *, is_reply: bool) -> Explanation:
+    """The gravest change in `play` that the same side does not get in the other line."""
+    anyway = {each.kind for each in changes_in(otherwise)}
+    for change in changes_in(play):
+        if change.kind == "traded down" and not _decides(case, is_reply=is_reply):
+            continue
+        if change.kind not in anyway:
+            return replace(bare(play.boards[0], play.moves, change.plies), change=change)
+    return bare(play.boards[0], play.moves)
+
+
+def _decides(case: _Case, *, is_reply: bool) -> bool:
+    """Whether the ending that a trade leads to has another result than the game had."""
+    if case.before is None or case.after is None:
+        return False
+    spoils = case.before >= _WINNING > case.after
+    return spoils or (is_reply and case.after <= -_WINNING < case.before)

@@ -1,0 +1,1 @@
+"""Facts into sentences, for the pictures and for every front end."""
