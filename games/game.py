@@ -68,6 +68,13 @@ class TimeControl:
         return f"{minutes}+{self.increment:g}"
 
 
+def went_berserk(site: Site | None, control: TimeControl | None, first_clock: float | None) -> bool:
+    """Lichess shows it only as a first clock that is halved. It forfeits the increment too."""
+    if site == "chesscom" or control is None or not control.initial or first_clock is None:
+        return False
+    return abs(first_clock - control.initial / 2) <= 1
+
+
 @dataclass(frozen=True, slots=True)
 class Player:
     name: str | None = None

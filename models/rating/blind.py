@@ -7,7 +7,7 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
-from games.game import Ending, Eval, Game, Result, Site, Speed, TimeControl
+from games.game import Ending, Eval, Game, Result, Site, Speed, TimeControl, went_berserk
 from models.rating.scales import Scale
 
 MATE_CENTIPAWNS = 2000
@@ -71,11 +71,7 @@ class BlindGame:
         return max(0.0, float(np.ceil(np.sort(rises)[-2]))) if len(rises) > 1 else 0.0
 
     def went_berserk(self, side: int) -> bool:
-        """Lichess shows berserk only as a first clock that is halved."""
-        control = self.time_control
-        if self.site != "lichess" or control is None or not control.initial:
-            return False
-        return bool(abs(self.clocks[side] - control.initial / 2) <= 1)
+        return went_berserk(self.site, self.time_control, float(self.clocks[side]))
 
 
 def blind(

@@ -2,7 +2,7 @@
 
 import chess
 
-from games.game import Game
+from games.game import Game, went_berserk
 from models.review.commentary import Cause, Label
 from models.review.findings import Finding, what_it_achieved, what_went_wrong, written
 from models.review.labels import Find
@@ -191,8 +191,7 @@ def _clock(game: Game, ply: int) -> str:
         return ""
     if had <= _LAST_SECONDS:
         return f", with {_seconds(had)} left,"
-    # Berserk forfeits the increment, and shows only as a halved first clock.
-    is_berserk = (game.clocks[ply % 2] or control.initial) <= control.initial / 2 + 1
+    is_berserk = went_berserk(game.site, control, game.clocks[ply % 2])
     spent = had - has + (0 if is_berserk else control.increment)
     if had < _AMPLE_SECONDS or control.speed in ("ultrabullet", "bullet"):
         return ""
