@@ -1,28 +1,33 @@
 """The operator's settings, from the environment or a `.env` file."""
 
-import io
 import os
-import re
 import unicodedata
 from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import unquote, urlsplit
 
+import chardet
 import platformdirs
-from dotenv import dotenv_values
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
+from dotenv.parser import parse_stream
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from games.errors import InputError
-from games.pgn.decoding import decode_lines
 from models.shipped import model_path
 from workers.config import Budget, ScorerConfig
 
 _QUOTES = "\"'“”„‘’«»"
-_STRAIGHT_QUOTES = str.maketrans("“”„", '"""')
-_QUOTED = re.compile(r"""=[ \t]*(["']).*\1""")
-# Two stand for one, and one before a quote that is not the last escapes it, as dotenv has it.
-_BACKSLASH = re.compile(r"""\\\\|\\(?!["'].)""")
+# Between double quotes, .env takes the backslashes of "C:\new\tools" for escapes.
+_BACKSLASHES = str.maketrans(
+    {code: f"\\{name}" for code, name in zip("\a\b\f\n\r\t\v", "abfnrtv", strict=True)}
+)
 
 
 def _visible(text: str) -> str:
@@ -30,10 +35,22 @@ def _visible(text: str) -> str:
     return "".join(each for each in text if unicodedata.category(each) != "Cf")
 
 
+def _as_meant(value: object) -> object:
+    """Without the spaces and the curly quotes that a phone or a word processor puts around it."""
+    if not isinstance(value, str):
+        return value
+    value = _visible(value).strip()
+    return value[1:-1].strip() if value[1:] and {value[0], value[-1]} <= set(_QUOTES) else value
+
+
+def _with_backslashes(path: object) -> object:
+    return path.translate(_BACKSLASHES) if isinstance(path, str) else path
+
+
 def _bare_token(token: object) -> object:
     if not isinstance(token, str):
         return token
-    token = _visible(token).strip().strip(_QUOTES).strip()
+    token = token.strip(_QUOTES)
     if not (token.isascii() and token.isprintable()):
         raise ValueError("it holds a character that no token has; copy it again")
     return token
@@ -70,6 +87,7 @@ _Http = Annotated[str, _url("https", "http")]
 _Socket = Annotated[str, _url("wss", "ws", is_base=False)]
 _Redis = Annotated[str, _url("redis", "rediss"), AfterValidator(_known_to_redis)]
 _Token = Annotated[SecretStr, BeforeValidator(_bare_token)]
+_AS_A_PATH = BeforeValidator(_with_backslashes)
 _Port = Annotated[int, Field(ge=1, le=65535)]
 
 
@@ -82,16 +100,18 @@ class Settings(BaseSettings):
     discord_api_url: _Http | None = None
     discord_gateway_url: _Socket | None = None
     redis_url: _Redis | None = None
-    stockfish_path: str | None = None
+    stockfish_path: Annotated[str | None, _AS_A_PATH] = None
     lichess_url: _Http = "https://lichess.org"
     lichess_token: _Token | None = None
     chesscom_url: _Http = "https://api.chess.com"
     twitch_url: _Socket = "wss://irc-ws.chat.twitch.tv:443"
-    guesselo_data: Path = Field(default_factory=lambda: platformdirs.user_data_path("guesselo"))
-    guesselo_model: str | None = None
+    guesselo_data: Annotated[Path, _AS_A_PATH] = Field(
+        default_factory=lambda: platformdirs.user_data_path("guesselo")
+    )
+    guesselo_model: Annotated[str | None, _AS_A_PATH] = None
     guesselo_cores: int = Field(default_factory=lambda: min(_cores(), 4), ge=1, le=256)
     guesselo_engine_nodes: int = Field(default=Budget.nodes, ge=100, le=5_000_000)
-    guesselo_contact: Annotated[str, AfterValidator(_visible)] = "self-hosted, no contact given"
+    guesselo_contact: str = "self-hosted, no contact given"
     guesselo_timeout: float = Field(default=10, gt=0, le=120)
     guesselo_fill_pool: bool = True
     guesselo_health_port: _Port | None = None
@@ -99,6 +119,14 @@ class Settings(BaseSettings):
     guesselo_show_port: _Port | None = None
     guesselo_show_host: str = "127.0.0.1"
     guesselo_show_url: _Http | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_pasted(cls, given: dict[str, object]) -> dict[str, object]:
+        # A clean name comes last and wins, as the environment's must.
+        names = sorted(given, key=lambda name: name == _visible(name))
+        meant = {_visible(name): _as_meant(given[name]) for name in names}
+        return {name: value for name, value in meant.items() if value != ""}
 
     @property
     def database(self) -> Path:
@@ -121,8 +149,12 @@ def load_settings() -> Settings:
     # Docker gives such a user "/", which is only unwritable.
     if not Path(os.path.expanduser("~")).is_absolute():  # noqa: PTH111 - Path's would raise.
         os.environ["HOME"] = "/"
+    dotenv, encoding = Path(".env"), None
+    if dotenv.is_file():  # Notepad and PowerShell add byte order marks or write UTF-16.
+        encoding = chardet.detect(dotenv.read_bytes())["encoding"]
+        _check_lines(dotenv, encoding)
     try:
-        return Settings(**_from_dotenv(Path(".env")))  # type: ignore[arg-type]
+        return Settings(_env_file=dotenv, _env_file_encoding=encoding)  # type: ignore[call-arg]
     except ValidationError as error:
         problem = error.errors()[0]
         reason = problem["msg"].removeprefix("Value error, ")
@@ -130,17 +162,14 @@ def load_settings() -> Settings:
         raise InputError(f"The setting {name} is wrong: {reason[0].lower()}{reason[1:]}.") from None
 
 
-def _from_dotenv(path: Path) -> dict[str, str]:
-    """Read here because Notepad and PowerShell add byte order marks or write UTF-16."""
-    if not path.is_file():
-        return {}
-    with path.open("rb") as file:
-        text = _visible("".join(decode_lines(file))).translate(_STRAIGHT_QUOTES)
-    # No setting holds a tab or a line break, so the backslashes in "C:\new\tools" are a path's.
-    text = _QUOTED.sub(lambda quoted: _BACKSLASH.sub(r"\\\\", quoted[0]), text)
-    values = dotenv_values(stream=io.StringIO(text))
-    return {
-        name.lower(): value
-        for name, value in values.items()
-        if value and not os.environ.get(name.upper())
-    }
+def _check_lines(dotenv: Path, encoding: str | None) -> None:
+    """pydantic-settings would pass over a line that it cannot read, and use the default."""
+    if encoding is None:
+        raise InputError(".env is not text. Save it as plain text.")
+    with dotenv.open(encoding=encoding) as file:
+        for line in parse_stream(file):
+            if line.error:
+                raise InputError(
+                    f"Line {line.original.line} of .env cannot be read. Write it as NAME=value, "
+                    "and a path that ends in a backslash without quotes."
+                )

@@ -17,14 +17,13 @@ _ZSTD_MAGIC = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")
 _ZSTD_MAX_WINDOW = 2**27
 _ZSTD_BITE = 512  # Inflates to 16 MB at the very most.
 # What chess programs and editors save. Moves are no language, so a wider choice goes astray:
-# offered Windows-1250 too, chardet reads Muñoz as Muńoz.
+# offered every encoding, chardet misreads Russian moves and the dots of 1…e5.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("utf-32", "utf-32-le", "utf-32-be", "cp1251", "cp1252", "gb18030"),
 )
 _SAMPLE_BYTES = 2**21
 _PIPE_SAMPLE_BYTES = 2**16  # A slow pipe's first game should not wait for megabytes.
-_FILE_KINDS = {"image": "an image", "video": "a video", "pdf": "a PDF", "zip": "an archive"}
 
 
 def decode_lines(stream: BinaryIO, max_bytes: int | None = None) -> Iterator[str]:
@@ -34,13 +33,13 @@ def decode_lines(stream: BinaryIO, max_bytes: int | None = None) -> Iterator[str
         data = _buffered(_inflate(data, max_bytes))
     sample = data.read(_SAMPLE_BYTES if stream.seekable() else _PIPE_SAMPLE_BYTES)
     found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS)
-    if not found["encoding"]:
-        mime = found["mime_type"] or ""
-        kind = next((name for key, name in _FILE_KINDS.items() if key in mime), "binary")
-        raise NothingFoundError(f"That file is {kind}, not text. Send the game as PGN text.")
+    if not (encoding := found["encoding"]):
+        raise NothingFoundError(
+            "That file is not text, but an image, a PDF or the like. Send the game as PGN text."
+        )
     whole = _buffered(chain([sample], iter(lambda: data.read1(65536), b"")))
     # ASCII is the start of UTF-8, and only the sample has been seen.
-    text = io.TextIOWrapper(whole, found["encoding"].replace("ascii", "utf-8"), "replace")
+    text = io.TextIOWrapper(whole, encoding.replace("ascii", "utf-8"), "replace")
     yield from text_lines(text)
 
 

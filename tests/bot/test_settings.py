@@ -62,10 +62,15 @@ def test_a_token_passed_on_by_docker_is_cleaned_too_and_a_mangled_one_is_named(m
 
 
 @pytest.mark.parametrize("quotes", ["{}", '"{}"', "'{}'", "“{}”", '"{}"  # mine'])
-@pytest.mark.parametrize("path", [r"C:\new\tools\fish.exe", "D:\\Program Files\\bin\\"])
+@pytest.mark.parametrize("path", [r"C:\new\tools\fish.exe", r"D:\Program Files\bin"])
 def test_a_windows_path(quotes, path):
     settings = saved(f'STOCKFISH_PATH={quotes.format(path)}\r\nGUESSELO_MODEL="reference"\r\n')
     assert (settings.stockfish_path, settings.guesselo_model) == (path, "reference")
+
+
+def test_a_line_that_cannot_be_read_is_named_not_skipped():
+    with pytest.raises(InputError, match=r"Line 2 of \.env .* backslash"):
+        saved('GUESSELO_CORES=1\nSTOCKFISH_PATH="D:\\bin\\"\nGUESSELO_MODEL="reference"\n')
 
 
 def test_escapes_that_dotenv_knows_still_work():
