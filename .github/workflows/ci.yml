@@ -22,7 +22,7 @@ jobs:
       image: python:3.11-bookworm
       options: --init
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0 # The install check clones the checkout.
       - run: git config --global --add safe.directory '*'
@@ -32,7 +32,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: docker compose config --quiet
         env:
           DISCORD_TOKEN: unused
