@@ -12,8 +12,10 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+import typer
+
 from bot.app import App
-from bot.cli.show_sources import Source, choose_games, identity
+from bot.cli.show_sources import Source, choose_games, identity, whereabouts
 from bot.rounds.posts import Post
 from bot.rounds.show import Show, Total
 from bot.service import local_shows, show_stage, shows
@@ -46,11 +48,12 @@ async def run_show(settings: Settings, request: Request) -> None:
     channel, delay = shows.twitch_channel(request.twitch), shows.checked_delay(request.delay)
     port = request.port or settings.guesselo_show_port or _DEFAULT_PORT
     settings = settings.model_copy(update={"guesselo_show_port": port, "guesselo_fill_pool": False})
-    path = settings.database.with_name(f"show-{identity(request.sources)}.sqlite3")
+    bookmark = settings.database.with_name(f"show-{whereabouts(request.sources)}.last")
+    path, restart = _show_to_open(request, bookmark)
     with open_to_serve(path) as database:
         earlier, games = database.run_now(local_shows.begun), list[Game]()
-        keys = _keys(path.with_name(_KEYS_FILE), earlier, renew_hosts=request.restart)
-        if request.restart or not earlier:
+        keys = _keys(path.with_name(_KEYS_FILE), earlier)
+        if restart or not earlier:
             played = database.run_now(local_shows.played)
             games, tally = choose_games(settings, request.sources, request.games, played)
             print(f"{tally} Getting the first one ready…", flush=True)
@@ -77,6 +80,7 @@ async def run_show(settings: Settings, request: Request) -> None:
             # This also wakes the stocker, which scores the other games ahead.
             show = await app.stocker.with_a_game(lambda: app.run(go_on_air))
             _keep(path.with_name(_KEYS_FILE), keys)
+            _keep(bookmark, [path.name])
             if not games:
                 print(await app.run(_where_it_stands, show))
             overlay, host = links(settings, show)
@@ -85,7 +89,35 @@ async def run_show(settings: Settings, request: Request) -> None:
             await stopping.wait()
 
 
-def _keys(file: Path, earlier: Show | None, *, renew_hosts: bool) -> tuple[str, str]:
+def _show_to_open(request: Request, bookmark: Path) -> tuple[Path, bool]:
+    """Its database, and whether to start it over. `bookmark` names the one last on air."""
+    path = bookmark.with_name(f"show-{identity(request.sources)}.sqlite3")
+    kept = bookmark.read_text(errors="replace").split() if bookmark.exists() else []
+    last = path.with_name(kept[0]) if kept else path
+    if last != path and not _may_discard(last, "The PGN file has changed since this show began"):
+        return last, False
+    return path, request.restart and _may_discard(path, "--restart starts a new show")
+
+
+def _may_discard(path: Path, cause: str) -> bool:
+    """No flag answers for the host, since Up and Enter after a crash would repeat it."""
+    if not path.exists():
+        return True
+    with open_to_serve(path) as database:
+        round_ = database.run_now(local_shows.unfinished)
+    if round_ is None:
+        return True
+    print(
+        f"{cause}, but the last one is unfinished, at game {round_.position} of "
+        f"{round_.options.rounds}, and has guesses."
+    )
+    if not (sys.stdin and sys.stdin.isatty()):
+        print("It is kept. To discard it, press End on your controls and run this again.")
+        return False
+    return typer.confirm("Discard it and start over?", default=False)
+
+
+def _keys(file: Path, earlier: Show | None) -> tuple[str, str]:
     """The overlay's and the host's. Until any are kept, a show that has its own sets them."""
     kept = file.read_text(errors="replace").split() if file.exists() else []
     if len(kept) != 2:
@@ -94,13 +126,13 @@ def _keys(file: Path, earlier: Show | None, *, renew_hosts: bool) -> tuple[str, 
             if earlier and not file.exists()
             else [shows.new_key(), shows.new_key()]
         )
-    return kept[0], shows.new_key() if renew_hosts else kept[1]
+    return kept[0], kept[1]
 
 
-def _keep(file: Path, keys: tuple[str, str]) -> None:
+def _keep(file: Path, lines: Sequence[str]) -> None:
     draft = file.with_suffix(".new")
     draft.touch(mode=0o600)
-    draft.write_text("\n".join(keys) + "\n")
+    draft.write_text("\n".join(lines) + "\n")
     draft.replace(file)
 
 
@@ -118,7 +150,7 @@ def _totals_elsewhere(own: Path, channel: str) -> Iterator[Total]:
 def _where_it_stands(db: Connection, show: Show) -> str:
     now = scene(show_stage.on_air(db, show.overlay_key, as_host=False))
     if now["live"]:
-        return "Resuming this show. To start it over, add --restart."
+        return f"Resuming this show at game {now.get('position', 1)}. --restart starts it over."
     score = ", ".join(f"{side['name']} {side['points']}" for side in now["score"])
     return f"This show has finished{score and ': '}{score}. For a new one, add --restart."
 

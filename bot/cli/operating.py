@@ -83,7 +83,7 @@ def show(
         int | None, typer.Option(min=1, max=65535, help="Default: GUESSELO_SHOW_PORT, else 8750.")
     ] = None,
     restart: Annotated[
-        bool, typer.Option("--restart", help="Start a new show, with a new link for the host.")
+        bool, typer.Option("--restart", help="Start a new show. Asks first if one is unfinished.")
     ] = False,
 ) -> None:
     """Run a guess-the-Elo show with no Discord. Any source may be given several times."""

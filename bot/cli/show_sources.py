@@ -1,6 +1,7 @@
 """Where `guesselo show` gets its games: files, Lichess arenas and players' accounts."""
 
 import hashlib
+import os
 import random
 import re
 from collections import defaultdict
@@ -62,6 +63,14 @@ def identity(sources: Sequence[Source]) -> str:
     """The same for the same sources, in any order. A file is known by what it holds."""
     digests = sorted(each.digest for each in sources)
     return digests[0] if len(digests) == 1 else _digest(" ".join(digests))
+
+
+def whereabouts(sources: Sequence[Source]) -> str:
+    """Like `identity`, but a file is known by its path, whatever it holds now."""
+    names = (
+        str(Path(each.name).resolve()) if each.kind == "file" else each.digest for each in sources
+    )
+    return _digest(" ".join(sorted(names)))
 
 
 def choose_games(
@@ -140,4 +149,4 @@ def _in_turn(offers: Iterable[Iterable[Game]]) -> Iterator[Game]:
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:12]

@@ -8,6 +8,7 @@ from bot.rounds.state import State
 
 LONGEST_DELAY = 120
 CHANNEL_PERIOD = "twitch-"
+UNNAMED_VIEWER = "A viewer"
 # What is on screen once a round is over.
 View = Literal["result", "review", "standings"]
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from bot.rounds.options import Options
+from bot.rounds.round import Round
 from bot.rounds.show import Show, Total, channel_period
 from bot.service import pool, shows
 from bot.storage import pool as stored_pool
@@ -18,6 +19,12 @@ def begun(db: Connection) -> Show | None:
     """The show, if it has had a round."""
     show = stored_shows.in_guild(db, GUILD)
     return show if show and shows.latest_round(db, show) else None
+
+
+def unfinished(db: Connection) -> Round | None:
+    """The latest round of a show that has guesses and has not ended."""
+    show = begun(db)
+    return shows.latest_round(db, show) if show and shows.has_guesses_at_stake(db, show) else None
 
 
 def played(db: Connection) -> set[str]:

@@ -9,9 +9,9 @@ from bot.rounds.guesses import Guess
 from bot.rounds.modes import SHOW
 from bot.rounds.options import Options
 from bot.rounds.round import Round
-from bot.rounds.show import LONGEST_DELAY, Show
+from bot.rounds.show import LONGEST_DELAY, UNNAMED_VIEWER, Show
 from bot.service import rounds
-from bot.storage import guilds, shows
+from bot.storage import guesses, guilds, shows
 from bot.storage import rounds as stored_rounds
 from bot.storage.database import Connection
 from games.errors import InputError
@@ -106,6 +106,20 @@ def guess_from_chat(db: Connection, round_id: int, timed: Iterable[tuple[float, 
     round_ = rounds.load(db, round_id)
     begins = show_in(db, round_.guild).chat_counts_from(round_)
     rounds.guess_from_outside(db, round_id, [each for each in timed if each[0] >= begins])
+
+
+def hide_viewer(db: Connection, guild: int, viewer: int) -> None:
+    """A guess in play goes. Points stay, unnamed until their next guess: a time-out is brief."""
+    show = shows.in_guild(db, guild)
+    if not (show and show.twitch and (round_ := latest_round(db, show))):
+        return
+    if round_.state.in_play and (made := guesses.made_by(db, round_.id, "twitch", viewer)):
+        guesses.delete(db, round_.id, [made])
+    shows.rename_viewer(db, guild, viewer, UNNAMED_VIEWER)
+
+
+def has_guesses_at_stake(db: Connection, show: Show) -> bool:
+    return bool(show.series and is_live(db, show) and shows.has_guesses(db, show.series))
 
 
 def _saved(db: Connection, show: Show) -> Show:

@@ -13,6 +13,7 @@ from bot.rounds.show import Show
 from bot.service import show_acts, show_stage, shows
 from bot.service.pool_stocker import PoolStocker
 from bot.service.transactions import Transactions
+from bot.service.waiting import until_set
 from bot.show.chat_guesses import guess_in
 from bot.show.scene import Json, scene
 from bot.show.twitch import Chat, Message
@@ -23,6 +24,8 @@ from games.errors import InputError
 log = logging.getLogger(__name__)
 _GATHER_SECONDS = 0.1
 _LONGEST_LINE = 80
+# The final standings stay on air, and moderators may yet ban a name in them.
+_LINGER_SECONDS = 600
 
 
 class Director:
@@ -39,6 +42,8 @@ class Director:
         self._last_heard: dict[int, tuple[float, Message]] = {}
         self._on_air: dict[int, tuple[str, int]] = {}
         self._unsaved: defaultdict[int, list[tuple[float, Guess]]] = defaultdict(list)
+        self._banned: list[tuple[int, int]] = []
+        self._last_on_air: dict[int, float] = {}
         # By link, with its server. Chat's talk changes nothing stored, so it rebuilds no scene.
         self._scenes: dict[tuple[str, bool], tuple[int | None, Json]] = {}
         self._has_news = asyncio.Event()
@@ -77,7 +82,7 @@ class Director:
             stage = await self._run(show_stage.on_air, key, as_host=as_host)
             scenes[key, as_host] = stage.show.guild if stage else None, scene(stage)
         guild, stored = scenes[key, as_host]
-        if guild is None or guild not in self._chats:
+        if guild is None or guild not in self._chats or guild not in self._on_air:
             return stored | {"twitchConnected": False}
         live = {"twitchConnected": self._chats[guild][0].status == "joined"}
         return stored | live | ({"chat": self._chat_news(guild)} if as_host else {})
@@ -93,7 +98,7 @@ class Director:
                     log.error("%s", error)
                 self._tell_pages()
                 await asyncio.sleep(_GATHER_SECONDS)
-                await self._has_news.wait()
+                await until_set(self._has_news, _LINGER_SECONDS)
         finally:
             for _, task in self._chats.values():
                 task.cancel()
@@ -129,17 +134,23 @@ class Director:
             except StorageError:
                 self._unsaved[round_id][:0] = timed
                 raise
+        for ban in list(self._banned):
+            await self._run(shows.hide_viewer, *ban)
+            with suppress(ValueError):  # The host's act may have saved it meanwhile.
+                self._banned.remove(ban)
 
     async def _follow_shows(self) -> None:
-        self._on_air = await self._run(shows.on_twitch)
+        was_on_air, self._on_air = self._on_air, await self._run(shows.on_twitch)
+        self._last_on_air |= dict.fromkeys(was_on_air | self._on_air, self.clock())
         for guild, (chat, task) in list(self._chats.items()):
-            if guild not in self._on_air or self._on_air[guild][0] != chat.channel:
+            has_moved = guild in self._on_air and self._on_air[guild][0] != chat.channel
+            if has_moved or self.clock() - self._last_on_air[guild] > _LINGER_SECONDS:
                 task.cancel()
                 del self._chats[guild]
                 self._last_heard.pop(guild, None)
         for guild in self._on_air.keys() - self._chats.keys():
-            hear = partial(self._hear, guild)
-            chat = Chat(self._twitch_url, self._on_air[guild][0], hear, self._has_news.set)
+            hear, ban = partial(self._hear, guild), partial(self._note_ban, guild)
+            chat = Chat(self._twitch_url, self._on_air[guild][0], hear, ban, self._has_news.set)
             self._chats[guild] = chat, asyncio.create_task(chat.run())
 
     def _hear(self, guild: int, message: Message) -> None:
@@ -149,4 +160,10 @@ class Director:
         if value := guess_in(message.text):
             guess = Guess("twitch", message.viewer, message.name, value)
             self._unsaved[self._on_air[guild][1]].append((self.clock(), guess))
+        self._has_news.set()
+
+    def _note_ban(self, guild: int, viewer: int) -> None:
+        self._banned.append((guild, viewer))
+        if guild in self._last_heard and self._last_heard[guild][1].viewer == viewer:
+            del self._last_heard[guild]
         self._has_news.set()

@@ -34,19 +34,24 @@ class Message:
 
 
 class Chat:
-    """`notice` is Twitch's own reason, if it gave one, for not letting us join."""
+    """`notice` is Twitch's own reason, if it gave one, for not letting us join.
+
+    `on_ban` is given a viewer whom a moderator has banned or timed out.
+    """
 
     def __init__(
         self,
         url: str,
         channel: str,
         on_message: Callable[[Message], None],
+        on_ban: Callable[[int], None],
         on_change: Callable[[], None],
     ) -> None:
         self.channel = channel
         self.status: Status = "connecting"
         self.notice: str | None = None
-        self._url, self._on_message, self._on_change = url, on_message, on_change
+        self._url, self._on_message = url, on_message
+        self._on_ban, self._on_change = on_ban, on_change
 
     async def run(self) -> None:
         failures = 0
@@ -65,7 +70,10 @@ class Chat:
                 await asyncio.sleep(_BACK_OFF.pause(failures))
 
     async def _listen(self, session: aiohttp.ClientSession) -> None:
-        async with session.ws_connect(self._url, heartbeat=_HEARTBEAT_SECONDS) as socket:
+        # Any byte passes for a heartbeat, so a whole frame has a deadline too.
+        limits = aiohttp.ClientWSTimeout(ws_receive=3 * _HEARTBEAT_SECONDS, ws_close=1)
+        connecting = session.ws_connect(self._url, heartbeat=_HEARTBEAT_SECONDS, timeout=limits)
+        async with connecting as socket:
             for line in (
                 "CAP REQ :twitch.tv/tags twitch.tv/commands",
                 f"NICK justinfan{random.randint(10_000, 99_999)}",
@@ -96,7 +104,9 @@ class Chat:
                 patience.reschedule(None)
                 self._become("joined")
             if command == "PRIVMSG":
-                self._on_message(_message(tags, login, text))
+                self._on_message(_message(_tags(tags), login, text))
+            elif command == "CLEARCHAT" and text:  # With no name, it only wipes the chat.
+                self._on_ban(_viewer(_tags(tags).get("target-user-id") or text))
 
     def _become(self, status: Status, notice: str | None = None) -> None:
         self.status, self.notice = status, notice
@@ -112,9 +122,15 @@ async def _lines(socket: aiohttp.ClientWebSocketResponse) -> AsyncIterator[tuple
         await asyncio.sleep(0)  # A flood of buffered frames must not hold the loop.
 
 
-def _message(tags: str, login: str, text: str) -> Message:
-    known = dict(tag.partition("=")[::2] for tag in tags.split(";"))
-    viewer = hashlib.blake2b((known.get("user-id") or login).encode(), digest_size=7).digest()
-    name = known.get("display-name", "").replace("\\s", " ").replace("\\:", ";") or login
+def _tags(written: str) -> dict[str, str]:
+    return dict(tag.partition("=")[::2] for tag in written.split(";"))
+
+
+def _viewer(account: str) -> int:
+    return int.from_bytes(hashlib.blake2b(account.encode(), digest_size=7).digest())
+
+
+def _message(tags: dict[str, str], login: str, text: str) -> Message:
+    name = tags.get("display-name", "").replace("\\s", " ").replace("\\:", ";") or login
     text = text.removeprefix("\x01ACTION ").removesuffix("\x01")  # As /me sends it.
-    return Message(int.from_bytes(viewer), name[:_LONGEST_NAME], text)
+    return Message(_viewer(tags.get("user-id") or login), name[:_LONGEST_NAME], text)

@@ -69,6 +69,27 @@ def carry_in(db: Connection, period: str, totals: Iterable[Total]) -> None:
     )
 
 
+def rename_viewer(db: Connection, guild: int, viewer: int, name: str) -> None:
+    values = {"guild": guild, "carried": NO_GUILD, "viewer": viewer, "name": name}
+    theirs = "member = :viewer AND crowd = 'twitch'"
+    for statement in (
+        f"""UPDATE guesses SET name = :name WHERE {theirs}
+        AND (SELECT guild FROM rounds WHERE id = round) = :guild""",
+        f"UPDATE standings SET name = :name WHERE {theirs} AND guild = :guild",
+        # An empty row of the server's own outranks the carried one's name, in later shows too.
+        f"""INSERT OR IGNORE INTO standings
+        (guild, period, crowd, member, name, rounds, points, error, wins, losses)
+        SELECT :guild, period, crowd, member, :name, 0, 0, 0, 0, 0 FROM standings
+        WHERE {theirs} AND guild = :carried""",
+    ):
+        db.execute(statement, values)
+
+
+def has_guesses(db: Connection, series: int) -> bool:
+    query = "SELECT 1 FROM rounds CROSS JOIN guesses ON round = rounds.id WHERE series = ? LIMIT 1"
+    return db.execute(query, (series,)).fetchone() is not None
+
+
 def clear_games(db: Connection, guild: int, fingerprints: Iterable[str]) -> None:
     """Deletes the server's unplayed games, and these with their rounds. Its boards stay."""
     db.execute("DELETE FROM pool WHERE guild = ? AND used IS NULL", (guild,))

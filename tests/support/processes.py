@@ -47,7 +47,13 @@ class Process:
         self.log = folder / f"{time.time_ns()}.log"
         with self.log.open("w") as log:
             self.popen = subprocess.Popen(
-                command, env=env, cwd=folder, stdout=log, stderr=log, start_new_session=True
+                command,
+                env=env,
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
             )
 
     @property

@@ -39,7 +39,24 @@ class FakeTwitch:
             )
         )
 
+    async def ban(self, viewer, seconds=None):
+        """With `seconds` it is a time-out."""
+        duration = f"ban-duration={seconds};" if seconds else ""
+        await self.send(
+            f"@{duration}room-id=1;target-user-id={viewer} "
+            f":tmi.twitch.tv CLEARCHAT #{self._joined} :v{viewer}"
+        )
+
+    async def drip(self):
+        """Sends a long frame a byte at a time, until the client hangs up."""
+        line = self._line
+        line.write(b"\x81\x7e\xff\xff")
+        while not line.is_closing():
+            line.write(b" ")
+            await asyncio.sleep(0.02)
+
     async def _serve(self, request):
+        self._line = request.transport
         socket = self._socket = web.WebSocketResponse()
         await socket.prepare(request)
         async for frame in socket:

@@ -1,21 +1,26 @@
 """`guesselo show`: where its games come from, and what outlasts a run."""
 
 import asyncio
+import io
 import re
 import socket
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from dataclasses import replace
 
 import pytest
 
-from bot.cli.local_show import Request, run_show
+from bot.cli.local_show import Request, _show_to_open, run_show
 from bot.cli.show_sources import Source, choose_games, identity, sources_from
+from bot.rounds.guesses import Guess
+from bot.service import local_shows, shows
+from bot.storage.database import Database
 from games.errors import InputError
 from games.game import Player
 from games.pgn.writing import write_pgn
 from tests.support.processes import GUESSELO, free_port, until
 from tests.support.samples import lichess_json, rated_game
 from tests.support.studio import Remote, has_guesses, is_joined
+from workers.jobs import ScoreJob
 
 GAME = rated_game(7, rating=1737)
 
@@ -38,7 +43,7 @@ async def test_a_show_outlasts_a_crash_and_a_restart_that_fails(processes, twitc
     rival = processes.start(*command, "--restart")
     assert await rival.ended() == 2 and "already running" in rival.output
     first.kill()
-    again = await processes.start(*command, TWITCH_URL=twitch.url).says("/host/")
+    again = await processes.start(*command, "--restart", TWITCH_URL=twitch.url).says("/host/")
     scene = await remote.scene(has_guesses(1))
     assert "Resuming" in again.output
     assert (len(scene["moves"]), scene["flipped"], scene["hostGuess"]) == (9, True, 1600)
@@ -91,9 +96,34 @@ async def test_results_links_and_viewers_totals_outlast_a_show(
         assert not ending["live"] and ending["standings"]["regulars"][0]["points"] == 1500
 
     async with on_air(replace(file, restart=True)) as (restarted, _):
-        assert restarted.overlay == first.overlay and restarted.host != first.host
+        assert (restarted.overlay, restarted.host) == (first.overlay, first.host)
         assert (await restarted.scene())["score"] == []
         assert await play(restarted, 2137) == [1700]
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_an_unfinished_show_is_discarded_only_when_confirmed(
+    settings, scorer, tmp_path, monkeypatch, is_edited
+):
+    (tmp_path / "games.pgn").write_text(write_pgn(GAME))
+    request = Request([Source("file", "games.pgn")], restart=not is_edited)
+    bookmark = tmp_path / "show.last"
+    first, _ = _show_to_open(request, bookmark)
+    bookmark.write_text(first.name)
+    if is_edited:
+        (tmp_path / "games.pgn").write_text(write_pgn(GAME) + write_pgn(rated_game(8)))
+
+    def resumes(typed, is_terminal=True):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        monkeypatch.setattr("sys.stdin.isatty", lambda: is_terminal)
+        return _show_to_open(request, bookmark) == (first, False)
+
+    report = scorer.score(ScoreJob(game=GAME, engine=False, card=False))
+    with closing(Database(first)) as database:
+        database.run_now(local_shows.start, [GAME], report, 0)
+        assert not resumes("")
+        database.run_now(shows.guess_from_chat, 1, [(1, Guess("twitch", 1, "Ann", 1500))])
+    assert resumes("\n") and resumes("y\n", is_terminal=False) and not resumes("y\n")
 
 
 def test_several_accounts_take_turns_with_games_that_are_fit(settings, sites):

@@ -8,12 +8,14 @@ from bot.show import twitch as twitch_client
 from bot.show.chat_guesses import guess_in
 from bot.show.twitch import Chat
 from tests.support.processes import until
+from tests.support.samples import rated_game
+from tests.support.studio import has_guesses, is_joined
 
 
 async def test_only_a_channel_that_twitch_confirms_is_joined(twitch, monkeypatch):
     monkeypatch.setattr(twitch_client, "_JOIN_SECONDS", 1)
     states, messages = [], []
-    chat = Chat(twitch.url, "misspelt", messages.append, lambda: states.append(chat.status))
+    chat = Chat(twitch.url, "misspelt", messages.append, print, lambda: states.append(chat.status))
     listening = asyncio.create_task(chat.run())
     await until(lambda: twitch.heard.count("JOIN #misspelt") >= 2 and "unconfirmed" in states)
     assert "joined" not in states
@@ -35,6 +37,21 @@ async def test_only_a_channel_that_twitch_confirms_is_joined(twitch, monkeypatch
     assert messages[0].viewer == messages[1].viewer
     listening.cancel()
     await asyncio.wait([listening])
+
+
+async def test_a_banned_viewer_is_not_named_on_the_stream(studio, twitch):
+    await studio.start(rated_game(1), rated_game(2))
+    await studio.scene(is_joined)
+    await twitch.chat((1, "Ann", "1500"), (2, "Rude", "1637"), (3, "Ruder", "1600"))
+    await studio.scene(has_guesses(3))
+    await twitch.send(":tmi.twitch.tv CLEARCHAT #streamer")
+    await twitch.ban(3, seconds=600)
+    assert "Ruder" not in str(await studio.scene(has_guesses(2)))
+    assert "Rude" in str(await studio.reveal(1500))
+    await studio.act("end")
+    await twitch.ban(2)
+    ending = await studio.scene(lambda scene: "Rude" not in str(scene))
+    assert [row["name"] for row in ending["standings"]["regulars"]] == ["A viewer", "Ann"]
 
 
 @pytest.mark.parametrize(
