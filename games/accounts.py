@@ -17,6 +17,8 @@ class Standing:
 
 @dataclass(frozen=True)
 class Account:
+    """`name` is today's, which may not be the one that was asked for."""
+
     name: str
     standings: dict[Speed, Standing]
 

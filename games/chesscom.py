@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from itertools import islice
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel
 
@@ -26,6 +27,7 @@ _SPEEDS: dict[str, Speed] = {
     "daily": "correspondence",
 }
 _PROVISIONAL_DEVIATION = 110  # Lichess's line, since Chess.com's API draws none.
+_MOST_REDIRECTS = 3
 _RULES = ("chess", "chess960")
 _Shape = TypeVar("_Shape", bound=BaseModel)
 
@@ -63,6 +65,7 @@ class _Players(BaseModel):
 
 class _Profile(BaseModel):
     url: str = ""
+    username: str = ""
     status: str = ""
 
 
@@ -129,7 +132,7 @@ class Chesscom:
                 is_provisional = pool.last.rd > _PROVISIONAL_DEVIATION
                 standings[speed] = Standing(pool.last.rating, games, is_provisional)
         # Only the profile's address keeps the name's capitals.
-        spelt = profile.url.rpartition("/")[2]
+        spelt, name = profile.url.rpartition("/")[2], profile.username or name
         return Account(spelt if spelt.lower() == name.lower() else name, standings)
 
     def recent_games(self, name: str, limit: int, speed: Speed | None = None) -> list[Game]:
@@ -156,15 +159,24 @@ class Chesscom:
 
     def _players(self, path: str) -> list[str]:
         with self.session.turn("Chess.com has no such list of players."):
-            reply = self.session.get(f"{self._url}/pub/{path}")
-            return _Players.model_validate_json(reply.content).players
+            return _Players.model_validate_json(self._read(f"/pub/{path}")).players
 
     def _turn(self, name: str) -> AbstractContextManager[None]:
         return self.session.turn(f"Chess.com has no user called {name}.")
 
     def _get(self, shape: type[_Shape], name: str, path: str) -> _Shape:
-        reply = self.session.get(f"{self._url}/pub/player/{name.lower()}{path}")
-        return shape.model_validate_json(reply.content)
+        return shape.model_validate_json(self._read(f"/pub/player/{name.lower()}{path}"))
+
+    def _read(self, path: str, redirects: int = _MOST_REDIRECTS) -> bytes:
+        """Follows a move within the API, as of a renamed account, but only on our own host."""
+        try:
+            return self.session.get(self._url + path).content
+        except StatusError as error:
+            moved = urlsplit(error.location or "")
+            is_own = moved.netloc in ("", "api.chess.com", urlsplit(self._url).netloc)
+            if not (redirects and is_own and "/pub/" in moved.path):
+                raise
+        return self._read(moved.path[moved.path.index("/pub/") :], redirects - 1)
 
     def _newest_first(self, name: str) -> Iterator[_Entry]:
         listed = self._get(_Months, name, "/games/archives").archives

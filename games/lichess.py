@@ -1,8 +1,9 @@
 """Fetches from Lichess. Every method blocks, and all share one limiter."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import islice
 from typing import Any, cast
 
@@ -12,7 +13,7 @@ from pydantic import Field
 from games.accounts import Account, Standing
 from games.errors import InputError, ServiceError
 from games.game import Game, Site, Speed
-from games.http import ForbiddenError, NotFoundError, SiteSession
+from games.http import ForbiddenError, NotFoundError, Quota, SiteSession
 from games.lichess_json import NO_RESULT, Outcome, Reply, game_from_json
 from games.links import LichessStudy
 from games.studies import chapters
@@ -25,8 +26,10 @@ _PERFS: dict[str, Speed] = {
     "classical": "classical",
     "correspondence": "correspondence",
 }
-_CHESS_PERFS = ",".join((*_PERFS, "chess960"))
-_SPARE_GAMES = 5  # The newest may have been aborted.
+_CHESS_PERFS = (*_PERFS, "chess960")
+# How many games beyond those wanted are looked through. Lichess sends about 20 a second.
+_SPARE_GAMES = 60
+_QUOTA_PAUSE = 600
 _NO_STUDY = "Lichess has no public study or broadcast at that link. Check it, or paste the PGN."
 _PRIVATE_STUDY = (
     "That study is private, or its owner does not allow exports. "
@@ -48,6 +51,12 @@ class _User(Reply):
     username: str
     disabled: bool = False
     perfs: dict[str, _Perf] = Field(default_factory=dict)
+
+
+class _Listed(Outcome):
+    id: str
+    perf: str
+    created_at: datetime
 
 
 class _Tournament(Reply):
@@ -81,6 +90,7 @@ class Lichess:
             session.headers["Authorization"] = f"Bearer {token}"
         self.session = session
         self._client = berserk.Client(session, base_url=url)
+        self._look_ups = Quota("look-ups of accounts", _QUOTA_PAUSE)
 
     def game(self, game_id: str) -> Game:
         with self.session.turn(f"Lichess has no game {game_id}. Check the link."):
@@ -115,7 +125,7 @@ class Lichess:
             raise
 
     def account(self, name: str) -> Account:
-        with self.session.turn(f"Lichess has no user called {name}."):
+        with self.session.turn(f"Lichess has no user called {name}.", self._look_ups):
             user = _User.model_validate(self._client.users.get_public_data(name))
         if user.disabled:
             raise InputError(f"The Lichess account {name} is closed.")
@@ -128,36 +138,19 @@ class Lichess:
 
     def recent_games(self, name: str, limit: int, speed: Speed | None = None) -> list[Game]:
         with self.session.turn(f"Lichess has no user called {name}."):
-            stream = self._client.games.export_by_player(
-                name,
-                as_pgn=False,
-                max=limit,
-                rated=True if speed else None,
-                perf_type=_perf(speed),
-                clocks=True,
-                evals=True,
-                opening=True,
-            )
-            return _usable(islice(stream, limit))
+            stream = self._games_of(name, limit, speed, clocks=True, evals=True, opening=True)
+            return list(islice(_usable(stream), limit))
 
     def latest_game(self, name: str) -> Game:
-        for game in self.recent_games(name, _SPARE_GAMES):
+        for game in self.recent_games(name, 1):
             return game
         raise InputError(f"{name} has no recent finished game of chess on Lichess.")
 
     def recent_form(self, name: str, limit: int, speed: Speed, color: str) -> list[str | None]:
         with self.session.turn(f"Lichess has no user called {name}."):
-            stream = self._client.games.export_by_player(
-                name,
-                as_pgn=False,
-                max=limit,
-                rated=True,
-                perf_type=_perf(speed),
-                color=cast("Any", color),
-                moves=False,
-            )
-            games = map(Outcome.model_validate, islice(stream, limit))
-            return [each.winner for each in games if each.status not in NO_RESULT]
+            stream = self._games_of(name, limit, speed, color=color, moves=False)
+            games = map(Outcome.model_validate, stream)
+            return list(islice((g.winner for g in games if g.status not in NO_RESULT), limit))
 
     def finished_arenas(self) -> list[Arena]:
         """Rated arenas of standard chess between people."""
@@ -180,11 +173,32 @@ class Lichess:
                 arena_id, as_pgn=False, clocks=True, evals=True, opening=True
             )
             games = islice(stream, limit)
-            return _usable(each for each in games if Outcome.model_validate(each).status != "cheat")
+            fair = (each for each in games if Outcome.model_validate(each).status != "cheat")
+            return list(_usable(fair))
 
+    def _games_of(
+        self, name: str, wanted: int, speed: Speed | None, **options: Any
+    ) -> Iterator[Any]:
+        """Newest first, each once. Stop reading at `wanted`.
 
-def _perf(speed: Speed | None) -> Any:
-    return next((perf for perf, each in _PERFS.items() if each == speed), _CHESS_PERFS)
+        Asking for a speed goes to a search index, which lags, omits and repeats. So the newest
+        games are sifted here, and the index only serves a speed that the player has since left.
+        """
+        perfs = [perf for perf in _CHESS_PERFS if speed is None or _PERFS.get(perf) == speed]
+        most, seen = wanted + _SPARE_GAMES, dict[str, _Listed]()
+        options |= {"as_pgn": False, "max": most, "rated": True if speed else None}
+
+        def export(**filters: Any) -> Iterator[Any]:
+            stream = self._client.games.export_by_player(name, **options, **filters)
+            for data in islice(stream, most):
+                game = _Listed.model_validate(data)
+                if seen.setdefault(game.id, game) is game and game.perf in perfs:
+                    yield data
+
+        yield from export()
+        if len(seen) == most:
+            oldest = min(each.created_at for each in seen.values())
+            yield from export(perf_type=",".join(perfs), until=round(oldest.timestamp() * 1000))
 
 
 def _key(value: Any) -> str:
@@ -195,9 +209,7 @@ def _bound(value: dict[str, Any] | int | None) -> int | None:
     return value.get("rating") if isinstance(value, dict) else value
 
 
-def _usable(stream: Iterable[Any]) -> list[Game]:
-    games = []
+def _usable(stream: Iterable[Any]) -> Iterator[Game]:
     for data in stream:
         with suppress(InputError):
-            games.append(game_from_json(data))
-    return games
+            yield game_from_json(data)

@@ -24,9 +24,12 @@ from bot.rounds.posts import Post
 from bot.settings import Settings
 from bot.storage.database import Database, open_to_serve
 from games.errors import InputError, ServiceError
+from games.http import TIMEOUTS_A_REQUEST
 
 log = logging.getLogger(__name__)
 _DRAIN_SECONDS = 25
+# At a stop, how long a site may take to answer, and Discord to take our leave.
+_LAST_WORD_SECONDS = 3
 _STARTS_AN_HOUR, _CRASH_LOOP_PAUSE = 20, 240
 _STUCK_SECONDS = 5
 _TOO_FEW_SHARDS = 4011
@@ -42,6 +45,9 @@ BAD_TOKEN = "Discord rejected DISCORD_TOKEN. Reset it on the Bot page of your Di
 
 
 def point_at_configured_discord(settings: Settings) -> None:
+    # discord.py takes no time-out of its own, and aiohttp's is five minutes.
+    deadline = TIMEOUTS_A_REQUEST * settings.guesselo_timeout
+    aiohttp.client.DEFAULT_TIMEOUT = aiohttp.ClientTimeout(total=deadline)  # type: ignore[misc]
     if settings.discord_api_url:
         discord.http.Route.BASE = settings.discord_api_url
     if settings.discord_gateway_url:
@@ -92,7 +98,9 @@ class _Process:
                 for task in (*self._bot.busy, *tasks):
                     task.cancel()
                 await asyncio.gather(*tasks, return_exceptions=True)
-                await self._bot.close()
+                await asyncio.wait(
+                    [asyncio.create_task(self._bot.close())], timeout=_LAST_WORD_SECONDS
+                )
 
     async def _stay_online(self) -> None:
         await self._pause_if_crash_looping()
@@ -156,6 +164,7 @@ class _Process:
 
     async def _drain(self) -> None:
         log.info("Stopping: finishing the work in hand.")
+        asyncio.get_running_loop().call_later(_LAST_WORD_SECONDS, self._app.finder.close)
         with suppress(TimeoutError):
             async with asyncio.timeout(_DRAIN_SECONDS):
                 while self._bot.busy:

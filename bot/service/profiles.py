@@ -42,8 +42,8 @@ def _from_site(client: SiteClient, name: str, speed: Speed | None, count: int) -
     speed = speed or max(standings, key=lambda each: standings[each].games, default=None)
     if speed is None:
         raise InputError(f"{account.name} has not played any rated games on {site} yet.")
-    recent = client.recent_games(name, count + _SPARE_GAMES, speed)
-    games = [side for game in recent if (side := _side_of(name, game))][:count]
+    recent = client.recent_games(account.name, count + _SPARE_GAMES, speed)
+    games = [side for game in recent if (side := _side_of(account.name, game))][:count]
     if not games:
         raise InputError(
             f"{account.name} has no rated {speed} games on {site} that are long enough."

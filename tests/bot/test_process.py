@@ -166,6 +166,16 @@ async def test_a_job_under_way_is_answered_once_after_a_stop(
     assert (await card_for(gateway, asked))["files"]
 
 
+async def test_a_site_that_drips_does_not_hold_up_a_stop(processes, gateway, sites, scalar):
+    bot = await processes.bot(gateway, GUESSELO_TIMEOUT="120")
+    sites.faults = ["drip body"]
+    await gateway.say(f"!guess {sites.add(rated_game())}")
+    await until(lambda: sites.requests)
+    bot.popen.terminate()
+    assert await bot.ended() == 0 and "Traceback" not in bot.output
+    assert scalar("SELECT count(*) FROM requests") == 1  # For the next start to answer.
+
+
 @pytest.fixture
 def scalar(database):
     return lambda query: database.run_now(lambda db: db.execute(query).fetchone()[0])

@@ -96,3 +96,18 @@ def test_a_closed_account_is_called_closed_and_nothing_more(chesscom, sites):
     sites.closed_members.add("otter")
     with pytest.raises(InputError, match=r"^The Chess\.com account Otter is closed\.$"):
         chesscom.account("Otter")
+
+
+def test_a_renamed_account_is_followed(chesscom, sites):
+    sites.add_chesscom(otters(1), 77)
+    sites.renamed["stoat"] = "otter"
+    assert chesscom.account("Stoat").name == "Otter"
+    assert chesscom.latest_game("Stoat").moves == otters(1).moves
+
+
+@pytest.mark.parametrize("target", ["http://127.0.0.1:9/pub/player/otter", "/login", "/pub/loop"])
+def test_a_redirect_out_of_the_api_or_in_a_circle_is_an_error(chesscom, sites, target):
+    sites.faults = [Reply(301, {}, target)] * 9
+    with pytest.raises(ServiceError, match="301"):
+        chesscom.account("Otter")
+    assert len(sites.requests) == (4 if "loop" in target else 1)

@@ -168,6 +168,56 @@ def test_the_latest_game_is_a_finished_one_of_chess(lichess, sites):
     assert lichess.latest_game(name).lichess_id == GAME.lichess_id
 
 
+@pytest.mark.parametrize("fault", ["drip", "drip body"])
+def test_a_reply_that_comes_a_byte_at_a_time_is_given_up(sites, fault):
+    sites.add(GAME)
+    sites.users["ann"], sites.faults = {"username": "Ann"}, [fault, fault]
+    lichess = Lichess(SiteSession("Lichess", "tests", 0.25), sites.url)
+    for request in (lambda: lichess.game(GAME.lichess_id), lambda: lichess.latest_game("ann")):
+        with pytest.raises(ServiceError, match="not answering"):
+            request()
+    assert lichess.account("ann").name == "Ann"
+
+
+def test_the_daily_quota_of_accounts_holds_up_nothing_else(lichess, sites):
+    sites.look_ups_left = 0
+    for sites.now in (0, 120):
+        with pytest.raises(ServiceError, match="no more look-ups of accounts"):
+            lichess.account("anyone")
+        assert lichess.game(GAME.lichess_id)
+    assert sites.requests.count("/api/user/anyone") == 1
+    sites.now, sites.look_ups_left, sites.users["ann"] = 600, 1, {"username": "Ann"}
+    assert lichess.account("ann").name == "Ann"
+
+
+@pytest.mark.parametrize(
+    "contact", ["@me on Bluesky", "WhatsApp 0123", "curly@x.org", "Discordbot"]
+)
+def test_no_contact_makes_the_bot_look_like_a_crawler(sites, contact):
+    sites.add(GAME)
+    session = SiteSession("Lichess", contact, 2)
+    assert Lichess(session, sites.url).game(GAME.lichess_id).moves == GAME.moves
+    assert session.headers["From"] == contact
+
+
+def test_a_players_games_do_not_wait_for_the_search_index(lichess, sites):
+    name, newest = GAME.white.name, rated_game(2, 4, white=GAME.white)
+    sites.users[name.lower()] = {"username": name}
+    sites.add(newest, winner="black")
+    sites.unindexed.add(newest.lichess_id)
+    assert lichess.latest_game(name).lichess_id == newest.lichess_id
+    games = lichess.recent_games(name, 5, "blitz")
+    assert [each.lichess_id for each in games] == [newest.lichess_id, GAME.lichess_id]
+    assert lichess.recent_form(name, 5, "blitz", "white") == ["black", "white"]
+
+
+def test_a_speed_that_the_player_has_since_left_is_found_once(lichess, sites):
+    name, bullet = GAME.white.name, lichess_json(GAME, perf="bullet", createdAt=1793800000000)
+    sites.users[name.lower()] = {"username": name}
+    sites.games |= {f"Fast{n:04}": bullet | {"id": f"Fast{n:04}"} for n in range(99)}
+    assert [each.lichess_id for each in lichess.recent_games(name, 5, "blitz")] == [GAME.lichess_id]
+
+
 def test_an_arena_gives_only_its_finished_games(lichess, sites):
     sites.arenas["Arena001"] = [
         lichess_json(GAME, id="Playing1", status="started"),

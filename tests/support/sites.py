@@ -1,9 +1,11 @@
 """A loopback stand-in for Lichess and Chess.com, with their quirks and their failures."""
 
 import json
+import math
 import re
 import threading
 import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
@@ -11,6 +13,7 @@ from urllib.parse import parse_qsl, urlsplit
 from tests.support.samples import chesscom_json, lichess_json
 
 INTERNAL_ERROR = {"code": 0, "message": "An internal error has occurred. Please contact us."}
+CRAWLERS = re.compile("Googlebot|Bluesky|Discordbot|WhatsApp|curl|wget|python-requests|aiohttp")
 
 
 class Reply(NamedTuple):
@@ -18,6 +21,7 @@ class Reply(NamedTuple):
 
     status: int
     body: dict | None = None
+    location: str | None = None
 
 
 class FakeSites:
@@ -25,9 +29,12 @@ class FakeSites:
         self.games, self.users, self.pgns, self.arenas, self.archives = {}, {}, {}, {}, {}
         self.requests = []
         self.private_studies, self.closed_members = set(), set()
+        self.renamed = {}  # On Chess.com, by the old name.
+        self.unindexed = set()  # Games that the search index behind `perfType` lacks.
+        self.look_ups_left = math.inf  # Of the daily quota for /api/user.
         self.tokens = {}  # Those that Lichess knows, each with its scopes. Empty: it takes any.
         # What goes wrong with the next requests: a status, a `Reply`, "html", "half", "silence",
-        # "drop", or a dict that is sent in place of the answer.
+        # "drop", "drip" (a byte at a time), "drip body", or a dict in place of the answer.
         self.faults = []
         self.stopped = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -62,7 +69,10 @@ class FakeSites:
             ]
             return {key: value for key, value in game.items() if key not in off}
 
-        if found := re.fullmatch(r"/pub/player/([^/A-Z]+)(.*)", path):
+        if found := re.fullmatch(r"/pub/player/([^/]+)(.*)", path):
+            name = self.renamed.get(found[1].lower(), found[1].lower())
+            if name != found[1]:
+                return Reply(301, {}, f"https://api.chess.com/pub/player/{name}{found[2]}")
             return self._chesscom(*found.groups())
         if re.fullmatch(r"/pub/(country/[A-Z]{2}/players|titled/[A-Z]+)", path):
             return {"players": list(self.archives)}
@@ -78,7 +88,8 @@ class FakeSites:
         if found := re.fullmatch(r"/game/export/(\w{8})", path):
             return self.games.get(found[1])
         if found := re.fullmatch(r"/api/user/(.+)", path):
-            return self.users.get(found[1].lower())
+            self.look_ups_left -= 1
+            return Reply(429) if self.look_ups_left < 0 else self.users.get(found[1].lower())
         if found := re.fullmatch(r"/api/games/user/(.+)", path):
             own = [
                 trimmed(game)
@@ -88,7 +99,11 @@ class FakeSites:
                     for color, side in game["players"].items()
                 )
                 and game["perf"] in query.get("perfType", game["perf"]).split(",")
+                and game["createdAt"] <= int(query.get("until", game["createdAt"]))
+                and (game["rated"] or "rated" not in query)
             ]
+            if "perfType" in query:  # The index also repeats games.
+                own = [game for game in own[:1] + own if game["id"] not in self.unindexed]
             return own[: int(query["max"])] if found[1].lower() in self.users else None
         if path == "/api/tournament":
             finished = [
@@ -143,17 +158,20 @@ class _Handler(BaseHTTPRequestHandler):
         fault = sites.faults.pop(0) if sites.faults else None
         if fault == "silence":
             sites.stopped.wait(20)
-        if fault in ("silence", "drop"):
+        if fault in ("drip", "drip body"):
+            self._drip(in_body=fault == "drip body")
+        if fault in ("silence", "drop", "drip", "drip body"):
             return
         token = self.headers.get("Authorization", "").removeprefix("Bearer ")
         content = sites.answer(url.path, dict(parse_qsl(url.query)), token)
-        if content is None or "guesselo/" not in self.headers.get("User-Agent", ""):
+        agent = self.headers.get("User-Agent", "")
+        if content is None or "guesselo/" not in agent or CRAWLERS.search(agent):
             content = Reply(404)
         if fault not in (None, "half"):
             content = (
                 Reply(200) if fault == "html" else Reply(fault) if type(fault) is int else fault
             )
-        status, content = content if isinstance(content, Reply) else (200, content)
+        status, content, moved = content if isinstance(content, Reply) else Reply(200, content)
         if content is None:
             kind, body = "text/html", "<!doctype html><h1>Oops</h1>"
         elif isinstance(content, str):
@@ -169,10 +187,16 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(len(data)))
-        if fault == 302:
-            self.send_header("Location", f"{sites.url}/elsewhere")
+        if fault == 302 or moved:
+            self.send_header("Location", moved or f"{sites.url}/elsewhere")
         self.end_headers()
         self.wfile.write(data[: len(data) // 2] if fault == "half" else data)
+
+    def _drip(self, in_body):
+        self.wfile.write(b"HTTP/1.0 200 OK\r\n" + (b"\r\n" if in_body else b"Padding: "))
+        with suppress(OSError):
+            while not self.server.sites.stopped.wait(0.02):
+                self.wfile.write(b" ")
 
     def log_message(self, *_):
         pass
