@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 import chess
 
 from models.tactics.facts import Change, Placed
+from models.tactics.gains import debt
 from models.tactics.material import VALUES, at_stake, exchange, lead, officers, played
 from models.tactics.play import Play, king_of, placed
 
@@ -21,6 +22,19 @@ def changes_in(play: Play) -> Iterator[Change]:
     for predicate in _PREDICATES if play.moves else ():
         if change := predicate(play):
             yield change
+
+
+def concessions(board: chess.Board, move: chess.Move) -> Iterator[Change]:
+    """What a move gives up by itself."""
+    after, side = played(board, move), board.turn
+    king, piece = king_of(after, side), board.piece_type_at(move.from_square)
+    is_thinner = _shelter(after, king, side) < _shelter(board, king, side)
+    if is_thinner and _is_on_wing(king) and _can_attack(after, not side):
+        yield Change("king opened", 0, king)
+    if piece == chess.KING and board.has_castling_rights(side) and not board.is_castling(move):
+        yield Change("castling lost", 0, king)
+    if piece == chess.PAWN and board.is_capture(move) and _is_broken(after, move.to_square, side):
+        yield Change("pawns broken", 0, Placed(chess.PAWN, move.to_square))
 
 
 def mate_in_one(board: chess.Board) -> chess.Move | None:
@@ -69,13 +83,24 @@ def traded_down(play: Play) -> Change | None:
     if abs(lead(end, play.side) - lead(start, play.side)) > 1 or end.queens:
         return None
     is_last = victim.piece == chess.QUEEN or min(officers(end, each) for each in chess.COLORS) == 0
-    return Change("traded down", plies, victim) if is_last and _is_ending(end) else None
+    if is_last and _is_ending(end):
+        return Change("traded down", plies, victim)
+    return Change("queens traded", plies, victim) if victim.piece == chess.QUEEN else None
+
+
+def taken_back(play: Play) -> Change | None:
+    """The first move makes up for what was just taken, on another square."""
+    victim = play.victim(0)
+    if not victim or not debt(play) or victim.square == play.pending[-1][1].to_square:
+        return None
+    is_free = exchange(play.boards[0], play.moves[0]) > 0 and not play.takes_back(1)
+    return Change("taken back", 1, victim) if is_free else None
 
 
 def king_opened(play: Play) -> Change | None:
     """A pawn in front of the king is taken or drawn away, with the attacker's queen still on."""
     king = king_of(play.boards[0], not play.side)
-    if chess.square_file(king.square) in (3, 4) and _rank(king.square, not play.side) > 1:
+    if not _is_on_wing(king) and _rank(king.square, not play.side) > 1:
         return None
     for plies in range(1, min(len(play.moves), 4) + 1):
         is_capture = play.victim(plies - 1) is not None
@@ -133,10 +158,8 @@ def pawns_broken(play: Play) -> Change | None:
     """A pawn has to take back, and ends up doubled and isolated."""
     for ply in range(1, min(len(play.moves), 4), 2):
         piece = play.mover(ply)
-        if piece.piece != chess.PAWN or not play.takes_back(ply):
-            continue
-        pawns, file = play.end.pieces(chess.PAWN, not play.side), chess.square_file(piece.square)
-        if len(pawns & chess.BB_FILES[file]) == len(pawns & _files_around(piece.square)) > 1:
+        is_recapture = piece.piece == chess.PAWN and play.takes_back(ply)
+        if is_recapture and _is_broken(play.end, piece.square, not play.side):
             return Change("pawns broken", ply + 1, piece)
     return None
 
@@ -187,6 +210,15 @@ def _is_passed(board: chess.Board, square: chess.Square, side: chess.Color) -> b
     return all(_rank(each, side) <= _rank(square, side) for each in rivals)
 
 
+def _is_broken(board: chess.Board, square: chess.Square, side: chess.Color) -> bool:
+    pawns, file = board.pieces(chess.PAWN, side), chess.BB_FILES[chess.square_file(square)]
+    return len(pawns & file) == len(pawns & _files_around(square)) > 1
+
+
+def _is_on_wing(king: Placed) -> bool:
+    return chess.square_file(king.square) not in (3, 4)
+
+
 def _shelter(board: chess.Board, king: Placed, side: chess.Color) -> int:
     """How many of the files at and beside the king have a pawn close in front of it."""
     pawns = board.pieces(chess.PAWN, side) & _files_around(king.square)
@@ -203,6 +235,6 @@ def _can_attack(board: chess.Board, side: chess.Color) -> bool:
 
 
 _PREDICATES: tuple[Callable[[Play], Change | None], ...] = (
-    mate_threat, traded_down, passed_pawn, king_opened, king_attacked, opposition, king_enters,
-    castling_lost, pawns_broken, piece_chased, piece_enters,
+    mate_threat, traded_down, passed_pawn, king_opened, king_attacked, taken_back, opposition,
+    king_enters, castling_lost, pawns_broken, piece_chased, piece_enters,
 )  # fmt: skip

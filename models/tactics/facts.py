@@ -18,6 +18,7 @@ Draw = Literal["stalemate", "repetition", "fifty moves", "dead position", "perpe
 ChangeKind = Literal[
     "mate threat", "passed pawn", "traded down", "king opened", "king attacked", "king enters",
     "opposition", "castling lost", "pawns broken", "piece chased", "piece enters",
+    "queens traded", "taken back",
 ]  # fmt: skip
 Loss = Literal["allowed mate", "hung piece", "allowed tactic", "lost material", "lost pawn"]
 Miss = Literal[
@@ -70,7 +71,10 @@ class Material:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """What the first `plies` of a line do that is no tactic, and the piece that it is about."""
+    """What the first `plies` of a line do that is no tactic, and the piece that it is about.
+
+    In a refutation, no plies means that the mistake did it by itself.
+    """
 
     kind: ChangeKind
     plies: int

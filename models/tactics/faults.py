@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import chess
 
 from games.game import Eval
-from models.tactics.changes import changes_in
+from models.tactics.changes import changes_in, concessions
 from models.tactics.draws import drawn_by
-from models.tactics.facts import Cause, Explanation, Fault, Material
+from models.tactics.facts import Cause, Change, ChangeKind, Explanation, Fault, Material
 from models.tactics.gains import debt, outcome
 from models.tactics.lines import LEVEL, bare, centipawns, mate_for, read_line
 from models.tactics.material import exchange, played
@@ -18,10 +18,11 @@ from models.tactics.play import Play
 _CENTIPAWNS_A_PAWN, _MOST_PAWNS = 35, 5
 # Where this much was at stake, a pawn is the reason only if nothing graver shows.
 _MORE_THAN_A_PAWN = 280
-_WINNING = 150
+_WINNING, _BETTER = 150, 75
 # A longer mate than this is told by the piece that it starts by winning.
 _PLAIN_MATE = 5
 _GRAVE = ("mate threat", "passed pawn", "traded down", "king opened", "king attacked")
+_KINGS = ("opposition", "king enters")
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,12 @@ class _Case:
     def drop(self) -> int | None:
         return None if self.before is None or self.after is None else self.before - self.after
 
+    def spoils(self, level: int) -> bool:
+        """Whether the move takes the eval below that level."""
+        return (
+            self.before is not None and self.after is not None and self.after < level <= self.before
+        )
+
     def bears_out(self, material: Material) -> bool:
         least = _CENTIPAWNS_A_PAWN * min(material.net, _MOST_PAWNS)
         return self.drop is None or self.drop >= least
@@ -49,7 +56,7 @@ class _Case:
         gaps = (
             outcome(self.better, each) - outcome(self.played, each) for each in (plies, plies + 2)
         )
-        return max(gaps) >= min(2, pawns)
+        return max(gaps) >= (2 if pawns > 3 else 1)
 
 
 def explain_fault(
@@ -103,7 +110,7 @@ def _is_real_miss(case: _Case, chance: Explanation) -> bool:
 def _forcing_cause(case: _Case, punishment: Explanation, chance: Explanation) -> Cause | None:
     """A mate, a draw, or more than a pawn."""
     lost, missed = (each.material.net if each.material else 0 for each in (punishment, chance))
-    if punishment.mate and (punishment.mate <= _PLAIN_MATE or lost < 3):
+    if _is_about_mate(punishment):
         return "allowed mate"
     if chance.mate and (chance.mate <= _PLAIN_MATE or lost < 3):
         return "missed mate"
@@ -118,6 +125,12 @@ def _forcing_cause(case: _Case, punishment: Explanation, chance: Explanation) ->
     if chance.draw and case.after is not None and case.after < -LEVEL:
         return "missed draw"
     return None
+
+
+def _is_about_mate(found: Explanation) -> bool:
+    if not found.mate:
+        return False
+    return found.mate <= _PLAIN_MATE or not (found.material and "hangingPiece" in found.themes)
 
 
 def _loss(punishment: Explanation) -> Cause:
@@ -144,8 +157,8 @@ def _fails_to_take_back(case: _Case) -> bool:
 
 def _quiet_fault(case: _Case, punishment: Explanation, chance: Explanation) -> Fault:
     """A pawn, or a change in the position that the other line does not have."""
-    allowed = _own_change(case.reply, _rest(case.better), case, is_reply=True)
-    missed = _own_change(case.better, _rest(case.reply), case, is_reply=False)
+    allowed = _with_change(case.reply, _allowed_changes(case))
+    missed = _with_change(case.better, _missed_changes(case))
     is_more = case.drop is not None and case.drop > _MORE_THAN_A_PAWN
     is_grave = bool(allowed.change and allowed.change.kind in _GRAVE)
     if punishment.material and (punishment.tactics or not (is_more and is_grave)):
@@ -154,11 +167,9 @@ def _quiet_fault(case: _Case, punishment: Explanation, chance: Explanation) -> F
         return Fault(allowed.change.kind, allowed, chance)
     if chance.material:
         return Fault(_miss(chance), allowed, chance)
-    if missed.change and missed.change.kind in _GRAVE:
+    if missed.change and not (allowed.change and allowed.change.kind in _KINGS):
         return Fault("missed chance", allowed, missed)
-    if allowed.change:
-        return Fault(allowed.change.kind, allowed, missed)
-    return Fault("missed chance" if missed.change else None, allowed, missed)
+    return Fault(allowed.change.kind if allowed.change else None, allowed, missed)
 
 
 def _rest(play: Play) -> Play:
@@ -168,20 +179,43 @@ def _rest(play: Play) -> Play:
     return Play.of(played(play.boards[0], play.moves[0]), play.moves[1:])
 
 
-def _own_change(play: Play, otherwise: Play, case: _Case, *, is_reply: bool) -> Explanation:
-    """The gravest change in `play` that the same side does not get in the other line."""
-    anyway = {each.kind for each in changes_in(otherwise)}
-    for change in changes_in(play):
-        if change.kind == "traded down" and not _decides(case, is_reply=is_reply):
-            continue
-        if change.kind not in anyway:
-            return replace(bare(play.boards[0], play.moves, change.plies), change=change)
-    return bare(play.boards[0], play.moves)
+def _allowed_changes(case: _Case) -> list[Change]:
+    """The gravest first, and none that comes after the better move too."""
+    board, instead = case.played.boards[0], case.better.moves[:1]
+    anyway = [*changes_in(_rest(case.better)), *(concessions(board, *instead) if instead else ())]
+    found = [*changes_in(case.reply), *concessions(board, case.played.moves[0])]
+    kinds = {each.kind for each in anyway} | _harmless(case)
+    return sorted((each for each in found if each.kind not in kinds), key=_is_slight)
 
 
-def _decides(case: _Case, *, is_reply: bool) -> bool:
-    """Whether the ending that a trade leads to has another result than the game had."""
-    if case.before is None or case.after is None:
-        return False
-    spoils = case.before >= _WINNING > case.after
-    return spoils or (is_reply and case.after <= -_WINNING < case.before)
+def _missed_changes(case: _Case) -> list[Change]:
+    """Only what matters, from a position that had something in it."""
+    kinds = {each.kind for each in changes_in(_rest(case.reply))}
+    if case.before is not None and case.before < -_WINNING:
+        return []
+    if not case.spoils(_WINNING):
+        kinds.add("traded down")
+    return [each for each in changes_in(case.better) if each.kind in {*_GRAVE, *_KINGS} - kinds]
+
+
+def _harmless(case: _Case) -> set[ChangeKind]:
+    """A trade is a cause only where it changes how the game stands, and a nuisance no disaster."""
+    kinds: set[ChangeKind] = set()
+    if not (case.spoils(_WINNING) or case.spoils(-_WINNING)):
+        kinds.add("traded down")
+    if not case.spoils(_BETTER):
+        kinds.add("queens traded")
+    if not case.is_costlier(4, 1):
+        kinds.add("taken back")
+    if case.drop is not None and case.drop > _MORE_THAN_A_PAWN:
+        kinds |= {"piece chased", "pawns broken", "castling lost"}
+    return kinds
+
+
+def _is_slight(change: Change) -> bool:
+    return change.kind not in _GRAVE
+
+
+def _with_change(play: Play, changes: Sequence[Change]) -> Explanation:
+    change = next(iter(changes), None)
+    return replace(bare(play.boards[0], play.moves, change.plies if change else 0), change=change)

@@ -1,18 +1,21 @@
 """What a line really wins, once its exchanges have ended."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import chess
 
 from models.tactics.facts import Material
 from models.tactics.material import best_capture, captured
-from models.tactics.play import Play
+from models.tactics.play import Play, Step
 
 # In plies: how soon a gain must show, and how long it must then be kept.
 _SOON, _SOON_FOR_A_PAWN, _KEPT_FOR = 11, 7, 6
 _LONGEST_TAIL = 6
+# Each quiet move leaves the other side choices, so a gain after more of them proves little.
+_MOST_QUIET = 2
+_EVEN = Material()
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,18 +39,19 @@ def played_out(play: Play) -> Play:
 
 def debt(play: Play) -> int:
     """What the side is behind in the exchange under way. Getting that back wins nothing."""
-    return max(0, -_material(play.pending, play.side).net)
+    return -_material(_owed(play), play.side).net
 
 
 def tallies(play: Play) -> list[Tally]:
     """At each pause: nobody is in check, and the next move takes nothing."""
-    steps = list(play.pending) if debt(play) else []
+    steps: list[Step] = []
+    owed = _material(_owed(play), play.side)
     found, last = [], 0
     for ply, board in enumerate(play.boards):
         move = play.moves[ply] if ply < len(play.moves) else None
         changes = move is not None and bool(move.promotion or board.is_capture(move))
         if ply and not changes and not (move and board.is_check()):
-            found.append(Tally(_material(steps, play.side), last, ply))
+            found.append(Tally(_material(steps, play.side, owed), last, ply))
         if move and changes:
             steps.append((board, move))
             last = ply + 1
@@ -62,28 +66,39 @@ def outcome(play: Play, plies: int) -> int:
 
 
 def lasting_gain(play: Play) -> Tally | None:
-    """The first gain that is kept. A piece goes before a pawn, unless quiet play lies between."""
+    """The first gain that is kept, or a clearly larger one that follows by force."""
     pauses = tallies(play)
-    kept = [each for each in pauses if each.plies <= _SOON and _is_kept(each, pauses)]
-    for least in (2, 1):
-        soon = _SOON if least > 1 else _SOON_FOR_A_PAWN
-        gains = [each for each in kept if each.material.net >= least and 0 < each.plies <= soon]
-        if gains:
-            return _with_follow_up(play, gains)
-    return None
-
-
-def _with_follow_up(play: Play, gains: list[Tally]) -> Tally:
-    """The first, or a clearly larger one that follows by force."""
-    gain = gains[0]
+    gains = [each for each in pauses if _is_soon(play, each) and _is_kept(each, pauses)]
+    gain = next(iter(gains), None)
     for later in gains[1:]:
-        between = range(gain.plies + gain.plies % 2, later.plies, 2)
-        quiet = sum(not (play.checks(ply) or play.victim(ply)) for ply in between)
-        is_small = set(gain.material.won) <= {chess.PAWN} and not gain.material.promoted
+        assert gain
+        is_small = gain.material.net < 2 or _is_pawns(gain.material)
         is_plain = gain.plies <= 2 and not is_small
-        if later.material.net >= gain.material.net + 2 and quiet <= is_small and not is_plain:
+        allowed = is_small and not _is_pawns(later.material)
+        is_forced = _quiet_moves(play, gain.plies, later.plies) <= allowed
+        if later.material.net >= gain.material.net + 2 - is_small and is_forced and not is_plain:
             gain = later
     return gain
+
+
+def _is_soon(play: Play, gain: Tally) -> bool:
+    latest = _SOON_FOR_A_PAWN if _is_pawns(gain.material) else _SOON
+    is_direct = _quiet_moves(play, 0, gain.plies) <= _MOST_QUIET
+    return gain.material.net > 0 and 0 < gain.plies <= latest and is_direct
+
+
+def _is_pawns(material: Material) -> bool:
+    return set(material.won) <= {chess.PAWN} and not material.promoted
+
+
+def _quiet_moves(play: Play, start: int, end: int) -> int:
+    """The side's moves that neither check, take, promote nor answer a check."""
+    return sum(
+        not (play.checks(ply) or play.victim(ply) or play.moves[ply].promotion)
+        and not play.boards[ply].is_check()
+        for ply in play.own_plies
+        if start <= ply < end
+    )
 
 
 def _is_kept(gain: Tally, pauses: list[Tally]) -> bool:
@@ -94,8 +109,14 @@ def _is_kept(gain: Tally, pauses: list[Tally]) -> bool:
     )
 
 
-def _material(steps: Iterable[tuple[chess.Board, chess.Move]], side: chess.Color) -> Material:
-    taken: dict[bool, Counter[chess.PieceType]] = {True: Counter(), False: Counter()}
+def _owed(play: Play) -> Sequence[Step]:
+    """The whole exchange or only its last capture, whichever leaves the side less behind."""
+    steps = max(play.pending, play.pending[-1:], key=lambda each: _material(each, play.side).net)
+    return steps if _material(steps, play.side).net < 0 else ()
+
+
+def _material(steps: Iterable[Step], side: chess.Color, so_far: Material = _EVEN) -> Material:
+    taken = {side: Counter(so_far.won), not side: Counter(so_far.lost)}
     crowned: dict[chess.Square, tuple[bool, chess.PieceType]] = {}
     for board, move in steps:
         if victim := captured(board, move):

@@ -10,18 +10,20 @@ from models.tactics.material import captured, played
 
 # No exchange on one square has more captures than this in practice.
 _LONGEST_EXCHANGE = 8
+# A move, and the position before it.
+Step = tuple[chess.Board, chess.Move]
 
 
 @dataclass(frozen=True, slots=True)
 class Play:
     """`boards[ply]` is the position before `moves[ply]`. Even plies are `side`'s.
 
-    `pending` are the captures on one square that led to the first position, each with its board.
+    `pending` are the captures on one square that led to the first position.
     """
 
     boards: tuple[chess.Board, ...]
     moves: tuple[chess.Move, ...]
-    pending: tuple[tuple[chess.Board, chess.Move], ...] = ()
+    pending: tuple[Step, ...] = ()
 
     @classmethod
     def of(cls, board: chess.Board, line: Sequence[chess.Move]) -> "Play":
@@ -94,9 +96,9 @@ def king_of(board: chess.Board, side: chess.Color) -> Placed:
     return placed(board, chess.msb(board.kings & board.occupied_co[side]))
 
 
-def _pending(board: chess.Board) -> tuple[tuple[chess.Board, chess.Move], ...]:
+def _pending(board: chess.Board) -> tuple[Step, ...]:
     earlier = board.copy(stack=_LONGEST_EXCHANGE)
-    captures: list[tuple[chess.Board, chess.Move]] = []
+    captures: list[Step] = []
     while earlier.move_stack:
         move = earlier.pop()
         if not earlier.is_capture(move) or (

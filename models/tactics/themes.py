@@ -7,21 +7,27 @@ from collections.abc import Callable, Iterator
 
 import chess
 
-from models.tactics.facts import THEMES, Placed, Tactic
+from models.tactics.facts import THEMES, Placed, Tactic, Theme
 from models.tactics.gains import debt
-from models.tactics.material import VALUES, at_stake, exchange, played, value_at
+from models.tactics.material import VALUES, at_stake, best_capture, exchange, played, value_at
 from models.tactics.play import Play, king_of, placed
 
 _SLIDERS = (chess.BISHOP, chess.ROOK, chess.QUEEN)
+# In plies: take, take back, take again.
+_PLAIN_EXCHANGE = 3
+# A tactic after this ply only mops up, and so does one at it that follows another.
+_LATEST = 4
 
 
 def tactics_in(play: Play) -> tuple[Tactic, ...]:
     """Each theme once, the simplest first."""
-    found = (
-        next(filter(None, (predicate(play, ply) for ply in play.own_plies)), None)
-        for predicate in _PREDICATES
-    )
-    return tuple(sorted(filter(None, found), key=lambda each: THEMES.index(each.theme)))
+    found: dict[Theme, Tactic] = {}
+    for ply in play.own_plies:
+        only_mops_up = ply > _LATEST or (ply == _LATEST and bool(found))
+        for predicate in _FINISHES if only_mops_up else (*_MEANS, *_FINISHES):
+            if tactic := predicate(play, ply):
+                found.setdefault(tactic.theme, tactic)
+    return tuple(found[each] for each in THEMES if each in found)
 
 
 def hanging_piece(play: Play, ply: int) -> Tactic | None:
@@ -29,9 +35,12 @@ def hanging_piece(play: Play, ply: int) -> Tactic | None:
     if ply or not victim or victim.piece == chess.PAWN:
         return None
     board, move = play.boards[0], play.moves[0]
-    if exchange(board, move) - debt(play) < 2 or _pinned_defender(play, 0):
+    takes_back = play.pending and play.pending[-1][1].to_square == victim.square
+    if exchange(board, move) - (debt(play) if takes_back else 0) < 2 or _pinned_defender(play, 0):
         return None
-    if play.end.is_checkmate() and len(play.moves) > 1 and play.takes_back(1):
+    is_defended = board.is_attacked_by(not play.side, victim.square)
+    is_plain = len(play.moves) <= _PLAIN_EXCHANGE and not intermezzo(play, 0)
+    if is_defended and (play.end.is_checkmate() or not is_plain):
         return None
     return Tactic("hangingPiece", 0, placed(board, move.from_square), (victim,))
 
@@ -40,7 +49,9 @@ def fork(play: Play, ply: int) -> Tactic | None:
     board, forker = play.boards[ply + 1], play.mover(ply)
     attacked = board.attacks(forker.square) & board.occupied_co[board.turn]
     targets = [placed(board, each) for each in attacked if _is_threat(board, forker, each)]
-    if len(targets) < 2 or play.end.is_checkmate():
+    if len(targets) < 2 or play.end.is_checkmate() or len(board.checkers()) > 1:
+        return None
+    if hanging_piece(play, ply):
         return None
     for prey in sorted(targets, key=_dearest):
         taken = play.falls(prey.square, ply + 1)
@@ -51,14 +62,17 @@ def fork(play: Play, ply: int) -> Tactic | None:
             VALUES[prey.piece] > VALUES[forker.piece]
         )
         other = min((each for each in targets if each != prey), key=_dearest)
-        if (is_by_forker or sells_itself) and VALUES[other.piece] >= min(VALUES[prey.piece], 3):
+        # Forking a pawn is worth naming only where the move itself has not just taken as much.
+        is_new = prey.piece != chess.PAWN or not play.victim(ply)
+        is_double = VALUES[other.piece] >= min(VALUES[prey.piece], VALUES[chess.KNIGHT])
+        if (is_by_forker or sells_itself) and is_new and is_double:
             return Tactic("fork", ply, forker, tuple(sorted((prey, other), key=_dearest)))
     return None
 
 
 def skewer(play: Play, ply: int) -> Tactic | None:
     board, piece, behind = play.boards[ply + 1], play.mover(ply), play.victim(ply + 2)
-    if not behind or not _is_fruit(play, ply + 2):
+    if not behind or not _is_fruit(play, ply + 2) or play.end.is_checkmate():
         return None
     flight, blow = play.moves[ply + 1 : ply + 3]
     if blow.from_square != piece.square or flight.from_square not in _path(blow):
@@ -105,7 +119,9 @@ def discovered_attack(play: Play, ply: int) -> Tactic | None:
 
 
 def pin(play: Play, ply: int) -> Tactic | None:
-    return _pinned_prey(play, ply) or _pinned_defender(play, ply)
+    if not play.end.is_checkmate():
+        return _pinned_prey(play, ply) or _pinned_defender(play, ply)
+    return None if ply else _pinned_defender(play, ply) or _pinned_shield(play, ply)
 
 
 def trapped_piece(play: Play, ply: int) -> Tactic | None:
@@ -129,10 +145,16 @@ def trapped_piece(play: Play, ply: int) -> Tactic | None:
 
 def capturing_defender(play: Play, ply: int) -> Tactic | None:
     board, defender = play.boards[ply], play.victim(ply)
-    if not defender or not _is_blow(play, ply + 2) or not play.takes_back(ply + 1):
+    if not defender:
+        return None
+    if not play.takes_back(ply + 1):
+        play = _if_taken_back(play, ply)
+    if not _is_fruit(play, ply + 2):
         return None
     duty = play.moves[ply + 2].to_square
     if duty not in board.attacks(defender.square) or not _needed_it_gone(play, ply + 2):
+        return None
+    if play.moves[ply + 1].from_square in _path(play.moves[ply + 2]):
         return None
     targets = (defender, *_ward(play, ply))
     return Tactic("capturingDefender", ply, play.mover(ply), targets, duty)
@@ -141,9 +163,15 @@ def capturing_defender(play: Play, ply: int) -> Tactic | None:
 def deflection(play: Play, ply: int) -> Tactic | None:
     if not _is_blow(play, ply + 2):
         return None
+    if not play.victim(ply + 2) and (
+        smothered_mate(play, ply + 2) or back_rank_mate(play, ply + 2)
+    ):
+        return None
     board, (reply, blow) = play.boards[ply + 1], play.moves[ply + 1 : ply + 3]
     defender, duty = placed(board, reply.from_square), blow.to_square
     is_forced = play.takes_back(ply + 1) or play.checks(ply)
+    if defender.piece == chess.KING and not (play.victim(ply + 2) or blow.promotion):
+        return None
     if not is_forced or duty == reply.to_square or reply.from_square in _path(blow):
         return None
     guarded = board.attacks(defender.square)
@@ -226,17 +254,16 @@ def smothered_mate(play: Play, ply: int) -> Tactic | None:
 def _pinned_prey(play: Play, ply: int) -> Tactic | None:
     """The move pins a piece or attacks a pinned one, which falls or takes another with it."""
     board, piece = play.boards[ply + 1], play.mover(ply)
-    if play.end.is_checkmate():
-        return None
     for pinner, front, behind in _pins(board, board.turn):
-        if front.square not in board.attacks(piece.square):
+        if front.square not in board.attacks(piece.square) or (ply and front.piece == chess.PAWN):
             continue
         taken = play.falls(front.square, ply + 1)
         if taken is None or taken > ply + 6 or not _is_fruit(play, taken):
             continue
         if play.moves[taken].to_square not in (front.square, pinner.square):
             continue
-        if behind.piece == chess.KING or not (board.is_check() or play.takes_back(ply + 1)):
+        is_held = behind.piece == chess.KING or not play.takes_back(ply + 1)
+        if is_held and not board.is_check():
             return Tactic("pin", ply, pinner, (front, behind))
     return None
 
@@ -256,8 +283,21 @@ def _pinned_defender(play: Play, ply: int) -> Tactic | None:
         pays = play.victim(ply + 2) == behind or (
             play.victim(ply) and not play.takes_back(ply + 1) and len(play.moves) <= ply + 2
         )
-        if behind.piece == chess.KING or pays:
+        if behind.piece == chess.KING or (pays and front.piece != chess.PAWN):
             return Tactic("pin", ply, pinner, (front, behind), piece.square)
+    return None
+
+
+def _pinned_shield(play: Play, ply: int) -> Tactic | None:
+    """In a mate, a piece would block the check if it were not pinned."""
+    board, piece = play.boards[ply + 1], play.mover(ply)
+    if list(board.checkers()) != [piece.square]:
+        return None
+    for pinner, front, behind in _pins(board, board.turn):
+        if behind.piece != chess.KING or front.piece == chess.PAWN:
+            continue
+        if blocks := board.attacks(front.square) & chess.between(piece.square, behind.square):
+            return Tactic("pin", ply, pinner, (front, behind), blocks.pop())
     return None
 
 
@@ -289,14 +329,14 @@ def _is_fruit(play: Play, ply: int) -> bool:
     victim = play.victim(ply)
     if not victim or victim.piece != chess.PAWN:
         return bool(victim)
-    return not play.end.is_checkmate() and ply >= len(play.moves) - 1
+    return all(each.piece == chess.PAWN for each in filter(None, map(play.victim, play.own_plies)))
 
 
 def _is_blow(play: Play, ply: int) -> bool:
     """Whether that ply wins something, promotes or mates."""
     if ply >= len(play.moves):
         return False
-    is_mating = play.end.is_checkmate() and play.checks(ply)
+    is_mating = play.boards[ply + 1].is_checkmate()
     return _is_fruit(play, ply) or bool(play.moves[ply].promotion) or is_mating
 
 
@@ -304,6 +344,15 @@ def _needed_it_gone(play: Play, ply: int) -> bool:
     """Whether the blow at that ply would have won less a move earlier."""
     earlier, blow = play.boards[ply - 2], play.moves[ply]
     return not earlier.is_legal(blow) or exchange(earlier, blow) < exchange(play.boards[ply], blow)
+
+
+def _if_taken_back(play: Play, ply: int) -> Play:
+    """Why a first capture was not answered: the recapture, and the best capture after that."""
+    play, square = play.cut(ply + 1), chess.BB_SQUARES[play.moves[ply].to_square]
+    if ply or not (recapture := next(play.end.generate_legal_captures(to_mask=square), None)):
+        return play
+    play = play.then(recapture)
+    return play.then(blow) if (blow := best_capture(play.end)) else play
 
 
 def _ward(play: Play, ply: int) -> tuple[Placed, ...]:
@@ -323,8 +372,9 @@ def _dearest(piece: Placed) -> int:
     return -VALUES[piece.piece]
 
 
-_PREDICATES: tuple[Callable[[Play, int], Tactic | None], ...] = (
-    hanging_piece, fork, skewer, double_check, discovered_attack, pin, trapped_piece,
-    capturing_defender, deflection, attraction, intermezzo, promotion, back_rank_mate,
-    smothered_mate,
+_Predicate = Callable[[Play, int], Tactic | None]
+_MEANS: tuple[_Predicate, ...] = (
+    hanging_piece, fork, skewer, discovered_attack, pin, trapped_piece, capturing_defender,
+    deflection, attraction, intermezzo,
 )  # fmt: skip
+_FINISHES: tuple[_Predicate, ...] = (double_check, promotion, back_rank_mate, smothered_mate)

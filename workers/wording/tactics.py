@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import chess
 
 from models.tactics.facts import Change, Draw, Explanation, Fault, Material, Placed, Tactic, Theme
-from models.tactics.material import VALUES, captured, played
+from models.tactics.material import VALUES, captured, played, worth
 
 THEME_NAMES: dict[Theme, str] = {
     "hangingPiece": "hanging piece",
@@ -28,7 +28,7 @@ _DRAWS: dict[Draw, str] = {
     "stalemate": "stalemate",
     "repetition": "a draw by repetition",
     "fifty moves": "a draw by the fifty-move rule",
-    "dead position": "a draw with too little left to mate",
+    "dead position": "a dead draw",
     "perpetual check": "a draw by perpetual check",
 }
 _DRAWN: dict[Draw, str] = {
@@ -38,10 +38,12 @@ _DRAWN: dict[Draw, str] = {
     "dead position": "leaves too little on the board to mate",
     "perpetual check": "draws by perpetual check",
 }
-_COUNTS = {2: "two", 3: "three"}
+_COUNTS = {2: "two", 3: "three", 4: "four"}
 # A short search proves a mate, but its count of a long one is often too high.
 _COUNTED_MATE = 5
-_MOST_NAMED = 3
+_MOST_KINDS = 2
+# In plies. Nobody follows a longer line in a sentence; the board shows all of it.
+_LONGEST_WRITTEN = 7
 
 
 def written_line(board: chess.Board, line: Sequence[str]) -> str:
@@ -69,7 +71,8 @@ def achievement(board: chess.Board, found: Explanation) -> str | None:
     if found.material:
         does = _point(board, found, within=1)
         gain = f"{does}, and {_gain(found.material)}" if does else _gain(found.material)
-        return f"{gain} after {rest}" if len(found.line) > 2 and not does else gain
+        is_shown = 2 < len(found.line) <= _LONGEST_WRITTEN and not does
+        return f"{gain} after {rest}" if is_shown else gain
     if found.change and found.change.plies == 1:
         return _change_clause(board, found.change)
     return None
@@ -117,12 +120,15 @@ def tactic_clause(board: chess.Board, line: Sequence[str], tactic: Tactic) -> st
 def material_name(material: Material) -> str:
     """Such as "the exchange" or "a rook for two pawns"."""
     won, lost = material.won, material.lost
+    pieces = tuple(each for each in won if each != chess.PAWN)
+    # Beside a piece won and something given, the extra pawns only lengthen the sentence.
+    won = pieces if lost and worth(pieces) - worth(lost) >= 3 else won
     if won[:1] == (chess.ROOK,) and [VALUES[each] for each in lost[:1]] == [3]:
         more, less = won[1:], lost[1:]
         if set(more) <= {chess.PAWN} and set(less) <= {chess.PAWN}:
             extra = f" and {_pieces(more)}" if more else f" for {_pieces(less)}" if less else ""
             return f"the exchange{extra}"
-    if not won or len({*won, *lost}) > _MOST_NAMED or max(len(won), len(lost)) > _MOST_NAMED:
+    if not won or max(len(set(won)), len(set(lost))) > _MOST_KINDS:
         return "material"
     return " for ".join(_pieces(each) for each in (won, lost) if each)
 
@@ -143,10 +149,16 @@ def _allowed(board: chess.Board, move: chess.Move, fault: Fault) -> str:
             return f"allows {told}"
         if found.material.promoted:
             return f"lets a pawn promote: {line}"
-        return f"loses {material_name(found.material)} to {line}"
+        return _loses(after, found, found.material)
     if fault.cause and found.change:
         return _allowed_change(after, found, found.change)
     return f"is met by {line}" if line else "is not the best"
+
+
+def _loses(board: chess.Board, found: Explanation, lost: Material) -> str:
+    if len(found.line) <= _LONGEST_WRITTEN:
+        return f"loses {material_name(lost)} to {written_line(board, found.line)}"
+    return f"loses {material_name(lost)} to best play from {written_line(board, found.line[:1])}"
 
 
 def _hangs(board: chess.Board, move: chess.Move, found: Explanation, lost: Material) -> str:
@@ -155,7 +167,7 @@ def _hangs(board: chess.Board, move: chess.Move, found: Explanation, lost: Mater
     line = written_line(after, found.line)
     is_trade = captured(board, move) and move.to_square == victim.square
     if is_trade or len(found.line) > 1:
-        return f"loses {material_name(lost)} to {line}"
+        return _loses(after, found, lost)
     if move.to_square == victim.square:
         return f"puts the {_name(victim)} where {line} takes it"
     guards = board.attackers(board.turn, victim.square)
@@ -178,8 +190,12 @@ def _missed(board: chess.Board, fault: Fault) -> str:
     if found.draw:
         return f"misses {_DRAWS[found.draw]}: {line}"
     if found.material:
-        told = _told(board, found, found.material)
-        return f"misses {told or f'{line}, which {_gain(found.material)}'}"
+        if told := _told(board, found, found.material):
+            return f"misses {told}"
+        if len(found.line) <= _LONGEST_WRITTEN:
+            return f"misses {line}, which {_gain(found.material)}"
+        start = written_line(board, found.line[:1])
+        return f"misses {start}, which {_gain(found.material)} with best play"
     assert found.change
     start = written_line(board, found.line[: found.change.plies])
     return f"misses {start}, which {_change_clause(board, found.change)}"
@@ -193,9 +209,9 @@ def _told(board: chess.Board, found: Explanation, material: Material) -> str | N
         return None
     start = written_line(board, found.line[:plies])
     rest = written_line(_after(board, found.line[:plies]), found.line[plies:])
-    return f"{start}, which {does}" + (
-        f": {rest} {_gain(material)}" if rest else f" and {_gain(material)}"
-    )
+    if rest and len(found.line) <= _LONGEST_WRITTEN:
+        return f"{start}, which {does}: {rest} {_gain(material)}"
+    return f"{start}, which {does} and {_gain(material)}"
 
 
 def _point(board: chess.Board, found: Explanation, within: int) -> str | None:
@@ -214,7 +230,7 @@ def _main(found: Explanation) -> Tactic | None:
 
 
 def _gain(material: Material) -> str:
-    if material.promoted:
+    if material.promoted and worth(material.promoted) > worth(material.won) - worth(material.lost):
         return f"makes a new {chess.piece_name(material.promoted[0])}"
     return f"wins {material_name(material)}"
 
@@ -266,6 +282,16 @@ def _allowed_change(board: chess.Board, found: Explanation, change: Change) -> s
     line, piece = written_line(board, found.line[: change.plies]), change.piece
     square = chess.square_name(piece.square)
     match change.kind:
+        case "king opened" if not change.plies:
+            return f"leaves the king on {square} with less pawn cover"
+        case "castling lost" if not change.plies:
+            return "gives up the right to castle"
+        case "pawns broken" if not change.plies:
+            return f"leaves doubled, isolated pawns on the {square[0]}-file"
+        case "queens traded":
+            return f"lets the queens come off with {line}"
+        case "taken back":
+            return f"gives up {_the(piece)} in return: {line}"
         case "passed pawn":
             return f"lets a passed pawn run to {square}: {line}"
         case "traded down":
@@ -275,6 +301,9 @@ def _allowed_change(board: chess.Board, found: Explanation, change: Change) -> s
             return f"leaves the king open to checks: {line}"
         case "king enters":
             return f"lets the other king in to {square}: {line}"
+        case "piece chased":
+            chase = written_line(board, found.line[:1])
+            return f"lets {chase} drive the {_name(piece)} back from {square}"
         case "piece enters":
             return f"lets the {_name(piece)} in to {square} with {line}"
         case _:
@@ -292,6 +321,10 @@ def _change_clause(board: chess.Board, change: Change) -> str:
         case "traded down":
             gone = "queens" if piece.piece == chess.QUEEN else "pieces"
             return f"trades {gone} into a winning ending"
+        case "queens traded":
+            return "trades queens"
+        case "taken back":
+            return f"takes {_the(piece)} in return"
         case "king opened":
             return f"breaks up the pawns in front of {rival}'s king"
         case "king attacked":
