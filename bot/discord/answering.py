@@ -12,7 +12,7 @@ from prometheus_client import Counter, Histogram
 from pydantic import TypeAdapter
 
 from bot.discord.errors import sentence_for
-from bot.discord.game_answers import answer_guess
+from bot.discord.game_answers import answer_guess, narrowed
 from bot.discord.player_answers import answer_predict, answer_profile, answer_progress
 from bot.discord.replies import DISCONNECTED, Address, Answer, Reply
 from bot.discord.requests import (
@@ -47,7 +47,8 @@ class Answering:
         reply, began = Reply(self._bot, address), time.monotonic()
         try:
             with self._app.admission.admit(address.member, address.guild):
-                request = await read_request(self._app.readers.reader_for(address.member))
+                async with self._app.readers.reading_for(address.member) as reader:
+                    request = await narrowed(self._app, await read_request(reader), address.member)
                 answer, outcome = await self._work(reply, request), "done"
         except Exception as error:
             answer = Answer(sentence_for(error))

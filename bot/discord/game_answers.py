@@ -5,11 +5,12 @@ from dataclasses import replace
 from bot.app import App
 from bot.discord import card_buttons, card_messages
 from bot.discord.replies import Address, Answer
-from bot.discord.requests import GuessRequest
+from bot.discord.requests import GuessRequest, Request
 from bot.service import players
 from bot.service.cards import review_job
 from bot.service.finding import Found
 from bot.service.players import Handle
+from bot.service.reading import MAX_LINK_TEXT
 from games.game import SITE_NAMES
 from models.rating.scales import Scale
 from models.report import Report
@@ -28,9 +29,19 @@ async def find_game(app: App, request: GuessRequest, member: int) -> tuple[Found
     # The word beside a link may be only "thanks", so the linked name is tried too.
     if request.user:
         handles[:0] = await run(players.meant, member, request.user, "chesscom")
+    if request.found:
+        return request.found, handles
     names = [each.name for each in handles if each.site == "chesscom"]
     reader = app.readers.reader_for(member)
     return await app.finder.find(reader, request.sources, request.number, names), handles
+
+
+async def narrowed(app: App, request: Request, member: int) -> Request:
+    """With its game in place of a long text, which is then neither stored nor kept waiting."""
+    if not isinstance(request, GuessRequest) or sum(map(len, request.sources)) < MAX_LINK_TEXT:
+        return request
+    found, _ = await find_game(app, request, member)
+    return request.model_copy(update={"sources": [], "found": found})
 
 
 async def answer_guess(

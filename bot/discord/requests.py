@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from bot.discord.replies import DISCONNECTED
 from bot.discord.typos import nearest
+from bot.service.finding import Found
 from bot.service.profiles import PROFILE_GAMES
 from bot.service.readers import Reader
 from bot.service.reading import check_size, unpack
@@ -46,6 +47,8 @@ class GuessRequest(BaseModel):
     last: bool = False
     site: Site | None = None
     accuracy: bool = False
+    # Takes the place of long `sources`, once they have been read.
+    found: Found | None = None
 
 
 class PlayerRequest(BaseModel):
@@ -217,7 +220,7 @@ async def read_files(
                 )
             if len(texts) == _MOST_FILES:
                 raise InputError(f"Send {_MOST_FILES} files at most.")
-            check_size(attachment.size)
+            await reader(check_size, attachment.size)  # So the download waits for its turn.
             texts.append(await reader(unpack, await attachment.read()))
         except NothingFoundError as error:
             refusal = refusal or error

@@ -1,14 +1,18 @@
 """Where input is read. A member's input never runs in the bot's own process."""
 
 import asyncio
-from collections.abc import Callable
+import traceback
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Protocol, TypeVar, TypeVarTuple
 
 from bot.service.fair_queue import Admission, FairQueue
 from bot.service.reader_process import ReaderProcess
+from games.errors import InputError
 
 _PROCESSES = 2
+_TEXTS_IN_MEMORY = 3
 _R = TypeVar("_R")
 _Arguments = TypeVarTuple("_Arguments")
 
@@ -29,6 +33,7 @@ class ReaderPool:
         self._admission = admission
         # One turn a member, so that nobody's slow files hold every process.
         self._queue = FairQueue(lambda: _PROCESSES, turns_each=1)
+        self._room_for_text = FairQueue(lambda: _TEXTS_IN_MEMORY, turns_each=1)
         self._threads = ThreadPoolExecutor(_PROCESSES, "reader")
         self._idle: list[ReaderProcess] = []
         self._busy: set[ReaderProcess] = set()
@@ -44,6 +49,26 @@ class ReaderPool:
                 return await loop.run_in_executor(self._threads, self._call, read, arguments)
 
         return reader
+
+    @asynccontextmanager
+    async def reading_for(self, member: int) -> AsyncIterator[Reader]:
+        """Goes around all use of a file's text, so that few are in memory however many wait."""
+        plain, has_room = self.reader_for(member), False
+
+        async def reader(read: Callable[[*_Arguments], _R], *arguments: *_Arguments) -> _R:
+            nonlocal has_room
+            if not has_room:
+                await stack.enter_async_context(self._room_for_text.turn(member))
+                has_room = True
+            return await plain(read, *arguments)
+
+        async with AsyncExitStack() as stack:
+            try:
+                yield reader
+            except InputError as refusal:
+                # Its frames hold the text, and each other, until the next full collection.
+                _drop_frames(refusal)
+                raise
 
     async def warm_up(self, read: Callable[[], object]) -> None:
         """Starts one process, and has it import what `read` needs."""
@@ -75,3 +100,9 @@ class ReaderPool:
         except IndexError:
             return ReaderProcess()
         return process
+
+
+def _drop_frames(error: BaseException | None) -> None:
+    while error:
+        traceback.clear_frames(error.__traceback__)
+        error = error.__context__

@@ -146,9 +146,9 @@ class Guessing(commands.Cog):
         guild = message.guild.id if message.guild else None
         # A refusal is silent, since the file may not be meant for the bot at all.
         with suppress(InputError, ServiceError), app.admission.admit(member, guild):
-            reader = app.readers.reader_for(member)
-            pasted = await read_files(reader, message.attachments, required=True)
-            return bool(self._command_in(message).match(pasted[0]))
+            async with app.readers.reading_for(member) as reader:
+                pasted = await read_files(reader, message.attachments, required=True)
+                return bool(self._command_in(message).match(pasted[0]))
         return False
 
     def _command_in(self, message: discord.Message) -> re.Pattern[str]:

@@ -133,9 +133,10 @@ class Submitting(commands.Cog):
     ) -> None:
         guild, member = interaction.guild_id or 0, interaction.user.id
         with self.app.admission.admit(member, guild):
-            reader = self.app.readers.reader_for(member)
-            request.sources[:0] = await read_files(reader, files, required=not request.sources)
-            found, _ = await find_game(self.app, request, member)
+            async with self.app.readers.reading_for(member) as reader:
+                request.sources[:0] = await read_files(reader, files, required=not request.sources)
+                found, _ = await find_game(self.app, request, member)
+                request.sources.clear()
             await self.app.run(submissions.check, guild, member, found.game)
             scored = await self.app.jobs.score(ScoreJob(game=found.game, card=False), member)
         place = await self.app.run(

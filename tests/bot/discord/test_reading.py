@@ -1,11 +1,17 @@
 """Every way of handing the bot a game goes through admission and a reader process."""
 
+import asyncio
+import gc
+import tracemalloc
 from contextlib import ExitStack
 
 import discord
+import pytest
+import zstandard
 
 from bot.service.fair_queue import MAX_PER_MEMBER
 from games.pgn.writing import write_pgn
+from tests.support.processes import until
 from tests.support.samples import rated_game
 
 PGN = write_pgn(rated_game(plies=40))
@@ -40,3 +46,44 @@ async def test_a_rich_text_file_that_never_ends_is_refused(club):
     file = ("a.rtf", rb"{\rtf1 {\fonttbl" + rb"\f0\fcharset0 " * 400)
     assert "PGN" in (await club.ask(club.ann, "!guess", attachments=[file])).content
     assert "Guessed rating" in (await club.ask(club.bob, f"!guess {PGN}")).content
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        (PGN.replace("AmberHeron", "A" * 2**20), "Guessed rating"),
+        (PGN + "\n" + " " * 2**20, "Guessed rating"),
+        ("1. e4 e5 " * 2**17, "limit"),
+    ],
+    ids=["a long tag", "padding", "no end"],
+)
+async def test_only_the_game_is_stored_or_held_and_not_the_text_around_it(club, text, answer):
+    file = ("a.pgn.zst", zstandard.compress(text.encode()))
+    await club.ask(club.ann, "!guess", attachments=[file])
+    gc.disable()
+    tracemalloc.start()
+    try:
+        assert answer in (await club.ask(club.ann, "!guess", attachments=[file])).content
+        held, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    assert held < len(text) and await club.scalar("PRAGMA page_count") * 4096 < len(text)
+
+
+async def test_few_texts_are_in_memory_however_many_wait(club):
+    inside, done = [], asyncio.Event()
+
+    async def read(member):
+        with club.app.admission.admit(member, None):
+            async with club.app.readers.reading_for(member) as reader:
+                inside.append(await reader(int, member))
+                await done.wait()
+
+    reading = asyncio.gather(*map(read, (1, 1, 1, 2, 3, 4)))
+    await until(lambda: len(inside) >= 3)
+    assert "Guessed rating" in (await club.ask(club.bob, f"!guess {PGN}")).content
+    assert sorted(inside) == [1, 2, 3]
+    done.set()
+    await reading
+    assert len(inside) == 6
