@@ -10,7 +10,8 @@ COPY . /src
 RUN pip install --no-cache-dir --constraint /src/constraints.txt /src
 
 USER guesselo
-WORKDIR /home/guesselo
+# So that `guesselo backup` writes inside the volume.
+WORKDIR /data
 ENV GUESSELO_DATA=/data PYTHONUNBUFFERED=1
 # Now, rather than at each container's first start.
 RUN guesselo compile

@@ -14,6 +14,7 @@ from bot.service.chesscom_stocker import ChesscomStocker
 from bot.service.dispatcher import Dispatcher
 from bot.service.fair_queue import Admission
 from bot.service.finding import Finder
+from bot.service.housekeeping import Housekeeping
 from bot.service.job_queue import JobQueue, workers_for
 from bot.service.outbox import Deliver, Outbox
 from bot.service.pictures import Pictures
@@ -54,6 +55,7 @@ class App:
         lichess = self.finder.sites.lichess if settings.guesselo_fill_pool else None
         self.stocker = PoolStocker(database, self.jobs, lichess, clock)
         self.dispatcher = Dispatcher(self.transactions, clock)
+        self.housekeeping = Housekeeping(database, self.transactions, clock)
         self.outbox = Outbox(database, self.transactions, deliver, clock)
         self.director = Director(self.transactions, self.stocker, settings.twitch_url, clock)
 
@@ -97,7 +99,10 @@ class App:
             await asyncio.gather(self.readers.warm_up(reading.warm_up), self.jobs.workers.warm_up())
             async with serve_shows(self.settings, self.director):
                 refresher = ReportRefresher(self.database, self.jobs)
-                parts = (self.dispatcher, self.outbox, self.stocker, refresher, self.director)
+                parts = (
+                    *(self.dispatcher, self.outbox, self.stocker, refresher, self.director),
+                    self.housekeeping,
+                )
                 loops = [asyncio.create_task(part.run()) for part in parts]
                 if self.settings.guesselo_fill_pool:
                     site, wake = self.finder.sites.chesscom, self.stocker.wake

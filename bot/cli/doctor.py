@@ -15,7 +15,8 @@ from bot.cli.live_checks import LiveChecks
 from bot.discord.running import BAD_TOKEN, NO_TOKEN, point_at_configured_discord
 from bot.service.sites import site_clients
 from bot.settings import Settings
-from bot.storage.database import Database, check_sound
+from bot.storage.database import Database
+from bot.storage.faults import check_sound
 from games.errors import InputError, ServiceError
 from games.game import Game
 from workers.broker import celery_app

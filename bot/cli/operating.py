@@ -121,7 +121,7 @@ def backup(
     import time
 
     from bot.settings import load_settings
-    from bot.storage.database import back_up
+    from bot.storage.copies import back_up
 
     name = time.strftime("guesselo-%Y%m%d-%H%M%S.sqlite3")
     target = file / name if file and file.is_dir() else file or Path(name)

@@ -25,6 +25,7 @@ from bot.discord.requests import (
 )
 from bot.service.readers import Reader
 from bot.service.unanswered import Resumed
+from bot.storage.askers import act_for
 from games.errors import InputError, ServiceError
 
 if TYPE_CHECKING:
@@ -87,7 +88,9 @@ class Answering:
                 resumed.check_worth_trying()
                 return REQUESTS.validate_json(resumed.content)
 
-            await self.answer(_ADDRESS.validate_json(resumed.address), read_request)
+            address = _ADDRESS.validate_json(resumed.address)
+            act_for(address.member, before_this_run=True)
+            await self.answer(address, read_request)
 
         await asyncio.gather(*map(one, unanswered), return_exceptions=True)
 

@@ -19,6 +19,7 @@ from bot.discord import access, components, installs, typos
 from bot.discord.errors import RefusedError, sentence_for, tell_privately
 from bot.rounds.guild import GuildSettings
 from bot.service import guilds
+from bot.storage.askers import act_for
 from bot.storage.cache import DAY
 from bot.storage.database import StorageError
 from games.errors import ServiceError
@@ -45,6 +46,7 @@ _WORK_ANYWHERE = ("help", "settings", "setup", "forget-me")
 
 class _Tree(app_commands.CommandTree["GuesseloBot"]):
     async def interaction_check(self, interaction: discord.Interaction["GuesseloBot"]) -> bool:
+        act_for(interaction.user.id)
         command = interaction.command
         if command and interaction.type is discord.InteractionType.application_command:
             try:
@@ -77,6 +79,7 @@ class GuesseloBot(commands.AutoShardedBot):
             shard_count=1,
         )
         self.app = app
+        app.housekeeping.roster = self._roster
         self.before_invoke(typos.refuse_unread_words)
         self.forms: dict[str, components.Handler] = {}
         self.guild_settings: dict[int, GuildSettings] = {}
@@ -91,6 +94,11 @@ class GuesseloBot(commands.AutoShardedBot):
     @property
     def is_online(self) -> bool:
         return len(self._shards_online) == self.shard_count
+
+    def _roster(self) -> set[int] | None:
+        """A server that Discord reports as unavailable is still among them."""
+        is_known = self.is_ready() and self.is_online and not self.is_closed()
+        return {guild.id for guild in self.guilds} if is_known else None
 
     async def launch_shards(self) -> None:
         """As many as Discord recommends. discord.py's own way would ignore DISCORD_GATEWAY_URL."""
@@ -147,9 +155,7 @@ class GuesseloBot(commands.AutoShardedBot):
         )
         for guild in self.guilds:
             _log_missing_permissions(guild)
-        with suppress(StorageError):
-            present = {guild.id for guild in self.guilds}
-            await self.app.run(guilds.note_present, present, self.app.clock())
+        self.app.housekeeping.wake()
 
     async def on_shard_ready(self, shard: int) -> None:
         self._shards_online.add(shard)
@@ -162,15 +168,18 @@ class GuesseloBot(commands.AutoShardedBot):
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         _log_missing_permissions(guild)
-        self.guild_settings[guild.id] = await self.app.run(guilds.note_joined, guild.id)
+        self.app.housekeeping.wake()
+        with suppress(StorageError):
+            self.guild_settings[guild.id] = await self.app.run(guilds.note_joined, guild.id)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self.app.run(guilds.note_left, guild.id, self.app.clock())
+        self.app.housekeeping.wake()
 
     async def on_message(self, message: discord.Message) -> None:
         if message.author.bot or message.is_system():
             return
         self.hold_shutdown()
+        act_for(message.author.id)
         ctx = await self.get_context(message)
         if ctx.command is None:
             if suggestion := typos.command_meant(ctx):

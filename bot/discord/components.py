@@ -13,6 +13,7 @@ import discord
 
 from bot.discord.errors import sentence_for, tell_privately
 from bot.discord.text import ALT_TEXT_LIMIT, clip
+from bot.storage.askers import act_for
 
 # Takes the interaction, then the numbers in its id.
 Handler = Callable[..., Awaitable[None]]
@@ -52,6 +53,7 @@ class ActionButton(discord.ui.DynamicItem[discord.ui.Button[Any]], template="(?!
 
 async def handle(interaction: discord.Interaction[Any], handler: Handler, custom_id: str) -> None:
     interaction.client.hold_shutdown()
+    act_for(interaction.user.id)
     try:
         await handler(interaction, *_numbers_in(custom_id))
     except Exception as error:

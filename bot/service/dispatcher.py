@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from bot.back_off import BackOff
-from bot.service import daily, duels, guilds, rounds, seasons, starting, weekly
+from bot.service import daily, duels, rounds, seasons, starting, weekly
 from bot.service.pool import NoGameError
 from bot.service.transactions import Transactions
 from bot.service.waiting import keep_working
@@ -46,7 +46,6 @@ DUTIES = (
     # After the rounds, so that one which ended while the bot was down still counts in these.
     Duty("close season", schedule.SEASON_ENDS, seasons.close_due),
     Duty("sum up the week of server", schedule.WEEKLY_POSTS, weekly.owe_due_recap),
-    Duty("delete server", schedule.SERVERS_LEFT, guilds.purge),
 )
 Item = tuple[Duty, int]
 

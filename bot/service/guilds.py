@@ -7,10 +7,9 @@ from bot.rounds.daily import next_moment
 from bot.rounds.guild import GuildSettings
 from bot.rounds.posts import Lane, Post, PostKind
 from bot.service import rounds, seasons, weekly
-from bot.storage import exposure, guilds, outbox, privacy, starts
+from bot.storage import departures, exposure, guilds, outbox, privacy
 from bot.storage.database import Connection
 from bot.storage.guilds import all_settings
-from bot.storage.privacy import note_left, note_present
 from bot.storage.seasons import guilds_crowning
 
 # Some use cases are one query, with no rule to apply.
@@ -19,9 +18,6 @@ __all__ = [
     "change_settings",
     "forget_member",
     "note_joined",
-    "note_left",
-    "note_present",
-    "purge",
     "set_barred",
     "void_round",
     "welcome",
@@ -64,7 +60,6 @@ def void_round(db: Connection, guild: int, round_id: int, now: float) -> None:
 def forget_member(db: Connection, member: int) -> None:
     """A champion's role is taken back, and the note of it goes then."""
     privacy.forget_member(db, member)
-    starts.forget_starter(db, member)
     for guild in guilds_crowning(db, member):
         seasons.review_crown(db, guild)
 
@@ -76,9 +71,5 @@ def welcome(db: Connection, guild: int, channel: int | None, now: float) -> None
 
 
 def note_joined(db: Connection, guild: int) -> GuildSettings:
-    privacy.note_joined(db, guild)
+    departures.note_joined(db, guild)
     return guilds.settings_of(db, guild)
-
-
-def purge(db: Connection, guild: int, _now: float) -> None:
-    guilds.delete(db, guild)

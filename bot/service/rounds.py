@@ -211,15 +211,10 @@ def reveal(db: Connection, round_: Round, now: float) -> Round:
     """Scores a round that is in play, and sees to what follows it."""
     made = guesses.in_round(db, round_.id)
     # Someone may have submitted this game, or been barred, since guessing.
-    barred = set(guilds.flagged(db, round_.guild, "barred"))
-    submitters = exposure.submitters(db, round_.fingerprint)
     shut_out = {
         each
         for each in made
-        if each.kind == "discord"
-        and round_.refusal_to_play(
-            Guesser(each.member, each.member in barred, each.member in submitters)
-        )
+        if each.kind == "discord" and round_.refusal_to_play(_guesser(db, round_, each.member))
     }
     guesses.delete(db, round_.id, shut_out)
     kept = [each for each in made if each not in shut_out]
@@ -326,4 +321,4 @@ def _final_private_guess(db: Connection, round_: Round, member: int) -> Guess | 
 
 def _guesser(db: Connection, round_: Round, member: int) -> Guesser:
     barred = guilds.has_flag(db, round_.guild, "barred", member)
-    return Guesser(member, barred, member in exposure.submitters(db, round_.fingerprint))
+    return Guesser(member, barred, exposure.has_submitted(db, round_.fingerprint, member))

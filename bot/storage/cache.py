@@ -3,6 +3,8 @@
 import time
 from contextlib import suppress
 
+from bot.storage import askers
+from bot.storage.aliases import alias
 from bot.storage.database import Connection, Database, StorageError
 
 DAY = 86400
@@ -22,7 +24,7 @@ class Cache:
     async def put(self, key: str, value: str, seconds: float) -> None:
         if self._database:
             with suppress(StorageError):
-                await self._database.run(_put, key, value, seconds)
+                await self._database.run(_put, key, value, seconds, askers.current())
 
 
 def _get(db: Connection, key: str) -> str | None:
@@ -31,7 +33,17 @@ def _get(db: Connection, key: str) -> str | None:
     return row["value"] if row else None
 
 
-def _put(db: Connection, key: str, value: str, seconds: float) -> None:
-    now = time.time()
-    row = db.execute("REPLACE INTO cache VALUES (?, ?, ?)", (key, value, now + seconds)).lastrowid
-    db.execute("DELETE FROM cache WHERE expires < ? OR rowid < ?", (now, (row or 0) - _MOST_ROWS))
+def _put(db: Connection, key: str, value: str, seconds: float, asker: askers.Asker | None) -> None:
+    values = {"key": key, "value": value, "expires": time.time() + seconds}
+    if asker:  # A terminal has none, and may be using an earlier release's database.
+        values["asker"] = alias(asker.member)
+    query = f"REPLACE INTO cache ({', '.join(values)}) VALUES (:{', :'.join(values)})"
+    row = db.execute(query, values).lastrowid
+    db.execute("DELETE FROM cache WHERE rowid < ?", ((row or 0) - _MOST_ROWS,))
+    drop_expired(db)
+
+
+def drop_expired(db: Connection) -> int:
+    """Some of them, and says how many."""
+    query = "DELETE FROM cache WHERE rowid IN (SELECT rowid FROM cache WHERE expires < ? LIMIT 20)"
+    return db.execute(query, (time.time(),)).rowcount

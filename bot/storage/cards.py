@@ -7,7 +7,12 @@ KEPT_DAYS = 30
 
 def save(db: Connection, card: int, member: int, job: str, now: float) -> None:
     db.execute("REPLACE INTO cards VALUES (?, ?, ?, ?)", (card, member, job, now))
-    db.execute("DELETE FROM cards WHERE made < ?", (now - KEPT_DAYS * 86400,))
+
+
+def drop_expired(db: Connection, now: float) -> int:
+    """Some of them, and says how many."""
+    query = "DELETE FROM cards WHERE id IN (SELECT id FROM cards WHERE made < ? LIMIT 100)"
+    return db.execute(query, (now - KEPT_DAYS * 86400,)).rowcount
 
 
 def job_of(db: Connection, card: int, now: float) -> str | None:

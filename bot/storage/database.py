@@ -2,46 +2,55 @@
 
 import asyncio
 import fcntl
+import logging
 import sqlite3
-from collections.abc import Callable, Iterator
+import threading
+from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext, suppress
+from contextvars import Context
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from bot.storage import askers, copies, faults
+from bot.storage.aliases import alias
 from games.errors import InputError, ServiceError
 
+log = logging.getLogger(__name__)
 Connection = sqlite3.Connection
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 _LOCK_WAIT_MS, _LOCKED_AGAIN_WAIT_MS = 5000, 20
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-_OUTAGES = {
-    **dict.fromkeys(_DAMAGE, "it is damaged, and its operator must restore a backup"),
-    sqlite3.SQLITE_FULL: "its disk is full",
-    sqlite3.SQLITE_IOERR: "its disk is full or failing",
-    sqlite3.SQLITE_BUSY: "another program has locked it",
-    sqlite3.SQLITE_READONLY: "it is read-only",
-    sqlite3.SQLITE_CANTOPEN: "it cannot be opened",
-}
+# A larger file takes seconds to check, so the bot starts meanwhile.
+_CHECKED_FIRST_BYTES = 32 * 2**20
 
 
 class StorageError(ServiceError):
     """The database cannot be written just now."""
 
 
+class ForgottenError(StorageError):
+    def __init__(self) -> None:
+        super().__init__("I dropped that request, because you have asked to be forgotten since.")
+
+
 class Database:
     def __init__(self, path: Path, *, upgrade: bool = True) -> None:
         """Without `upgrade`, an earlier release's file stays as it is: its bot may be running."""
+        self.path = path
         self._connection = _open(path, upgrade)
         self._thread = ThreadPoolExecutor(1, "database")
-        self._was_locked = False
+        self._was_locked = self._is_damaged = False
+        self._forgotten: dict[int, int] = {}
 
     async def run(
         self, work: Callable[Concatenate[Connection, _P], _R], *args: _P.args, **kwargs: _P.kwargs
     ) -> _R:
         """Runs `work` as one transaction, which is on disk when this returns."""
+        asker = askers.current()
+        if asker and asker.asked < self._forgotten.get(asker.member, 0):
+            raise ForgottenError
         loop = asyncio.get_running_loop()
         return await loop.run_in_executor(self._thread, lambda: self.run_now(work, *args, **kwargs))
 
@@ -49,25 +58,64 @@ class Database:
         self, work: Callable[Concatenate[Connection, _P], _R], *args: _P.args, **kwargs: _P.kwargs
     ) -> _R:
         """The same, blocking, for use while no event loop shares this database."""
+        if self._is_damaged:
+            raise _outage(faults.DAMAGE)
         try:
             self._begin()
             with self._connection:
                 return work(self._connection, *args, **kwargs)
         except sqlite3.DatabaseError as error:
-            if cause := _OUTAGES.get(_code(error)):
-                raise StorageError(f"The bot's database cannot save anything: {cause}.") from error
+            if cause := faults.cause_of(error):
+                raise _outage(cause) from error
             raise
+
+    async def forgetting(self, member: int, deletion: Coroutine[Any, Any, None]) -> None:
+        """Shuts out the member's requests in flight, so that none stores anything afterwards."""
+        self._forgotten[member] = askers.tick()
+        await asyncio.create_task(deletion, context=Context())
+
+    async def empty_log(self) -> None:
+        """The WAL holds deleted rows until then. While another program reads, it stays as it is."""
+        await asyncio.get_running_loop().run_in_executor(self._thread, self._empty_log)
+
+    @contextmanager
+    def checked_meanwhile(self) -> Iterator[None]:
+        """If it proves damaged, nothing more is read or written."""
+
+        def check() -> None:
+            try:
+                faults.check_sound(self.path, "quick_check", done.is_set)
+            except faults.DamagedError as error:
+                self._is_damaged = True
+                log.error("%s", error)
+            except InputError as error:
+                if not done.is_set():
+                    log.warning("The database could not be checked: %s", error)
+
+        done, checker = threading.Event(), threading.Thread(target=check, daemon=True)
+        checker.start()
+        try:
+            yield
+        finally:
+            done.set()
 
     def close(self) -> None:
         self._thread.shutdown()
         self._connection.close()
+
+    def _empty_log(self) -> None:
+        was_locked = self._was_locked
+        self._note_lock(True)  # So as not to wait for a reader.
+        with suppress(sqlite3.DatabaseError):
+            self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        self._note_lock(was_locked)
 
     def _begin(self) -> None:
         """Only the first transaction waits out a lock, or all behind it would wait in turn."""
         try:
             self._connection.execute("BEGIN IMMEDIATE")
         except sqlite3.OperationalError as error:
-            self._note_lock(_code(error) == sqlite3.SQLITE_BUSY)
+            self._note_lock(faults.code_of(error) == sqlite3.SQLITE_BUSY)
             raise
         self._note_lock(False)
 
@@ -89,36 +137,18 @@ def open_to_serve(path: Path) -> Iterator[Database]:
                 f"Another guesselo is already running on {path}. "
                 "Stop it, or give this one a GUESSELO_DATA of its own."
             ) from None
-        check_sound(path, "quick_check")
-        with closing(Database(path)) as database:
+        is_large = path.exists() and path.stat().st_size > _CHECKED_FIRST_BYTES
+        if not is_large:
+            faults.check_sound(path, "quick_check")
+        with (
+            closing(Database(path)) as database,
+            database.checked_meanwhile() if is_large else nullcontext(),
+        ):
             yield database
 
 
-def check_sound(path: Path, check: str = "integrity_check") -> None:
-    if not path.exists():
-        return
-    try:
-        with closing(sqlite3.connect(path, timeout=_LOCK_WAIT_MS / 1000)) as db:
-            verdict = db.execute(f"PRAGMA {check}(1)").fetchone()[0]
-    except sqlite3.Error as error:
-        raise _unusable(path, error) from error
-    if verdict != "ok":
-        raise _damaged(path)
-
-
-def _code(error: sqlite3.Error) -> int:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF
-
-
-def _damaged(path: Path) -> InputError:
-    return InputError(f"{path} is damaged. Restore a backup, or move it away to start afresh.")
-
-
-def _unusable(path: Path, error: sqlite3.Error) -> InputError:
-    if _code(error) in _DAMAGE:
-        return _damaged(path)
-    cause = _OUTAGES.get(_code(error), error)
-    return InputError(f"{path} cannot be used as guesselo's database: {cause}.")
+def _outage(cause: str) -> StorageError:
+    return StorageError(f"The bot's database cannot save anything: {cause}.")
 
 
 def _make_folder(path: Path) -> Path:
@@ -144,9 +174,10 @@ def _open(path: Path, upgrade: bool) -> Connection:
     except BaseException as error:
         connection.close()
         if isinstance(error, sqlite3.Error):
-            raise _unusable(path, error) from error
+            raise faults.unusable(path, error) from error
         raise
     connection.row_factory = sqlite3.Row
+    connection.create_function("alias", 1, alias, deterministic=True)
     return connection
 
 
@@ -159,25 +190,14 @@ def _migrate(connection: Connection, path: Path, upgrade: bool) -> None:
         )
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
-    if version and not upgrade:
+    if version == len(MIGRATIONS) or (version and not upgrade):
         return
-    for number, script in enumerate(MIGRATIONS[version:], version + 1):
-        connection.executescript(
-            f"BEGIN IMMEDIATE; {script.read_text()} PRAGMA user_version={number}; COMMIT;"
-        )
-
-
-def back_up(source: Path, target: Path) -> None:
-    """A consistent copy, even while the bot runs."""
-    if not source.is_file():
-        raise InputError(f"There is no database at {source} yet.")
-    if target.exists():
-        raise InputError(f"{target} already exists. Choose another name.")
-    check_sound(source)  # SQLite would copy damaged pages without a word.
-    try:
-        with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(target)) as copy:
-            target.chmod(0o600)
-            live.backup(copy)
-    except sqlite3.Error as error:
-        target.unlink(missing_ok=True)
-        raise InputError(f"The backup could not be written to {target}: {error}.") from error
+    if version:
+        log.warning("Upgrading %s from format %d to %d.", path, version, len(MIGRATIONS))
+        copy = copies.copy_before_upgrade(path, version)
+        log.warning("The way back is %s, which is kept for %d days.", copy, copies.KEPT_DAYS)
+    # All or none, so that an upgrade that is cut short leaves a file that its release can open.
+    scripts = "\n".join(each.read_text() for each in MIGRATIONS[version:])
+    connection.executescript(
+        f"BEGIN IMMEDIATE; {scripts} PRAGMA user_version={len(MIGRATIONS)}; COMMIT;"
+    )

@@ -11,11 +11,12 @@ def has_seen_sql(fingerprint: str, member: str) -> str:
     They submitted it, brought it to the bot, played it in private, or have played in a server
     that revealed it. Who read a reveal cannot be known, so all of that server's players count.
     """
+    either = f"({member}, alias({member}))"
     return f"""(
         EXISTS (SELECT 1 FROM insiders
-            WHERE insiders.fingerprint = {fingerprint} AND insiders.member = {member})
-        OR EXISTS (SELECT 1 FROM pool AS sighted JOIN sightings ON sightings.game = sighted.id
-            WHERE sighted.fingerprint = {fingerprint} AND sightings.member = {member})
+            WHERE insiders.fingerprint = {fingerprint} AND insiders.member IN {either})
+        OR EXISTS (SELECT 1 FROM pool AS sighted CROSS JOIN sightings ON sightings.game = sighted.id
+            WHERE sighted.fingerprint = {fingerprint} AND sightings.member IN {either})
         OR EXISTS (SELECT 1 FROM players CROSS JOIN rounds AS own ON own.series = players.series
             WHERE players.member = {member} AND own.fingerprint = {fingerprint}
             AND own.state IN ('revealed', 'void'))
@@ -57,9 +58,10 @@ def note_submitter(db: Connection, fingerprints: Iterable[str], guild: int, memb
     db.executemany(query, [(each, guild, member) for each in fingerprints])
 
 
-def submitters(db: Connection, fingerprint: str) -> set[int]:
-    rows = db.execute("SELECT member FROM insiders WHERE fingerprint = ?", (fingerprint,))
-    return {member for (member,) in rows}
+def has_submitted(db: Connection, fingerprint: str, member: int) -> bool:
+    query = """SELECT 1 FROM insiders
+        WHERE fingerprint = :game AND member IN (:member, alias(:member))"""
+    return db.execute(query, {"game": fingerprint, "member": member}).fetchone() is not None
 
 
 def forget_submitters(db: Connection, fingerprint: str, guild: int) -> None:

@@ -6,6 +6,7 @@ from pydantic import TypeAdapter
 
 from bot.rounds.guild import GuildSettings
 from bot.rounds.seasons import Calendar
+from bot.storage.aliases import alias
 from bot.storage.database import Connection
 
 Flag = Literal["barred", "ping"]
@@ -30,11 +31,6 @@ def save_settings(db: Connection, guild: int, settings: GuildSettings) -> None:
     enrol(db, guild)
     saved = _SETTINGS.dump_json(settings).decode()
     db.execute("UPDATE guilds SET settings = ? WHERE id = ?", (saved, guild))
-
-
-def delete(db: Connection, guild: int) -> None:
-    """With all that belongs to it."""
-    db.execute("DELETE FROM guilds WHERE id = ?", (guild,))
 
 
 def set_next_daily(db: Connection, guild: int, moment: float | None) -> None:
@@ -76,13 +72,13 @@ def set_flag(db: Connection, guild: int, flag: Flag, member: int, *, on: bool) -
     if on:
         db.execute("INSERT OR IGNORE INTO member_flags VALUES (?, ?, ?)", (guild, flag, member))
     else:
-        query = "DELETE FROM member_flags WHERE guild = ? AND flag = ? AND member = ?"
-        db.execute(query, (guild, flag, member))
+        query = "DELETE FROM member_flags WHERE guild = ? AND flag = ? AND member IN (?, ?)"
+        db.execute(query, (guild, flag, member, alias(member)))
 
 
 def has_flag(db: Connection, guild: int, flag: Flag, member: int) -> bool:
-    query = "SELECT 1 FROM member_flags WHERE guild = ? AND flag = ? AND member = ?"
-    return db.execute(query, (guild, flag, member)).fetchone() is not None
+    query = "SELECT 1 FROM member_flags WHERE guild = ? AND flag = ? AND member IN (?, ?)"
+    return db.execute(query, (guild, flag, member, alias(member))).fetchone() is not None
 
 
 def flagged(db: Connection, guild: int, flag: Flag) -> list[int]:

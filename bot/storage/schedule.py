@@ -6,7 +6,6 @@ from bot.rounds.duels import CHALLENGE_SECONDS
 from bot.rounds.season_terms import LONGEST_DAYS
 from bot.storage.database import Connection
 from bot.storage.duels import IS_CHALLENGE
-from bot.storage.privacy import GRACE_DAYS
 
 _HOUR = 3600
 
@@ -57,4 +56,3 @@ WAITING_ROUNDS = Timetable("waiting_rounds", "next_at", "TRUE", _HOUR)
 WEEKLY_SERIES = Timetable("guilds", "next_series", "left_at IS NULL", 8 * 24 * _HOUR)
 WEEKLY_POSTS = Timetable("guilds", "next_recap", "left_at IS NULL", 8 * 24 * _HOUR)
 SEASON_ENDS = Timetable("seasons", "ends", "ends IS NOT NULL", (LONGEST_DAYS + 3) * 24 * _HOUR)
-SERVERS_LEFT = Timetable("guilds", "left_at", "TRUE", float("inf"), delay=GRACE_DAYS * 24 * _HOUR)

@@ -13,8 +13,10 @@ from models.rating.scales import Scale
 _SAMPLE = 200
 _ROUNDS_ON_IT = "SELECT 1 FROM rounds WHERE rounds.fingerprint = pool.fingerprint"
 # Its reveal in one place would give it away in the other.
-_NOT_IN_PLAY = f"NOT EXISTS ({_ROUNDS_ON_IT} AND state IN ('open', 'locked'))"
-_NEVER_REVEALED = f"NOT EXISTS ({_ROUNDS_ON_IT} AND state IN ('revealed', 'void'))"
+_NOT_IN_PLAY = """NOT EXISTS (SELECT 1 FROM rounds INDEXED BY rounds_in_play
+    WHERE rounds.fingerprint = pool.fingerprint AND state IN ('open', 'locked'))"""
+_NEVER_REVEALED = """NOT EXISTS (SELECT 1 FROM rounds INDEXED BY revealed_rounds
+    WHERE rounds.fingerprint = pool.fingerprint AND state IN ('revealed', 'void'))"""
 _NEW_HERE = f"NOT EXISTS ({_ROUNDS_ON_IT} AND rounds.guild = :guild)"
 _NOT_QUEUED = """NOT EXISTS (SELECT 1 FROM pool AS twin
     WHERE twin.fingerprint = pool.fingerprint AND twin.place IS NOT NULL)"""
@@ -97,7 +99,7 @@ class Shelves:
 
     def _recent(self, condition: str) -> list[Found]:
         """Played games are many, so the search ends once it has enough of the latest."""
-        return self._find(condition, f"drawn DESC LIMIT {_SAMPLE}", "pool INDEXED BY pool_by_drawn")
+        return self._find(condition, f"drawn DESC LIMIT {_SAMPLE}", "pool INDEXED BY played_games")
 
     def _find(
         self,

@@ -34,10 +34,6 @@ def drop(db: Connection, guild: int, channel: int) -> None:
     db.execute("DELETE FROM waiting_rounds WHERE guild = ? AND channel = ?", (guild, channel))
 
 
-def forget_starter(db: Connection, member: int) -> None:
-    db.execute("UPDATE waiting_rounds SET starter = NULL WHERE starter = ?", (member,))
-
-
 def latest_start(db: Connection, guild: int, modes: Collection[Mode]) -> float | None:
     """When the server's latest series of those modes began, or was asked for and waits."""
     moment: float | None = db.execute(

@@ -23,12 +23,12 @@ _LONGEST_VALUE = 255  # The PGN standard's.
 
 def known(tags: Tags, name: str) -> str | None:
     value = tags.get(name, "")
-    return value[:_LONGEST_VALUE] if value.strip("?-. ") else None
+    return value if value.strip("?-. ") else None
 
 
 def occasion(tags: Tags) -> tuple[tuple[str, str], ...]:
     found = ((name, known(tags, name.lower())) for name in ("Event", "Site", "Round"))
-    return tuple((name, value) for name, value in found if value)
+    return tuple((name, value[:_LONGEST_VALUE]) for name, value in found if value)
 
 
 def player(tags: Tags, color: str) -> Player:

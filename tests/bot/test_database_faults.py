@@ -7,9 +7,10 @@ from contextlib import closing
 import pytest
 
 from bot.storage import accounts, database
-from bot.storage.database import Database, StorageError, back_up, open_to_serve
+from bot.storage.copies import back_up
+from bot.storage.database import Database, StorageError, open_to_serve
 from games.errors import InputError
-from tests.support.processes import GUESSELO
+from tests.support.processes import GUESSELO, until
 
 
 def damaged(path, how):
@@ -37,6 +38,14 @@ def test_a_damaged_database_is_neither_served_nor_backed_up(tmp_path, how):
     with pytest.raises(InputError, match="db is damaged"):
         back_up(path, tmp_path / "copy")
     assert path.read_bytes() == before and not (tmp_path / "copy").exists()
+
+
+async def test_a_large_database_is_checked_while_the_bot_starts(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(database, "_CHECKED_FIRST_BYTES", 0)
+    with open_to_serve(damaged(tmp_path / "db", "page")) as db:
+        await until(lambda: "db is damaged" in caplog.text)
+        with pytest.raises(StorageError, match="damaged"):
+            await db.run(lambda db: db.execute("DELETE FROM cache"))
 
 
 def test_damage_met_while_running_is_named(tmp_path):

@@ -4,7 +4,8 @@ from contextlib import closing
 import pytest
 
 from bot.storage import accounts
-from bot.storage.database import MIGRATIONS, Database, StorageError, back_up
+from bot.storage.copies import back_up
+from bot.storage.database import MIGRATIONS, Database, StorageError
 from games.errors import InputError
 
 

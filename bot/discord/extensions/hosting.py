@@ -24,8 +24,9 @@ class ForgetButton(components.ActionButton, action="forget", numbers=1):
     async def press(self, interaction: Interaction, member: int) -> None:
         if interaction.user.id != member:
             raise InputError("That button is someone else's. Use /forget-me for your own data.")
-        await interaction.client.app.run(guilds.forget_member, member)
-        await interaction.response.edit_message(content="Your data is deleted.", view=None)
+        await interaction.response.defer()
+        await interaction.client.app.housekeeping.forget_member(member)
+        await interaction.edit_original_response(content="Your data is deleted.", view=None)
 
 
 class Hosting(commands.Cog):

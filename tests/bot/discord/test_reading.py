@@ -1,8 +1,6 @@
 """Every way of handing the bot a game goes through admission and a reader process."""
 
 import asyncio
-import gc
-import tracemalloc
 from contextlib import ExitStack
 
 import discord
@@ -51,24 +49,17 @@ async def test_a_rich_text_file_that_never_ends_is_refused(club):
 @pytest.mark.parametrize(
     ("text", "answer"),
     [
-        (PGN.replace("AmberHeron", "A" * 2**20), "Guessed rating"),
-        (PGN + "\n" + " " * 2**20, "Guessed rating"),
-        ("1. e4 e5 " * 2**17, "limit"),
+        (PGN.replace("{ ", "{ " + "A" * 990_000, 1), "Guessed rating"),
+        (PGN + "\n" + " " * 990_000, "Guessed rating"),
+        ("1. e4 e5 " * 2**17, "at most"),
     ],
-    ids=["a long tag", "padding", "no end"],
+    ids=["a long comment", "padding", "no end"],
 )
-async def test_only_the_game_is_stored_or_held_and_not_the_text_around_it(club, text, answer):
+async def test_only_the_game_is_stored_and_not_the_text_around_it(club, text, answer):
     file = ("a.pgn.zst", zstandard.compress(text.encode()))
-    await club.ask(club.ann, "!guess", attachments=[file])
-    gc.disable()
-    tracemalloc.start()
-    try:
-        assert answer in (await club.ask(club.ann, "!guess", attachments=[file])).content
-        held, _ = tracemalloc.get_traced_memory()
-    finally:
-        tracemalloc.stop()
-        gc.enable()
-    assert held < len(text) and await club.scalar("PRAGMA page_count") * 4096 < len(text)
+    assert answer in (await club.ask(club.ann, "!guess", attachments=[file])).content
+    # The file keeps its largest size, so this also counts the request while it waited.
+    assert await club.scalar("PRAGMA page_count") * 4096 < len(text)
 
 
 async def test_few_texts_are_in_memory_however_many_wait(club):

@@ -5,6 +5,7 @@ from bot.rounds.guesses import MODEL_ID
 from bot.rounds.modes import MODEL_DUEL, PRACTICE, STREAK
 from bot.rounds.options import Options
 from bot.service import boards, duels, guilds, pool, rounds
+from bot.storage import departures
 from bot.storage import rounds as stored_rounds
 from games.errors import InputError
 from tests.support.gateway import CHANNEL
@@ -121,7 +122,8 @@ def test_a_streak_is_taken_up_again_and_its_best_outlasts_the_server(run):
             guess(run, round_, ANN, 0)
     rivalry = run(boards.result_of, round_.id)[0].rivalry
     assert (rivalry.duel.played, rivalry.duel.lives, rivalry.best_streak) == (4, 0, None)
-    run(guilds.purge, GUILD, NOW)
+    while run(departures.delete_a_bite, GUILD):
+        pass
     again = guess(run, play(GUILD + 1), ANN, 0)
     assert again.position == 1 and run(boards.result_of, again.id)[0].rivalry.best_streak == 1
 

@@ -2,12 +2,12 @@ import pytest
 
 from bot.rounds.points import points
 from bot.rounds.season_terms import Terms
-from bot.service import boards, guilds, rounds, seasons
+from bot.service import boards, rounds, seasons
 from bot.service.pool import NoGameError
 from games.errors import InputError
 from tests.support.pool import stock
 from tests.support.samples import rated_game
-from tests.support.table import GUILD, NOW, advance, board, column, configure, finish, play, start
+from tests.support.table import GUILD, NOW, advance, board, configure, finish, play, start
 
 
 def test_the_deadline_holds_without_the_dispatcher_and_scoring_happens_once(run):
@@ -82,19 +82,6 @@ def test_a_banded_round_counts_only_in_its_series(run):
     result, _ = run(boards.result_of, finish(run, round_).id)
     assert (result.totals[0].name, result.totals[0].points) == ("a", 1000)
     assert board(run) == {} and run(boards.record_of, GUILD, 1).rounds == []
-
-
-def test_a_server_is_deleted_only_after_the_grace_period(run):
-    round_ = play(run, a=1)
-    run(guilds.note_present, [], NOW)
-    run(guilds.note_joined, GUILD)
-    advance(run, NOW + 30 * 86400)
-    run(guilds.note_left, GUILD, NOW)
-    advance(run, NOW + 6 * 86400)
-    assert run(rounds.load, round_.id) and board(run)
-    advance(run, NOW + 8 * 86400)
-    for table in ("series", "rounds", "guesses", "standings"):
-        assert column(run, f"SELECT count(*) FROM {table}") == [0]
 
 
 def test_equal_misses_share_a_place(run):

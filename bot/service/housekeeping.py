@@ -1,0 +1,60 @@
+"""Deletes what is no longer to be kept, and sees that its bytes go too."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Collection
+
+from bot.service import guilds
+from bot.service.transactions import Transactions
+from bot.service.waiting import keep_working
+from bot.storage import cache, cards, copies, departures, privacy
+from bot.storage.database import Database
+
+log = logging.getLogger(__name__)
+_PAUSE, _RETRY_SECONDS = 60, 5
+# The servers that Discord says the bot is in just now, or None while it has not said.
+Roster = Callable[[], Collection[int] | None]
+
+
+class Housekeeping:
+    def __init__(
+        self, database: Database, transactions: Transactions, clock: Callable[[], float]
+    ) -> None:
+        self.roster: Roster = lambda: None
+        self._database, self._transactions, self._clock = database, transactions, clock
+        self._changed = asyncio.Event()
+
+    def wake(self) -> None:
+        self._changed.set()
+
+    async def run(self) -> None:
+        await keep_working(self.sweep, self._changed, (), _RETRY_SECONDS)
+
+    async def sweep(self) -> float:
+        """Returns how long to rest."""
+        run = self._database.run
+        await asyncio.to_thread(copies.drop_expired, self._database.path.parent, self._clock())
+        if (present := self.roster()) is not None:
+            await self._transactions.run(departures.note_present, present, self._clock())
+            for guild in await run(departures.past_grace, self._clock()):
+                await self._delete_server(guild)
+        await run(privacy.drop_spent_aliases)
+        while await run(cards.drop_expired, self._clock()) or await run(cache.drop_expired):
+            pass
+        await self._database.empty_log()
+        return _PAUSE
+
+    async def forget_member(self, member: int) -> None:
+        await self._database.forgetting(member, self._forget(member))
+
+    async def _forget(self, member: int) -> None:
+        await self._transactions.run(guilds.forget_member, member)
+        await self._database.empty_log()
+        await asyncio.to_thread(privacy.forget_in_copies, self._database.path, member)
+
+    async def _delete_server(self, guild: int) -> None:
+        """What the database says is not enough: it may be from a backup, or have been locked."""
+        while (present := self.roster()) is not None and guild not in present:
+            if not await self._database.run(departures.delete_a_bite, guild):
+                log.info("Deleted the data of server %d, which the bot has left.", guild)
+                return
