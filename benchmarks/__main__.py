@@ -6,7 +6,17 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks import answering, engine, pipeline, review, rounds, scaling, servers, uci_clients
+from benchmarks import (
+    answering,
+    engine,
+    large_database,
+    pipeline,
+    review,
+    rounds,
+    scaling,
+    servers,
+    uci_clients,
+)
 from tests.support.processes import Processes
 
 BENCHMARKS = {
@@ -28,6 +38,8 @@ BENCHMARKS = {
     "guesses": rounds.guesses,
     "chat": rounds.chat,
     "daily-rush": servers.daily_rush,
+    "daily-cost": large_database.daily_cost,
+    "large-database": large_database.large_database,
 }
 
 if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():

@@ -24,6 +24,7 @@ from bot.service import boards, dispatcher, outbox, rounds
 from bot.service.report_refresher import ReportRefresher
 from bot.settings import load_settings
 from bot.storage import reports
+from bot.storage.copies import upgrade_copies
 from bot.storage.database import Database
 from tests.support import table
 from tests.support.gateway import GUILD, TOKEN, channel_of, nth_guild
@@ -279,3 +280,61 @@ async def test_a_bot_that_outgrows_its_shard_logs_in_again_with_more(processes, 
     await gateway.say("!season", guild=nth_guild(1))
     (answer,) = await until(lambda: gateway.posted("Season 1"))
     assert answer["channel"] == channel_of(nth_guild(1))
+
+
+async def test_the_second_releases_database_opens_whole_and_plays_on(bot, gateway, tmp_path):
+    """Release 0.2.0 wrote it, with a round, a daily game, a duel and a streak under way."""
+    path, guild = tmp_path / "released.sqlite3", 100
+    path.write_bytes(
+        gzip.decompress(RELEASED_DATABASE.with_name("release-0.2.0.sqlite3.gz").read_bytes())
+    )
+    gateway.guilds = [guild]
+    with closing(Database(path)) as database:
+        (copy,) = upgrade_copies(path)
+        assert not rows_lost(copy, path)
+        async with bot.running(database, table.NOW):
+            await until(lambda: gateway.posted("Winter Cup"))
+            await until(lambda: [each for each in gateway.answers_to(556) if each["files"]])
+            assert "You submitted" in await reply_to(
+                gateway, await gateway.click("guess:5", 3, guild)
+            )
+            assert "barred" in await reply_to(gateway, await gateway.click("guess:5", 4, guild))
+            for member in (1, 2):
+                await gateway.submit("guessed:6", str(1280 * member), member, guild)
+            await until(lambda: gateway.posted("Annika takes this game"))
+            streak = await gateway.submit("guessed:7", "2000", 3, guild)
+            assert "was 2000" in (await until(lambda: gateway.originals.get(streak)))["content"]
+            bot.skip(200)
+            await until(lambda: gateway.posted("Round #5: the mean rating was 1637"))
+            board = await bot.app.run(boards.leaderboard, guild, "all", 0, bot.now())
+            totals = {row.name: (row.rounds, row.points) for row in board.rows}
+            assert totals["Bobbin"] == (3, 2741) and totals["Annika"][1] >= 1498
+            assert (await bot.app.cards.job(555)).game.white.name == "AmberHeron9"
+            bot.skip(86400)
+            await until(lambda: gateway.posted("Daily game of 2027-01-16"))
+
+
+def rows_lost(before, after):
+    """The rows that an upgrade dropped or changed, by the columns that they had."""
+    with closing(sqlite3.connect(after)) as db:
+        db.execute("ATTACH ? AS old", (str(before),))
+        tables = db.execute("SELECT name FROM old.sqlite_schema WHERE type = 'table'").fetchall()
+        lost = []
+        for (name,) in tables:
+            columns = ", ".join(row[1] for row in db.execute(f"PRAGMA old.table_info({name})"))
+            lost += db.execute(f"SELECT * FROM old.{name} EXCEPT SELECT {columns} FROM main.{name}")
+        return lost
+
+
+async def test_a_restored_backup_deletes_only_the_servers_that_the_bot_is_out_of(
+    bot, gateway, database
+):
+    for guild in (GUILD, nth_guild(1)):
+        table.configure(database.run_now, guild=guild, prefix="?")
+    database.run_now(lambda db: db.execute("UPDATE guilds SET left_at = 1 WHERE id != 0"))
+    async with bot.running(database):
+        await until(bot.app.housekeeping.roster)
+        await bot.app.housekeeping.sweep()
+        assert await bot.column("SELECT id FROM guilds WHERE left_at IS NULL") == [0, GUILD]
+        assert await bot.column("SELECT id FROM guilds WHERE left_at IS NOT NULL") == []
+    assert bot.app.housekeeping.roster() is None

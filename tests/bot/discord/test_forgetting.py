@@ -51,12 +51,12 @@ async def test_nothing_is_left_of_a_member_who_used_everything(
     link = sites.add(own_game(1))
     for command in (f"link lichess {LINKED}", f"guess {link}", "guess last", "daily ping on"):
         await quill.send(club.channel, f"!{command}")
-    await quill.send(club.channel, f"!guess {sites.add(shared[0])}")
     await submit(club, quill, own_game(2))
     for nth in (1, 2):
         await club.guess(quill, await club.start_round(member=quill), 1500)
         club.skip(600)
         await club.hears("the mean rating was", nth)
+    await quill.send(club.channel, f"!guess {sites.add(shared[0])}")
     await submit(club, quill, own_game(3))
     for command in ("practice", "streak"):
         await quill.slash(club.channel, command)
