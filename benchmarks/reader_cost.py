@@ -23,6 +23,8 @@ _PIECES = (
     *("a", "a ", "i ", "gg\n", "é", "> ", "<", "<br>", "\\n", "&#", "a.", "8/", "%20", "_", "x\n"),
     *("lichess.org/analysis/pgn/e4_", "https://", "chess.com/"),
     *("|", "1 |", "e4e5", "2. ", "\n1. ", "{0:01}", "{[%eval 1]}", "e4 -", "1. e4 e5 1-0\n"),
+    *("e4,", "1,e4,e5\n", "e4;e5\n", 'e4,"', "e4 +0.3 ", "e2 - ", "N ", "e4-", "resigns ", "-- "),
+    *("\n1\nBlunder. e4 was best.\n", "white ", "1. e4 3. e5\n2. ", "e4\t"),
 )
 _RICH_STARTS = ("{\\rtf1 ", "{\\rtf1 {\\fonttbl")
 _RICH_PIECES = (

@@ -3,6 +3,7 @@
 import re
 
 from games.game import Ending
+from games.pgn.last_words import ON_TIME
 from games.pgn.venues import Tags
 
 _TIME = re.compile(
@@ -17,13 +18,12 @@ _ABANDONED = re.compile(
     r"|afgebroken|porzucon|opuszcz|opuštěn|övergiv|forlatt|terk edil|ditinggalkan|disconnect"
     r"|покинут|прерван|заброшен|брошен|залишен"
 )
-_LAST_WORDS = re.compile(r"(?:wins|won|forfeits|lost|loses) on time|ran out of time|time forfeit")
 
 
 def ending(tags: Tags, last_comment: str) -> Ending:
     text = tags.get("termination", "").lower()
     if not text:
-        return "time" if _LAST_WORDS.search(last_comment[-200:].lower()) else "normal"
+        return "time" if ON_TIME.search(last_comment[-200:].lower()) else "normal"
     # Chess.com's sentence holds the winner's name, which may be any word.
     winner = tags.get("black" if tags.get("result") == "0-1" else "white", "").lower()
     words = text.split()

@@ -5,10 +5,12 @@ import unicodedata
 from dataclasses import dataclass, field
 
 from games.game import MAX_PLIES, Result
+from games.pgn.last_words import LAST_WORDS, result_in, words_in
+from games.pgn.notation import NULL_MOVES
 
 MAX_NESTING = 100
 _DASHES = "‐‑‒–—―−﹣－"
-_DASH = f"[-{_DASHES}]"
+DASH = f"[-{_DASHES}]"
 # Informant's signs, also in ChessBase's font: arrows, mathematics, shapes and emoji, but no piece.
 _GLYPHS = r"²³µ÷©±Δ∆‼⁇-⁉†‡←-∑∓-⏿■-♓♠-➿⟀-⯿\U0001f300-\U0001faff"
 # ½ also as Windows-1251 shows it: a list of moves gives too little to tell that from 1252.
@@ -16,9 +18,16 @@ _HALF = r"(?:1[/⁄]2|[½Ѕ]|0?[.,]50?)"
 NUMBER = r"\d{1,4}(?:\s?\\?[.…)][.…\s]{0,8}|(?<!\b0)\s?[-:]\s?(?=[^\W\d])|\s++)"
 MOVE = (
     rf"(?:(?:[^\W\d_]{{0,2}}|[♔-♟])[1-8]?[-x×:{_DASHES}]?[a-hA-H][1-8](?:=?[A-Zqrbn])?"
-    rf"|[Oo0]{_DASH}[Oo0](?:{_DASH}[Oo0])?)[+#]?(?![^\W_])"
+    rf"|[Oo0]{DASH}[Oo0](?:{DASH}[Oo0])?)[+#]?(?![^\W_])"
+)
+EVAL = (
+    rf"(?:(?:\+|{DASH})\d{{1,3}}(?:[.,]\d\d?)?(?:/\d\d?)?"
+    rf"|(?:\+|{DASH})?[\#M](?:\+|{DASH})?\d\d?|0[.,]00?(?!\s?[-:{_DASHES}]\s?1))"
 )
 _MOVE = re.compile(MOVE)
+_MOVE_ALONE = re.compile(rf"(?<!\w){MOVE}")
+# Chat names fewer moves than this.
+_MOVES_OF_A_GAME = 8
 _MOVES_GO_ON = re.compile(rf"(?<!\w)(?:\d\s?\.[.\s]*{MOVE}|{MOVE}\s+{MOVE}|1-0|0-1|1/2)")
 _AFTER_A_FALSE_END = re.compile(
     rf"\s*+(?:{MOVE}\s+)?(\d{{1,4}})\.\s*{MOVE}\s+(?:{MOVE}|1-0|0-1|1/2|\{{)"
@@ -33,6 +42,7 @@ _TOKEN = re.compile(
     rf"""(?>(?:[\s,`|"“”«»_\\]|\*{{2,}}|;(?=\s*\d+\.)|~~)*)(?:
       \{{(?P<comment>[^}}]*)\}}
     | (?P<move>(?:[KQRBN]?[a-h]?x?[a-h][2-7]|[KQRBN][a-h]?x?[a-h][18]|O-O|000?))[+\#]?(?=\s)
+    | (?P<eval>{EVAL}(?![^\s,;|])|[(\[](?:{EVAL}|\d\d?(?:\.\d\d?)?)[)\]])
     | (?![01][.,][05]0?\s?[-:{_DASHES}]\s?[01][.,][05]|0\.5|\d+\.\ds\b)
       (?P<number>\d{{1,4}})(?:\s?\\?[.…][.…\s]*|\)|(?=\s+[^\W\d])|(?=\s*[♔-♟])
         |(?<!\b0)\s?[-:](?=\s?[^\W\d]))
@@ -40,11 +50,12 @@ _TOKEN = re.compile(
         |\*|{_HALF}(?:\s?[-:{_DASHES}]\s?{_HALF})?)(?![\w/])
     | (?P<open>\() | (?P<close>\)) | (?P<unclosed>\{{)
     | ;(?P<remark>[^\n]*)
-    | (?P<command>\[%[^\[\]]*\])
+    | (?P<command>\[%[^\[\]]*\]|(?:\d\d?:)?\d{{1,3}}:\d\d(?:\.\d)?(?!\S))
     | (?P<ignored>\$\d{{1,3}}|e\.\s?p\.?|ep\b|[.…]+|(?<![^\n])%[^\n]*
         |\d{{1,4}}(?:\.\d)?s\b|\[\d{{1,3}}\.[^\[\]]{{0,2000}}+\]
         |(?:(?![-{_DASHES}]{{1,4}}(?![^\s(){{}}]))[-{_DASHES}+=/\\!?\#~<>^|&{_GLYPHS}]{{1,12}}+
           |[DN]|TN|RR|ch|Diagram|\[\#?\])(?![^\s(){{}}]))
+    | (?P<last_words>{LAST_WORDS})
     | (?P<word>(?:[a-h][27]?)?[-x:]?[a-h][18](?:\ ?=?\ ?[(\[][^\W\d][)\]]|\ =\ ?[A-Z]|=\ [A-Z]
         |\ [QRBN](?=[+\#]|\s|\Z))[+\#!?]*(?!\w)
       |[O0]\ -\ [O0](?:\ -\ [O0])?(?!\w)
@@ -86,6 +97,8 @@ class Scoresheet:
     has_unsure_end: bool = False
     is_in_a_sentence: bool = False
     follows_quoted_moves: bool = False
+    # Words that may have ended the game, and after how many plies they came.
+    last_words: tuple[int, str] = (0, "")
 
     @property
     def plain_plies(self) -> int:
@@ -111,10 +124,34 @@ def read_movetext(
     position = _read_tokens(sheet, remarks, text, start, end, stop_at)
     if sheet.tags.get("result") == "0-0" and not sheet.result and sheet.moves[-1:] == ["0-0"]:
         sheet.moves.pop()  # Both players lost; nobody castled.
+    _drop_last_null_moves(sheet, remarks)
+    if sheet.last_words[1] and sheet.last_words[0] == len(sheet.moves):
+        _end_in_words(sheet, sheet.last_words[1])
+        remarks.setdefault(len(sheet.moves), []).append(f" {sheet.last_words[1]}")
     sheet.comments = [""] * (len(sheet.moves) + 1)
     for ply, parts in remarks.items():
         sheet.comments[min(ply, len(sheet.moves))] += "".join(parts)
     return position
+
+
+def _drop_last_null_moves(sheet: Scoresheet, remarks: dict[int, list[str]]) -> None:
+    """Apps hang a resignation on one, and people fill the last empty box with a dash."""
+    while len(sheet.moves) > 1 and sheet.moves[-1] in NULL_MOVES:
+        words = words_in("".join(remarks.pop(len(sheet.moves), ())))
+        sheet.moves.pop()
+        sheet.numbers.pop(len(sheet.moves), None)
+        if words:
+            sheet.last_words = len(sheet.moves), words
+
+
+def _end_in_words(sheet: Scoresheet, words: str) -> None:
+    black_starts = sheet.tags.get("fen", "").split()[1:2] == ["b"]
+    said, names_a_side = result_in(words, len(sheet.moves) % 2 == black_starts)
+    stated = parse_result(sheet.tags.get("result", "*"))
+    stated = sheet.result if sheet.result and sheet.result != "*" else stated
+    if names_a_side and stated not in ("*", said):
+        sheet.fault = sheet.fault or f"The result is {stated}, but the last words say {said}."
+    sheet.result = said if stated == "*" else stated
 
 
 def _read_tokens(
@@ -131,7 +168,7 @@ def _read_tokens(
     semicolon: str | None = None
     for token in _TOKEN.finditer(text, start, end):
         kind = token.lastgroup
-        if kind is None or kind == "ignored":
+        if kind is None or kind in ("ignored", "eval"):
             continue
         value = token[kind]
         ply = len(sheet.moves)
@@ -163,6 +200,10 @@ def _read_tokens(
             sheet.moves.append(value)
         elif kind in ("comment", "command"):
             remarks.setdefault(len(sheet.moves), []).append(value)
+        elif kind == "last_words":
+            if sheet.moves:
+                sheet.last_words = ply, value
+                sheet.numbers.pop(ply, None)
         elif kind == "number":
             number = int(value)
             is_in_step = number == ply // 2 + 1 and "." in token[0]
@@ -188,7 +229,9 @@ def _read_tokens(
         elif kind == "result":
             sheet.result = parse_result(value)
             after = _AFTER_A_FALSE_END.match(text, token.end(), end)
-            if after and int(after[1]) - _next_number(sheet) in (0, 1):
+            # A lone 0.5 may be an eval.
+            is_an_eval = value[1:] in (".5", ",5", ".50", ",50") and _goes_on(token, end)
+            if is_an_eval or (after and int(after[1]) - _next_number(sheet) in (0, 1)):
                 sheet.fault = f"{value} ends the game {_where(sheet)}, but more moves follow it."
                 return end
             return token.end()
@@ -243,10 +286,16 @@ def _is_chat(sheet: Scoresheet, token: re.Match[str], kind: str, end: int) -> bo
     ):
         return False
     rest = token.string[token.end() : min(end, token.end() + 2000)]
-    if _MOVES_GO_ON.search(rest):
+    if _MOVES_GO_ON.search(rest) or _goes_on(token, end):
         return False
     is_prose = re.fullmatch(r"(?>(?:[\W\d]*+(?![a-h][1-8])[^\W\d]++(?![1-8]))+)[\W\d]*", rest)
     return bool(set_apart or is_prose or not word[0].isalnum())
+
+
+def _goes_on(token: re.Match[str], end: int) -> bool:
+    """Whether what follows is too thick with moves to be talk about them."""
+    rest = token.string[token.end() : min(end, token.end() + 400)]
+    return len(_MOVE_ALONE.findall(rest)) >= max(_MOVES_OF_A_GAME, len(rest.split()) // 6)
 
 
 def _may_be_a_move(word: str, in_a_sentence: bool) -> bool:

@@ -31,7 +31,7 @@ _OTHER_LANGUAGES = tuple(
 )
 _CYRILLIC_FILES = str.maketrans("асех", "acex")
 _CASTLING = re.compile(r"[Oo0Оо](-?[Oo0Оо])(-?[Oo0Оо])?")
-_PASSES = {"--", "-", "Z0", "0000", "@@@@", "null", "pass"}
+NULL_MOVES = {"--", "-", "---", "Z0", "0000", "@@@@", "null", "pass"}
 _PARTS = re.compile(r"([a-h]?[1-8]?[-x]?[a-h][1-8])[=/]?(\D{0,2})")
 _SHORT_CAPTURE = re.compile(r"(?:([a-h])x?([a-h])|x([a-h])([1-8]))[=/]?(\D{0,2})")
 _ILLEGAL = "is illegal in that position"
@@ -100,7 +100,7 @@ def _readings(
 def _moves(
     board: chess.Board, word: str, letters: Sequence[str], every_reading: bool
 ) -> list[chess.Move]:
-    if word in _PASSES:
+    if word in NULL_MOVES:
         raise _UnplayableError(board, "is a null move, so a move is missing there", word)
     moves: list[chess.Move] = []
     problem = "is not a move that I can read"

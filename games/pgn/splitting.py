@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from games.errors import InputError, NothingFoundError
 from games.pgn.decoding import MAX_GAME_CHARACTERS
+from games.pgn.move_lists import mended
 from games.pgn.movetext import MOVE, NUMBER, Scoresheet, read_movetext
+from games.pgn.tables import untabled
 from games.pgn.unwrapping import plain_lines, respaced
 
 _QUOTES = "\"“”„«»″＂'‘’‚"
@@ -47,7 +49,7 @@ def scoresheets(lines: Iterable[str]) -> Iterator[Scoresheet]:
     quote: Scoresheet | None = None
     saw_text = saw_fen = False
     for passage in passages(lines):
-        for sheet in _sheets_in(respaced(passage)):
+        for sheet in _sheets_in(respaced(mended(untabled(passage)))):
             # "I always open 1. e4" is chat when a real game stands beside it.
             if sheet.is_fragment:
                 fragment = max(fragment or sheet, sheet, key=lambda each: len(each.moves))
@@ -106,6 +108,7 @@ def passages(lines: Iterable[str]) -> Iterator[str]:
             raise InputError(_TOO_LONG)
         has_moves = has_moves or (not is_tag and line.startswith("1."))
         has_ended = bool(_ENDS_GAME.search(line[-9:])) and not _in_comment(held)
+        has_ended = has_ended and not line.lower().startswith("result\t")  # It may head a table.
     yield "\n".join(held)
 
 

@@ -12,7 +12,6 @@ _INVISIBLE = dict.fromkeys(
     )
 ) | dict.fromkeys((0x2028, 0x2029), "\n")
 _QUOTING = re.compile(r"^\s*(?:>\s*)+|^\s*[-*•] +(?=\d{1,3}\.|\[[A-Z])")
-_TABLE_ROW = re.compile(r"^\|? *+(\d{1,3})\.? *+\|(?= *+[^\W\d])")
 _ENTITY = re.compile(r"&(?:[a-z]{2,8}\d{0,2}|#\d{1,5}|#x[0-9a-f]{1,5});", re.I)
 _HTML = re.compile(
     r"</?(?:(?P<block>br|p|div|pre|li|[ou]l|tr|table|tbody|blockquote|h\d|html|body|textarea)"
@@ -49,8 +48,6 @@ def plain_lines(line: str) -> list[str]:
         line = _ENTITY.sub(lambda entity: html.unescape(entity[0]), line)
     if "pgn" in line and not re.match(r'\s*\[\w+ "', line):
         line = _MOVES_IN_A_LINK.sub(_linked_moves, line)
-    if "|" in line:
-        line = _TABLE_ROW.sub(r"\1. ", line)
     return [_QUOTING.sub("", each, count=1).strip() for each in line.rstrip().split("\n")]
 
 

@@ -65,8 +65,9 @@ def test_sample_inputs(sample):
     assert len(games) == sample.get("games", 1)
     assert list(game.moves) == sample["uci"]
     assert (game.clocks and list(game.clocks)) == sample["clocks"]
-    assert (game.result, game.start_fen) == (sample["result"] or "*", sample["start_fen"])
-    assert (game.white.name, game.black.name) == (sample["white"], sample["black"])
+    assert (game.result, game.start_fen) == (sample["result"] or "*", sample.get("start_fen"))
+    if "white" in sample:
+        assert (game.white.name, game.black.name) == (sample["white"], sample["black"])
     for fact in sample.keys() & {"speed", "ending", "over_the_board"}:
         assert getattr(game, fact) == sample[fact]
     if sample.get("evals_may_be_dropped"):

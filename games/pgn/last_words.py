@@ -1,0 +1,52 @@
+"""The words that end a game in place of a result, as in `15. Resigns` or `Black lost on time`."""
+
+import re
+
+import chess
+
+from games.game import Result
+
+WHITE = r"white|wei(?:ß|ss)|blancs?|blancas|bianco|brancas|wit|белые"
+BLACK = r"black|schwarz|noirs?|negras|nero|pretas|zwart|ч[её]рные"
+_GIVES_UP = (
+    r"resign(?:s|ed|ation)?|res|rsgn|g[ai]ves?\ up|aufgabe|aufgegeben|g(?:ab|ibt)\ auf"
+    r"|abandon(?:ne(?:nt)?|a[nm]?)?|abbandon[ao]|(?:se\ )?rinden?"
+    r"|geeft\ op|opgegeven|сдал(?:ся|ись)"
+)
+_FLAGS = (
+    r"(?:los[et]s?|forfeits?)\ on\ time|(?:ran\ )?out\ of\ time"
+    r"|time(?:\ ?out|\ forfeit)|flag(?:s|ged)"
+)
+_WINS = r"(?:wins|won|is\ victorious)(?:\ by\ (?:resignation|checkmate)|\ on\ time)?"
+_DRAWS = (
+    r"(?:game\ )?drawn?"
+    r"(?:\ agreed|\ by\ (?:agreement|(?:threefold\ )?repetition|perpetual(?:\ check)?))?"
+    r"|agreed\ (?:a\ )?drawn?|remise?|tablas|nulle|patta|empate|ничья"
+)
+# They must end their sentence, and not as a question does.
+LAST_WORDS = (
+    rf"(?i:(?:and\ )?(?:(?:the|les|las|il|as)\ )?"
+    rf"(?:(?:{WHITE}|{BLACK})\ (?:{_GIVES_UP}|{_FLAGS}|{_WINS}|los[et]s?)"
+    rf"|{_GIVES_UP}|{_FLAGS}|{_DRAWS}))"
+    r"(?=[\ \t]*+(?:[.!;:(){}`|*\"\n½]|,+[\ \t]*+(?![^\W\d])|[01]\s?[-–—:/]|\Z))[.!:]*"
+)
+ON_TIME = re.compile(
+    r"(?:wins|won|forfeits?|lost|loses) on time|ran out of time|time forfeit"
+    r"|(?:^|\s)(?:out of time|time ?out|flags|flagged)\W*$"
+)
+_REMARK = re.compile(rf"\W*(?:%playeraction )?({LAST_WORDS})")
+
+
+def result_in(words: str, on_move: chess.Color) -> tuple[Result, bool]:
+    """The result, and whether the words name a side. If not, it is whoever's turn they take."""
+    if re.search(_DRAWS, words, re.I):
+        return "1/2-1/2", False
+    side = re.search(rf"\b(?:({WHITE})|{BLACK})\b", words, re.I)
+    loser = bool(side[1]) != bool(re.search(_WINS, words, re.I)) if side else on_move
+    return "0-1" if loser == chess.WHITE else "1-0", bool(side)
+
+
+def words_in(comment: str) -> str:
+    """Those of the comment that an app puts on a last null move, if they say how the game ended."""
+    found = _REMARK.match(re.sub(r"(?: accept| rep| 50)?\]", ".", comment[:200]))
+    return found[1] if found else ""

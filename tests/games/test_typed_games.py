@@ -1,0 +1,200 @@
+"""One game as people type it, keep it in a spreadsheet, or copy it from an analysed page."""
+
+import zlib
+from itertools import cycle
+
+import chess
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from games.errors import InputError
+from games.pgn import read_game, read_games
+from tests.support.samples import random_moves
+
+SANS = "e4 e5 Nf3 Nc6 Bc4 Bc5 d3 Nf6 O-O O-O Bg5 h6 Bxf6 Qxf6 d4 exd4".split()  # noqa: SIM905
+GAME = read_game(" ".join(SANS))
+LONG = [board.lan(move) for board, move in GAME.replay()]
+
+
+def rows(form, words=SANS, asides=("",)):
+    """`form` takes the number n, the moves w and b, and an aside x and y for each."""
+    aside = cycle(asides)
+    return "".join(
+        form.format(n=n, w=w, b=b, x=next(aside), y=next(aside))
+        for n, (w, b) in enumerate(zip(words[::2], words[1::2], strict=True), 1)
+    )
+
+
+def long(dash, capture=" x "):
+    return [
+        each if "O" in each else each.replace("x", "!").replace("-", dash).replace("!", capture)
+        for each in LONG
+    ]
+
+
+def side_by_side(form, gap):
+    lines = rows(form + "\n").splitlines()
+    blank = [form.format(n=n, w="", b="") for n in (9, 10)]
+    return "\n".join(gap.join(pair) for pair in zip(lines[:5], lines[5:] + blank, strict=True))
+
+
+MOVES = rows("{n}. {w} {b} ")
+SIGNED, UNSIGNED = (
+    ("+0.3", "-0.1", "0.0", "−1.2", "#3", "#-2", "+12"),
+    ("0.5", "1.00", "-0.25", "0"),
+)
+EVALS = [
+    *(rows("{n}\n{w}\n{x}\n{b}\n{y}\n", asides=each) for each in (SIGNED, UNSIGNED)),
+    *(rows("{n}. {w} {x} {b} {y} ", asides=each) for each in (SIGNED, UNSIGNED)),
+    rows("{n}. {w} {x} {b} {y}\n", asides=("+0,30", "M3", "-M2", "0,00", "+0.31/18", "=0.00")),
+    rows("{w} {x} {b} {y} ", asides=SIGNED),
+    rows("{n}. {w}{x} {b}{y}\n", asides=("+0.3", "-0.1")),
+    rows("{n}. {w} [{x}] {b} ({y})\n", asides=SIGNED),
+    rows("{n}. {w} {b} {x} {y}\n", asides=SIGNED),
+    rows("{n}. {w} {x} {b} {y}\n", asides=("Book", "Best", "Blunder -2.1", "+0.3 Good")),
+    rows("{n}. {w} {x} 2:58 {b} {y} 12s\n", asides=SIGNED),
+    MOVES.replace("Bg5", "Bg5 +0.4"),
+    rows("{n}\n{w}\n{x}\n{b}\n{y}\n", asides=SIGNED).replace(
+        "\nh6", "\nInaccuracy. c3 was best.\n6.c3 d6 7.h3\n6\n...\nh6"
+    ),
+]
+TABLES = [
+    *("Move,White,Black\n".replace(",", d) + rows("{n},{w},{b}\n".replace(",", d)) for d in ",;\t"),
+    *(
+        rows(form)
+        for form in ("{n},{w},{b}\n", "{w};{b}\n", '"{n}.","{w}","{b}"\n', "{n}.0,{w},{b},,\n")
+    ),
+    "sep=;\nClub night, round 3;;\n;;\nZug;Weiß;Schwarz\n"
+    + rows("{n};{w};{b}\n;;\n")
+    + "9;;\n10;;\n",
+    "White,Black\n" + rows("{w},{b}\n").replace("O-O", "'0-0"),
+    "No,Black,White\n" + rows("{n},{b},{w}\n"),
+    "#,White,Eval,Black,Eval\n" + rows("{n},{w},{x},{b},{y}\n", asides=UNSIGNED),
+    "#,White,Secs,Black,Secs\n" + rows("{n},{w},{x},{b},{y}\n", asides=("3", "12", "4")),
+    "#,White,Best,Black,Best\n" + rows("{n},{w},a3,{b},a6\n"),
+    "#,White,Black,Notes\n" + rows("{n},{w},{b},{x}\n", asides=("", "", '"a3, or\nh3 first"')),
+    "Move,Side,SAN\n" + rows("{n},White,{w}\n{n},Black,{b}\n"),
+    "Ply,Move\n" + "".join(f"{ply},{san}\n" for ply, san in enumerate(SANS, 1)),
+    "Move,Played\n" + rows("{n},{w} {b}\n"),
+    f"White,{','.join(SANS[::2])}\nBlack,{','.join(SANS[1::2])}",
+    "| # | White | Black |\n|---|:--|--|\n" + rows("| {n} | {w} | {b} |\n"),
+    side_by_side("{n},{w},{b}", ",,"),
+    side_by_side("{n}. {w} {b}", "    "),
+]
+DASHES = [
+    *(rows(f"{{n}}. {{w}}{dash}{{b}}\n") for dash in (" - ", " – ", " — ", "-", "–", "- ", " -")),
+    rows("{n}. {w} - {b}, "),
+    rows("{n} - {w} - {b}\n"),
+    rows("{n}. {w} {b} - "),
+    " - ".join(SANS),
+    *(rows("{n}. {w} {b}\n", long(dash)) for dash in (" - ", " – ", " -> ", "→", " to ", "- ")),
+    rows("{n}. {w} {b}\n", long(" ", " ")),
+    rows("{n}. {w} {b}\n", long(" - ", " : ")).replace("O-O", "0 - 0"),
+    rows("{n}. {w} - {b}\n", long(" - ")),
+    rows("{n}. {w} - {b}\n", LONG),
+    " ".join(long(" - ")),
+    MOVES.replace("x", " x "),
+    MOVES.replace("N", "N ").replace("B", "B ").replace("Q", "Q "),
+    MOVES.replace("Nf3", "N f3"),
+]
+
+
+@pytest.mark.parametrize(
+    "text", EVALS + TABLES + DASHES, ids=lambda text: f"{zlib.crc32(text.encode()):x}"
+)
+def test_the_moves(text):
+    games = list(read_games(text))
+    assert [getattr(game, "moves", game) for game in games] == [GAME.moves], text
+    assert (games[0].result, games[0].notes) == ("*", ())
+    assert read_game(f"my game:\n{text}\n1-0").result == "1-0", text
+
+
+@given(
+    st.integers(0, 10**6),
+    st.sampled_from(["{n}. {w} - {b}\n", "{n};{w};{x};{b};{y}\n", "{n}\n{w}\n{x}\n{b}\n{y}\n"]),
+    st.booleans(),
+)
+def test_any_game(seed, form, is_long):
+    moves, board, words = random_moves(seed, 70).move_stack, chess.Board(), []
+    for move in moves:
+        words.append(
+            board.lan(move).replace("-", " - ").replace("x", " x ")
+            if is_long and not board.is_castling(move)
+            else board.san(move)
+        )
+        board.push(move)
+    assert read_game(rows(form, words, SIGNED)).moves == tuple(move.uci() for move in moves)
+
+
+def test_a_table_gives_its_players_result_and_clocks():
+    head = "White,Ann\nBlack,Bob\nWhite Elo,1500\nTime control,180+0\nNo,White,Time,Black,Time\n"
+    game = read_game(head + rows("{n},{w},2:5{n},{b},2:4{n}\n") + "Result,0-1\n")
+    assert (game.white.name, game.white.rating, game.black.name) == ("Ann", 1500, "Bob")
+    assert (game.moves, game.result, game.clocks[:2], game.notes) == (
+        GAME.moves,
+        "0-1",
+        (171, 161),
+        (),
+    )
+
+
+@pytest.mark.parametrize(
+    ("ending", "plies", "result"),
+    [
+        *(
+            (each, 16, "0-1")
+            for each in ("9. Resigns", "9. resigned.", "9. Res.", "resigns", "9.Aufgabe")
+        ),
+        *(
+            (each, 17, "1-0")
+            for each in ("9. a3 Resigns", "9. a3 9... abandonne", "9. a3 Resigns 1-0")
+        ),
+        *(
+            (each, 16, "1-0")
+            for each in ("9. Black resigns", "and White won.", "9. 1-0", "9. Resigns 1-0")
+        ),
+        *(
+            (each, 16, "1/2-1/2")
+            for each in ("9. Draw agreed", "9. Remis", "9. -- {[%playeraction draw accept]}")
+        ),
+        *((f"9. {null} 0-1", 16, "0-1") for null in ("--", "Z0", "0000", "null", "-- --", "—")),
+        ("9. a3 -- {[%playeraction resign]}", 17, "1-0"),
+        ("9. -- {White resigns} 0-1", 16, "0-1"),
+        ("9. Resigns\nwhat elo am I?", 16, "0-1"),
+        ("9. a3 -", 17, "*"),
+        *(
+            (each, 16, "*")
+            for each in ("\nshould White resign?", "\nI resigned", "\ndraw?", "\nwhite won a pawn")
+        ),
+    ],
+)
+def test_how_a_game_ends(ending, plies, result):
+    game = read_game(MOVES + ending)
+    assert (len(game.moves), game.result, game.may_be_cut) == (plies, result, False)
+
+
+def test_a_loss_on_time_and_the_clock_of_a_null_move():
+    assert read_game(f"{MOVES} 9. White lost on time").ending == "time"
+    assert read_game(f"{MOVES} 9. -- {{[%clk 0:01:00]}} 0-1").clocks is None
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (MOVES.replace("Nf6", "--"), "null move"),
+        (MOVES.replace("Nf6", "-"), "null move"),
+        (f"{MOVES} 9. White resigns 1-0", "say 0-1"),
+        (rows("{n},{w},{b}\n").replace("8,d4", "8,"), "null move"),
+        (rows("{w},{b}\n").replace("d3,Nf6", "d3,"), "null move"),
+        (rows("{n},{w},{b}\n").replace("6,Bg5,h6\n", ""), "jump"),
+        (rows("{n},{w},{b}\n").replace("O-O,O-O", "00-Jan,O-O"), "Jan"),
+        (rows("{n}. {w} - {b}\n").replace(" - Nf6", " -"), "jump"),
+        (rows("{n}\n{w}\n{x}\n{b}\n{y}\n", asides=("Buchzug", "0.5ish")), "Buchzug"),
+        (rows("{n}\n{w}\n0.5\n{b}\n")[:14] + rows("{n}\n{w}\n{b}\n")[8:], "more moves follow"),
+    ],
+    ids=lambda text: f"{zlib.crc32(text.encode()):x}",
+)
+def test_refusals(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_game(text)
