@@ -12,7 +12,7 @@ from benchmarks.measuring import resident_mb, stand_ins
 from benchmarks.pipeline import bare_stages
 from games.game import Player
 from games.pgn.writing import write_pgn
-from tests.support.gateway import FakeDiscord
+from tests.support.gateway import MEMBER, FakeDiscord, nth_member
 from tests.support.processes import Processes, free_port, until
 from tests.support.samples import rated_game
 
@@ -23,7 +23,7 @@ def _commands(count: int, plies: int = 80) -> list[str]:
     return [f"!guess {text.replace('NAME', f'player{index}')}" for index in range(count)]
 
 
-async def _card(discord: FakeDiscord, command: str, member: int = 1) -> float:
+async def _card(discord: FakeDiscord, command: str, member: int = MEMBER) -> float:
     began = time.monotonic()
     asked = await discord.say(command, member)
     (card,) = await until(lambda: [each for each in discord.answers_to(asked) if each["files"]])
@@ -62,7 +62,7 @@ async def flood(processes: Processes) -> str:
         ]
         began = time.monotonic()
         for index, command in enumerate(commands):
-            await discord.say(command, member=1000 + index % 199)
+            await discord.say(command, member=nth_member(1000 + index % 199))
 
         def answers() -> int:
             return len(discord.posted()) - len(discord.posted("…"))
@@ -91,7 +91,7 @@ async def memory(processes: Processes, jobs: int = 5000) -> str:
 
         for start, stop in ((0, jobs // 10), (jobs // 10, jobs // 2), (jobs // 2, jobs)):
             await asyncio.gather(
-                *(ask_for(1 + n, commands[start + n : stop : 4]) for n in range(4))
+                *(ask_for(nth_member(1 + n), commands[start + n : stop : 4]) for n in range(4))
             )
             largest = max(resident_mb(each.pid) for each in (worker.popen, *worker.children))
             readings.append(

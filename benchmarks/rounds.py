@@ -16,6 +16,7 @@ from bot.service import boards, rounds
 from bot.storage.database import Database
 from games.pgn.writing import write_pgn
 from tests.support import table
+from tests.support.gateway import nth_member
 from tests.support.pool import stock
 from tests.support.processes import GUESSELO, Processes, free_port, until
 from tests.support.samples import rated_game
@@ -69,8 +70,8 @@ async def guesses(processes: Processes, members: int = 1000) -> str:
             for index in range(members):
                 await _at_pace(began, index, members / 9.5)
                 now = time.monotonic()
-                sent[await discord.click("guess:1", 1000 + index)] = now
-                sent[await discord.submit("guessed:1", "1500", 1000 + index)] = now
+                sent[await discord.click("guess:1", nth_member(1000 + index))] = now
+                sent[await discord.submit("guessed:1", "1500", nth_member(1000 + index))] = now
             await until(lambda: len(discord.callbacks) == len(sent))
         slowest = max(discord.callbacks[each]["at"] - at for each, at in sent.items())
         stored = database.run_now(rounds.view, 1).guesses

@@ -19,7 +19,7 @@ from benchmarks import duels
 from benchmarks.measuring import resident_mb, stand_ins
 from bot.service import daily, guilds, rounds
 from bot.storage.database import Connection, Database
-from tests.support.gateway import FakeDiscord, channel_of, nth_guild
+from tests.support.gateway import FakeDiscord, channel_of, nth_guild, nth_member
 from tests.support.pool import stock
 from tests.support.processes import Processes, free_port
 from tests.support.samples import rated_game
@@ -154,7 +154,11 @@ async def _keep_guessing(
     """Until the last live round ends. Returns when each interaction was sent."""
     chance, sent = random.Random(0), {}
     while live := [key for key, (_, deadline) in deadlines.items() if deadline > time.time() + 1]:
-        round_id, member, now = chance.choice(live), chance.randrange(1000, 9000), time.monotonic()
+        round_id, member, now = (
+            chance.choice(live),
+            nth_member(chance.randrange(9000)),
+            time.monotonic(),
+        )
         guild = deadlines[round_id][0]
         sent[await discord.click(f"guess:{round_id}", member, guild)] = now
         sent[await discord.submit(f"guessed:{round_id}", "1500", member, guild)] = now

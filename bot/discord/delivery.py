@@ -1,6 +1,7 @@
 """What sending any of the outbox's posts takes: a turn, a nonce, and a look at earlier attempts."""
 
 import asyncio
+import hashlib
 from contextlib import suppress
 from typing import Any
 
@@ -10,6 +11,7 @@ from bot.discord.client import GuesseloBot
 from bot.rounds.posts import Post
 
 _HISTORY_SEARCHED = 100
+_NONCE_LIMIT = 25
 # discord.py would wait out any rate limit, however long, while other channels' posts queue.
 _SEND_SECONDS = 120
 
@@ -26,7 +28,8 @@ class Delivery:
 
     async def _send(self, purpose: str, text: str, **parts: Any) -> discord.Message:
         """For a few minutes, Discord drops a second message with the same nonce."""
-        nonce = f"{purpose}{self._post.subject}-{self._channel.id % 10**10}"
+        name = f"{purpose}{self._post.subject}-{self._channel.id}"
+        nonce = hashlib.sha256(name.encode()).hexdigest()[:_NONCE_LIMIT]
         async with asyncio.timeout(_SEND_SECONDS):
             message: discord.Message = await self._channel.send(text, nonce=nonce, **parts)
         return message

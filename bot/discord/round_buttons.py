@@ -23,12 +23,13 @@ class GuessButton(ActionButton, action="guess", numbers=1):
         round_, earlier = await app.run(
             rounds.earlier_guess, round_id, interaction.user.id, app.clock()
         )
-        field: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-            label=f"The two players' mean {SCALE_NAMES[round_.scale]} rating",
+        box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
             custom_id="rating",
             default=str(earlier.guess) if earlier else None,
             max_length=12,
         )
+        question = f"The two players' mean {SCALE_NAMES[round_.scale]} rating"
+        field: discord.ui.Label[discord.ui.Modal] = discord.ui.Label(text=question, component=box)
         await interaction.response.send_modal(
             components.form("Your guess", field, GUESS_FORM, round_id)
         )

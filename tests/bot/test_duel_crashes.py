@@ -5,13 +5,13 @@ import time
 from bot.rounds.duels import Side
 from bot.rounds.options import Options
 from bot.service import duels
-from tests.support.gateway import CHANNEL, GUILD
+from tests.support.gateway import CHANNEL, GUILD, nth_member
 from tests.support.pool import stock
 from tests.support.processes import GUESSELO, until
 from tests.support.samples import rated_game
 from tests.support.table import column
 
-ANN, BOB = 1, 2
+ANN, BOB = nth_member(1), nth_member(2)
 
 
 def kill_on_post(gateway, bot, hook):

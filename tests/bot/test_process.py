@@ -13,7 +13,7 @@ from PIL import Image
 
 from bot.service import boards
 from tests.support import table
-from tests.support.gateway import CHANNEL, GUILD, TOKEN
+from tests.support.gateway import BOT, CHANNEL, GUILD, MEMBER, TOKEN, nth_member
 from tests.support.pool import stock
 from tests.support.processes import GUESSELO, free_port, until
 from tests.support.samples import rated_game
@@ -41,7 +41,7 @@ async def test_a_link_becomes_a_card_through_redis_celery_and_stockfish(processe
     assert gateway.typing == 1
     assert any(child.name() == "stockfish" for child in worker.children)
     assert not any(child.name() == "stockfish" for child in bot.children)
-    assert "client_id=900" in bot.output and "permissions=274878024704" in bot.output
+    assert f"client_id={BOT}" in bot.output and "permissions=274878024704" in bot.output
     await bot.says('"outcome": "done"')
     async with aiohttp.ClientSession(f"http://127.0.0.1:{port}") as http:
         assert (await http.get("/healthz")).status == 200
@@ -136,7 +136,7 @@ async def test_a_cards_buttons_work_after_a_restart(processes, gateway, sites):
         "Annotated PGN",
     ]
     for button in buttons:
-        pressed = await gateway.click(button["custom_id"], member=2)
+        pressed = await gateway.click(button["custom_id"], member=nth_member(2))
         assert (await until(partial(gateway.originals.get, pressed)))["files"]
 
     await until(lambda: gateway.logins == 2)
@@ -224,8 +224,8 @@ async def test_sigkill_at_each_stage_of_a_round(processes, gateway, database, sc
     assert (
         len(gateway.posted("mean rating?")) == len(gateway.posted("the mean rating was 1637")) == 1
     )
-    rows = database.run_now(boards.leaderboard, GUILD, "all", 1, deadline).rows
-    assert [(row.rounds, row.points) for row in rows if row.member == 1] == [(1, 967)]
+    rows = database.run_now(boards.leaderboard, GUILD, "all", MEMBER, deadline).rows
+    assert [(row.rounds, row.points) for row in rows if row.member == MEMBER] == [(1, 967)]
 
 
 @pytest.mark.parametrize("title", ["game 2 of 2", "Daily game of"])

@@ -22,7 +22,7 @@ POSTS = (
     "game 1 of 3: what is",
     "Hello!",
 )
-ROLE = 77
+ROLE = GUILD + 77
 FORMER, CHAMPION = Crown(ord("z"), ROLE), Crown(ord("a"), ROLE)
 
 
@@ -41,7 +41,7 @@ async def test_sigkill_before_and_after_each_post(processes, gateway, database, 
     table.play(run, then, GUILD, a=10)
     run(lambda db: db.execute("DELETE FROM outbox"))
     run(guilds.welcome, GUILD, CHANNEL, then)
-    wish = Wish(GUILD, CHANNEL + 1, 9, Options(rounds=3), today.timestamp())
+    wish = Wish(GUILD, CHANNEL + 1, table.STARTER, Options(rounds=3), today.timestamp())
     run(starts.keep, wish, wish.asked)
     roles_changed = []
 

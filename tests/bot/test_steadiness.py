@@ -36,6 +36,8 @@ from workers.jobs import DrawJob, ScoreJob
 # Release 0.1.0 wrote it, and was killed at this moment with four rounds open.
 RELEASED_DATABASE = Path(__file__).parent / "storage" / "release-0.1.0.sqlite3.gz"
 RELEASE_STOPPED = 1798270364
+# The file's own ids are short ones.
+RELEASED_GUILD = 100
 
 
 class Bot:
@@ -177,7 +179,9 @@ async def test_an_item_that_keeps_failing_is_set_aside_and_holds_up_no_other(
     bot, gateway, database, scorer, caplog
 ):
     stock(database, scorer, count=2)
-    broken, _ = (table.start(database.run_now, guild, time.time() - 200) for guild in (7, GUILD))
+    broken, _ = (
+        table.start(database.run_now, guild, time.time() - 200) for guild in (nth_guild(7), GUILD)
+    )
     spoil = f"UPDATE series SET options = '{{' WHERE id = {broken.series.id}"
     database.run_now(lambda db: db.execute(spoil))
     async with bot.running(database):
@@ -221,6 +225,7 @@ async def test_a_daily_game_that_servers_share_is_drawn_once_on_the_workers(
 
 
 async def test_the_first_releases_database_plays_on(bot, gateway, released):
+    gateway.guilds = [RELEASED_GUILD]
     async with bot.running(released, RELEASE_STOPPED):
         # The release had not got to post this one.
         await until(lambda: gateway.posted("Round #5: what is"))
@@ -235,7 +240,7 @@ async def test_the_first_releases_database_plays_on(bot, gateway, released):
         bot.skip(1800)
         (reveal,) = await until(lambda: gateway.posted("game 1 of 2: the mean rating was 1637"))
         assert "The model said 732" in reveal["content"] and len(reveal["files"]) == 2
-        board = await bot.app.run(boards.leaderboard, GUILD, "all", 0, bot.now())
+        board = await bot.app.run(boards.leaderboard, RELEASED_GUILD, "all", 0, bot.now())
         totals = {row.name: (row.rounds, row.points) for row in board.rows}
         assert (totals["member1"], totals["member2"]) == ((2, 1000 + 681), (2, 500 + 1000))
         bot.skip(86400)
@@ -263,7 +268,8 @@ def test_an_upgraded_report_converts_as_a_new_one_does(released, scorer):
     assert old.on("chesscom").actual_mean == new.on("chesscom").actual_mean != 1440
 
 
-async def test_older_reports_are_renewed_except_in_open_rounds(bot, released):
+async def test_older_reports_are_renewed_except_in_open_rounds(bot, gateway, released):
+    gateway.guilds = [RELEASED_GUILD]
     async with bot.running(released, RELEASE_STOPPED):
         await bot.app.run(lambda db: db.execute("DELETE FROM pool WHERE id IN (4, 5, 6)"))
         await ReportRefresher(released, bot.app.jobs).refresh_all()

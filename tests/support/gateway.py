@@ -8,8 +8,13 @@ import time
 
 from aiohttp import web
 
+from tests.support.discord_limits import faults_in
+
 TOKEN = "loopback.bot-token.not-a-secret"
-BOT, GUILD, CHANNEL = 900, 100, 200
+# Of 19 digits, as Discord's newest ids are.
+GUILD = 315_315_000_000 << 22
+BOT, CHANNEL = GUILD - 900, GUILD + 100
+MEMBER = OWNER = 1_100_000_000_000_000_001
 _MESSAGE_CONTENT = 1 << 15
 _NOW = "2026-01-01T00:00:00+00:00"
 
@@ -21,10 +26,16 @@ def _json(content, status=200):
     )
 
 
+def _failed(request, fault):
+    if fault == "hang up":
+        request.transport.close()
+    return _json({"message": "Lost"}, fault if isinstance(fault, int) else 400)
+
+
 def _user(user_id):
     return {
         "id": str(user_id),
-        "username": f"member{user_id}",
+        "username": f"member{user_id % 10**6}",
         "discriminator": "0",
         "avatar": None,
         "bot": user_id == BOT,
@@ -33,6 +44,11 @@ def _user(user_id):
 
 def _member(user_id):
     return {"user": _user(user_id), "roles": [], "joined_at": _NOW, "flags": 0}
+
+
+def nth_member(index):
+    """Counting from 1, which is MEMBER."""
+    return MEMBER - 1 + index
 
 
 def nth_guild(index):
@@ -59,7 +75,7 @@ def _guild(guild):
     return {
         "id": str(guild),
         "name": "Club",
-        "owner_id": "1",
+        "owner_id": str(OWNER),
         "unavailable": False,
         "member_count": 2,
         "roles": [everyone],
@@ -72,17 +88,22 @@ class FakeDiscord:
     def __init__(self):
         self.allows_message_content = True
         self.refuses_files = self.tokens_expired = False
+        # Discord drops a repeated nonce for a few minutes. Off, it is as if those had passed.
+        self.remembers_nonces = False
+        # What was wrong with each request that broke one of Discord's limits.
+        self.malformed = []
         self.guilds, self.most_on_a_shard = [GUILD], 2500
         # Off, an upload's bytes are dropped, for runs that post gigabytes.
         self.keeps_files = True
         # Called with each request's method and path, before and after it takes effect.
-        # `before` may return a fault: a status to answer with, "hang up", or anything for a 400.
+        # Either may return a fault: a status to answer with, "hang up", or anything for a 400.
         self.before = self.after = lambda method, path: None
         self.messages, self.callbacks, self.originals = {}, {}, {}
         # Each member and role that the bot has paired.
         self.roles = set()
         self.typing = self.syncs = self.logins = 0
-        self._ids = itertools.count(10**17)
+        self._ids = itertools.count(1_450_000_000_000_000_000)
+        self._uploads = {}
         self._sequence = itertools.count(1)
         self._shards = {}
         self._shard_count = 1
@@ -90,12 +111,16 @@ class FakeDiscord:
     async def start(self):
         app = web.Application(client_max_size=25 * 2**20)
         app.add_routes(
-            [web.get("/gateway/", self._gateway), web.route("*", "/api/v10/{path:.*}", self._rest)]
+            [
+                web.get("/gateway/", self._gateway),
+                web.get("/attachments/{id}", self._download),
+                web.route("*", "/api/v10/{path:.*}", self._rest),
+            ]
         )
         self._runner = web.AppRunner(app, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        host = f"127.0.0.1:{self._runner.addresses[0][1]}"
+        host = self._host = f"127.0.0.1:{self._runner.addresses[0][1]}"
         self.env = {
             "DISCORD_TOKEN": TOKEN,
             "DISCORD_API_URL": f"http://{host}/api/v10",
@@ -105,6 +130,7 @@ class FakeDiscord:
 
     async def close(self):
         await self._runner.cleanup()
+        assert not self.malformed, "\n".join(self.malformed)
 
     def posted(self, text=""):
         return [each for each in self.messages.values() if text in each["content"]]
@@ -112,8 +138,11 @@ class FakeDiscord:
     def answers_to(self, message_id):
         return [each for each in self.messages.values() if each.get("reply_to") == message_id]
 
-    async def say(self, content, member=1, guild=GUILD):
+    async def say(self, content, member=MEMBER, guild=None, files=()):
+        """`files` are pairs of a name and its bytes."""
+        guild = guild or self.guilds[0]
         message = self._message({"content": content}, member) | {
+            "attachments": [self._upload(*each) for each in files],
             "guild_id": str(guild),
             "channel_id": str(channel_of(guild) if guild in self.guilds else CHANNEL),
             "member": _member(member),
@@ -121,21 +150,22 @@ class FakeDiscord:
         await self._dispatch(self._socket_of(guild), "MESSAGE_CREATE", message)
         return int(message["id"])
 
-    async def slash(self, name, member=1, **options):
+    async def slash(self, name, member=MEMBER, guild=None, channel=None, **options):
+        """`channel` changes the description of the server's channel."""
         listed = [{"name": key, "type": 3, "value": value} for key, value in options.items()]
-        return await self._interact(
-            2, {"id": "1", "name": name, "type": 1, "options": listed}, member
-        )
+        data = {"id": str(next(self._ids)), "name": name, "type": 1, "options": listed}
+        where = _channel(guild or self.guilds[0]) | (channel or {})
+        return await self._interact(2, data, member, guild, channel=where)
 
-    async def click(self, custom_id, member=1, guild=GUILD):
+    async def click(self, custom_id, member=MEMBER, guild=None):
         """On a message that holds that button, as discord.py looks for it there."""
         button = {"type": 2, "style": 1, "label": "Press", "custom_id": custom_id}
         message = self._message({"components": [{"type": 1, "components": [button]}]})
         data = {"custom_id": custom_id, "component_type": 2}
         return await self._interact(3, data, member, guild, message=message)
 
-    async def submit(self, custom_id, value, member=1, guild=GUILD):
-        row = {"type": 1, "components": [{"type": 4, "custom_id": "rating", "value": value}]}
+    async def submit(self, custom_id, value, member=MEMBER, guild=None):
+        row = {"type": 18, "component": {"type": 4, "custom_id": "rating", "value": value}}
         return await self._interact(5, {"custom_id": custom_id, "components": [row]}, member, guild)
 
     async def drop_gateway(self, code=4000):
@@ -148,8 +178,8 @@ class FakeDiscord:
     def _shards_needed(self):
         return math.ceil(len(self.guilds) / self.most_on_a_shard)
 
-    async def _interact(self, kind, data, member, guild=GUILD, **extra):
-        interaction = next(self._ids)
+    async def _interact(self, kind, data, member, guild, **extra):
+        interaction, guild = next(self._ids), guild or self.guilds[0]
         await self._dispatch(
             self._socket_of(guild),
             "INTERACTION_CREATE",
@@ -168,6 +198,16 @@ class FakeDiscord:
             },
         )
         return interaction
+
+    def _upload(self, name, content):
+        key = str(next(self._ids))
+        self._uploads[key], url = content, f"http://{self._host}/attachments/{key}"
+        return {"id": key, "filename": name, "size": len(content), "url": url, "proxy_url": url}
+
+    async def _download(self, request):
+        fault = self.before("GET", request.path.lstrip("/"))
+        content = self._uploads[request.match_info["id"]]
+        return _failed(request, fault) if fault else web.Response(body=content)
 
     def _message(self, payload, author=BOT):
         return {
@@ -230,21 +270,21 @@ class FakeDiscord:
 
     async def _rest(self, request):
         path, payload, files = request.match_info["path"], {}, {}
+        sizes = []
         if request.content_type == "multipart/form-data":
             form = await request.post()
             payload = json.loads(form["payload_json"])
-            files = {
-                each.filename: each.file.read() if self.keeps_files else b""
-                for name, each in form.items()
-                if name.startswith("files")
-            }
+            for each in (each for name, each in form.items() if name.startswith("files")):
+                content = each.file.read()
+                files[each.filename] = content if self.keeps_files else b""
+                sizes.append(len(content))
         elif request.can_read_body:
             payload = await request.json()
-        fault = self.before(request.method, path)
-        if fault == "hang up":
-            request.transport.close()
-        if fault:
-            return _json({"message": "Lost"}, fault if isinstance(fault, int) else 400)
+        if faults := faults_in(request.method, path, payload or None, sizes):
+            self.malformed += faults
+            return _json({"message": "Invalid Form Body", "code": 50035}, 400)
+        if fault := self.before(request.method, path):
+            return _failed(request, fault)
         is_webhook = path.startswith(("webhooks", "interactions"))
         if is_webhook and self.tokens_expired:
             return _json({"message": "Unknown Webhook", "code": 10015}, 404)
@@ -253,7 +293,8 @@ class FakeDiscord:
         if files and self.refuses_files:
             return _json({"message": "Request entity too large", "code": 40005}, 413)
         response = self._route(request.method, path.split("/"), payload, files)
-        self.after(request.method, path)
+        if fault := self.after(request.method, path):
+            return _failed(request, fault)
         await asyncio.sleep(0)
         return response
 
@@ -270,7 +311,7 @@ class FakeDiscord:
                         "description": "",
                         "icon": None,
                         "verify_key": "",
-                        "owner": _user(1),
+                        "owner": _user(OWNER),
                         **flags,
                     }
                 )
@@ -280,6 +321,9 @@ class FakeDiscord:
             case "PUT", ["applications", _, "commands"]:
                 self.syncs += 1
                 return _json([])
+            case "POST", ["users", "@me", "channels"]:
+                member = int(payload["recipient_id"])  # Their id serves as the channel's too.
+                return _json({"id": str(member), "type": 1, "recipients": [_user(member)]})
             case "POST", ["channels", _, "typing"]:
                 self.typing += 1
                 return web.Response(status=204)
@@ -287,11 +331,14 @@ class FakeDiscord:
                 own = [each for each in self.messages.values() if each["channel"] == int(channel)]
                 return _json([self._view(each) for each in reversed(own)])
             case "POST", ["channels", channel, "messages"]:
+                if earlier := self._with_nonce(payload):
+                    return _json(self._view(earlier))
                 reply_to = int(payload.get("message_reference", {}).get("message_id", 0))
                 message_id = next(self._ids)
                 self.messages[message_id] = {
                     "id": message_id,
                     "reply_to": reply_to,
+                    "nonce": payload.get("nonce"),
                     "channel": int(channel),
                     "posted_at": time.time(),
                 }
@@ -311,11 +358,18 @@ class FakeDiscord:
                 self.callbacks[int(interaction)] = payload | {"at": time.monotonic()}
                 return _json({"interaction": {"id": interaction, "type": 2}})
             case _, ["webhooks", _, token, *_]:
+                if int(token.split("-")[-1]) not in self.callbacks:  # Never acknowledged.
+                    return _json({"message": "Unknown Webhook", "code": 10015}, 404)
                 original = self.originals.setdefault(
                     int(token.split("-")[-1]), {"id": next(self._ids)}
                 )
                 return self._write(original, payload, files)
         return _json({"message": "Unknown Message", "code": 10008}, 404)
+
+    def _with_nonce(self, payload):
+        if not (self.remembers_nonces and payload.get("enforce_nonce")):
+            return None
+        return next((each for each in self.posted() if each["nonce"] == payload["nonce"]), None)
 
     def _write(self, message, payload, files):
         message.update(content=payload.get("content"), payload=payload, at=time.monotonic())
@@ -324,9 +378,11 @@ class FakeDiscord:
 
     def _view(self, message):
         attachments = [
-            {"id": "1", "filename": name, "size": 1, "url": "", "proxy_url": ""}
+            {"id": str(message["id"]), "filename": name, "size": 1, "url": "", "proxy_url": ""}
             for name in message["files"]
         ]
-        return self._message(
-            {"id": str(message["id"]), "content": message["content"], "attachments": attachments}
-        )
+        seen = {"id": str(message["id"]), "content": message["content"], "attachments": attachments}
+        if reply_to := message.get("reply_to"):
+            channel = str(message["channel"])
+            seen["message_reference"] = {"message_id": str(reply_to), "channel_id": channel}
+        return self._message(seen)

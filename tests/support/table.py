@@ -3,9 +3,9 @@
 from bot.rounds.modes import mode_for
 from bot.rounds.options import Options
 from bot.service import boards, dispatcher, guilds, rounds
-from tests.support.gateway import CHANNEL
+from tests.support.gateway import CHANNEL, GUILD, nth_member
 
-GUILD, STARTER, NOW = 5, 9, 1_800_000_000
+STARTER, NOW = nth_member(9), 1_800_000_000
 
 
 def start(run, guild=GUILD, now=NOW, starter=STARTER, **options):

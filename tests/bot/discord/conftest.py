@@ -8,11 +8,14 @@ from unittest.mock import AsyncMock
 import discord
 import pytest
 import simcord
+from simcord.backend.errors import BackendError
+from simcord.http import router
 
 from bot.app import App
 from bot.discord.announcing import deliver
 from bot.discord.client import GuesseloBot
 from models.rating.model import RatingModel
+from tests.support.discord_limits import faults_in
 from tests.support.processes import until
 
 _loaded_model = cache(RatingModel)
@@ -83,7 +86,24 @@ class Club:
 
 
 @pytest.fixture
-async def club(settings, database, scorer, monkeypatch):
+def discords_limits(monkeypatch):
+    """simcord refuses what Discord would. The bot may hide that, so the test fails for it."""
+    dispatch, malformed = router.dispatch, []
+
+    def checked(backend, method, path, *, json=None, files=None, **more):
+        sizes = [each.fp.getbuffer().nbytes for each in files or ()]
+        if faults := faults_in(method, path, json, sizes):
+            malformed.extend(faults)
+            raise BackendError(400, 50035, "Invalid Form Body")
+        return dispatch(backend, method, path, json=json, files=files, **more)
+
+    monkeypatch.setattr(router, "dispatch", checked)
+    yield
+    assert not malformed, "\n".join(malformed)
+
+
+@pytest.fixture
+async def club(settings, database, scorer, monkeypatch, discords_limits):
     # Loading the model and starting an engine and a reader would cost each test most of a second.
     # The model is loaded once, and the others start when a test first needs them.
     monkeypatch.setattr("workers.scoring.RatingModel", _loaded_model)
