@@ -18,6 +18,10 @@ _NAMES = {
 PERMISSIONS = discord.Permissions(**dict.fromkeys(_NAMES, True))
 # Asked for only when a setting needs it.
 _ALL_NAMES = _NAMES | {"create_public_threads": "Create Public Threads"}
+NO_CHANNEL_LEFT = (
+    "Every channel that I may answer in has been deleted. A manager can choose others with "
+    "`/settings channels`."
+)
 
 
 def missing_permissions(channel: Any, *wanted: str) -> list[str]:
@@ -48,9 +52,22 @@ def asking_for(missing: list[str], channel: int, *, in_thread: bool = False) -> 
 
 def lacking(channel: Any, *wanted: str) -> str | None:
     """A sentence on what the bot lacks in a channel, if it lacks anything."""
+    is_thread = isinstance(channel, discord.Thread)
+    if is_thread and channel.parent is None:  # It went with its channel.
+        return None
     if missing := missing_permissions(channel, *wanted):
-        return asking_for(missing, channel.id, in_thread=isinstance(channel, discord.Thread))
-    return None
+        return asking_for(missing, channel.id, in_thread=is_thread)
+    return _why_shut_out(channel) if is_thread else None
+
+
+def _why_shut_out(thread: discord.Thread) -> str | None:
+    """A thread has rules of its own, whatever its parent allows."""
+    if thread.permissions_for(thread.guild.me).manage_threads:
+        return None
+    # Discord lists a private thread only to those who are in it.
+    if thread.is_private() and not (thread.me or thread.guild.get_thread(thread.id)):
+        return f"{thread.mention} is a private thread that I am not in. Mention me there to add me."
+    return f"{thread.mention} is locked. A manager can unlock it." if thread.locked else None
 
 
 def check_can_post(channel: Any) -> None:
@@ -77,15 +94,18 @@ def why_cannot_give(guild: discord.Guild, role_id: int) -> str | None:
     return None
 
 
+def allowed_channels(settings: GuildSettings, guild: discord.Guild) -> list[int]:
+    """Those that still exist."""
+    return [each for each in settings.channels if guild.get_channel(each)]
+
+
 def check_channel(settings: GuildSettings, channel: Any) -> None:
     here = {channel.id, getattr(channel, "parent_id", channel.id)}
-    allowed = [each for each in settings.channels if channel.guild.get_channel(each)]
     series = settings.weekly_series
     in_use = {settings.daily_channel, settings.round_thread, series and series.channel}
-    if allowed and not here & {*allowed, *in_use}:
-        raise RefusedError(
-            f"In this server I answer in {', '.join(f'<#{each}>' for each in allowed)}."
-        )
+    if settings.channels and not here & {*settings.channels, *in_use}:
+        allowed = ", ".join(f"<#{each}>" for each in allowed_channels(settings, channel.guild))
+        raise RefusedError(f"In this server I answer in {allowed}." if allowed else NO_CHANNEL_LEFT)
 
 
 def is_manager(user: discord.User | discord.Member) -> bool:

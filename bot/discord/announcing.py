@@ -19,7 +19,7 @@ from bot.discord import (
 )
 from bot.discord.client import GuesseloBot
 from bot.discord.delivery import Delivery
-from bot.discord.replies import DISCONNECTED, is_outage
+from bot.discord.outages import FAILURES, is_outage
 from bot.discord.server_posts import ServerDelivery
 from bot.rounds.duels import Duel
 from bot.rounds.posts import Post, PostKind
@@ -41,10 +41,19 @@ async def deliver(bot: GuesseloBot, post: Post, is_retry: bool) -> None:
             await server_posts.DELIVERIES[post.kind](ServerDelivery(bot, post, is_retry))
         else:
             await _DELIVERIES[post.kind](_Delivery(bot, post, is_retry))
-    except (discord.HTTPException, *DISCONNECTED) as error:
+    except FAILURES as error:
         if is_outage(error) or getattr(error, "code", None) == _TOO_MANY_OLD_EDITS:
             raise ServiceError(f"Discord did not take it: {error!r}") from error
+        if isinstance(error, discord.Forbidden | discord.NotFound):
+            await _note_shut_out(bot, post, error)
         raise InputError(f"Discord refused it: {error}") from error
+
+
+async def _note_shut_out(bot: GuesseloBot, post: Post, error: discord.HTTPException) -> None:
+    if post.kind in (PostKind.OPENING, PostKind.REVEAL):
+        await bot.app.run(daily.note_interrupted, post.subject)
+    if post.kind is not PostKind.REFRESH:  # That fails for a deleted message too.
+        await bot.troubles.note_post_refused(post.guild, post.channel, error)
 
 
 class _Delivery(Delivery):

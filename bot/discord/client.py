@@ -17,6 +17,9 @@ from discord.ext import commands
 from bot.app import App
 from bot.discord import access, components, installs, typos
 from bot.discord.errors import RefusedError, sentence_for, tell_privately
+from bot.discord.outages import FAILURES
+from bot.discord.quick_replies import Context
+from bot.discord.troubles import Troubles
 from bot.rounds.guild import GuildSettings
 from bot.service import guilds
 from bot.storage.askers import act_for
@@ -37,6 +40,7 @@ _EXTENSIONS = (
     "hosting",
     "configuring",
     "welcoming",
+    "watching",
     "showing",
     "help",
 )
@@ -50,6 +54,8 @@ class _Tree(app_commands.CommandTree["GuesseloBot"]):
         command = interaction.command
         if command and interaction.type is discord.InteractionType.application_command:
             try:
+                if (getattr(command, "root_parent", None) or command).guild_only:
+                    self.client.check_member_of(interaction.guild)
                 self.client.check_place(
                     command.qualified_name, interaction.guild, interaction.channel
                 )
@@ -83,6 +89,7 @@ class GuesseloBot(commands.AutoShardedBot):
         self.before_invoke(typos.refuse_unread_words)
         self.forms: dict[str, components.Handler] = {}
         self.guild_settings: dict[int, GuildSettings] = {}
+        self.troubles = Troubles(self)
         self._shards_online: set[int] = set()
         self._starting_a_command = asyncio.Lock()
         # The handlers that a shutdown waits for.
@@ -123,7 +130,23 @@ class GuesseloBot(commands.AutoShardedBot):
             guilds.change_settings, guild, manager, self.app.clock(), **changes
         )
         self.guild_settings[guild] = settings
+        self.dispatch("settings_change", guild)
         return settings
+
+    @property
+    def invite_link(self) -> str:
+        return discord.utils.oauth_url(self.application_id or 0, permissions=access.PERMISSIONS)
+
+    def check_member_of(self, guild: discord.Guild | None) -> None:
+        """Discord's default link for adding an app gives a server the commands, but not the bot."""
+        if guild and not self.get_guild(guild.id):
+            raise RefusedError(
+                "This server has my commands, but I am not a member of it, so I cannot post here. "
+                f"A manager can [add me to the server](<{self.invite_link}>)."
+            )
+
+    async def get_context(self, origin: Any, /, *, cls: Any = Context) -> Any:
+        return await super().get_context(origin, cls=cls)
 
     def own_mentions(self, guild: discord.Guild | None) -> list[str]:
         """Typing the bot's name often picks the role of that name, which Discord made for it."""
@@ -183,7 +206,7 @@ class GuesseloBot(commands.AutoShardedBot):
         ctx = await self.get_context(message)
         if ctx.command is None:
             if suggestion := typos.command_meant(ctx):
-                with suppress(RefusedError, discord.HTTPException):
+                with suppress(RefusedError, *FAILURES):
                     self.check_place("guess", ctx.guild, ctx.channel)
                     await ctx.send(suggestion)
             else:
@@ -218,7 +241,7 @@ class GuesseloBot(commands.AutoShardedBot):
             sentence = access.lacking(ctx.channel, "attach_files") or sentence
         try:
             await ctx.send(sentence, ephemeral=True)
-        except discord.HTTPException:
+        except FAILURES:
             missing = " and ".join(access.missing_permissions(ctx.channel))
             log.warning(
                 "Could not answer in channel %s. Missing permissions: %s",

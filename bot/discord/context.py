@@ -5,11 +5,11 @@ from typing import Any
 import discord
 from discord.ext import commands
 
-from bot.discord import access
+from bot.discord import access, quick_replies
 from bot.discord.client import GuesseloBot
 from bot.discord.errors import RefusedError
 
-Context = commands.Context[GuesseloBot]
+Context = quick_replies.Context
 Interaction = discord.Interaction[GuesseloBot]
 
 
@@ -34,7 +34,7 @@ async def send_privately(ctx: Context, text: str, **options: Any) -> None:
         await ctx.send(text, ephemeral=True, suppress_embeds=True, **options)
         return
     try:
-        await ctx.author.send(text, suppress_embeds=True, **options)
+        await quick_replies.send_once(ctx.author, text, suppress_embeds=True, **options)
     except discord.Forbidden:
         raise RefusedError(
             "I cannot message you directly. Use the slash command instead."

@@ -32,6 +32,7 @@ class Delivery:
         nonce = hashlib.sha256(name.encode()).hexdigest()[:_NONCE_LIMIT]
         async with asyncio.timeout(_SEND_SECONDS):
             message: discord.Message = await self._channel.send(text, nonce=nonce, **parts)
+        await self._bot.troubles.note_taken(self._post.guild, self._channel.id)
         return message
 
     async def _sent_before(self, beginning: str, after: int = 0) -> discord.Message | None:

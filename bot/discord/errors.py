@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.discord.outages import FAILURES, is_outage
 from bot.discord.text import clip, escape
 from games.errors import InputError, ServiceError
 
@@ -16,10 +17,19 @@ _WRAPPERS = (
     commands.HybridCommandError,
     app_commands.CommandInvokeError,
 )
+_TWO_FACTOR_REQUIRED = 60003
+TWO_FACTOR = (
+    "This server requires two-factor authentication for moderation, so whoever runs this bot "
+    "must turn it on for their own Discord account."
+)
 
 
 class RefusedError(commands.CheckFailure, app_commands.CheckFailure):
     """A check's own sentence, already safe to send."""
+
+
+def needs_two_factor(error: discord.HTTPException) -> bool:
+    return error.code == _TWO_FACTOR_REQUIRED
 
 
 def sentence_for(error: BaseException) -> str:
@@ -35,6 +45,10 @@ def sentence_for(error: BaseException) -> str:
         return f"I cannot use “{escape(clip(str(error.value), 40))}” there. Pick from the list."
     if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
         return "That command has changed. Restart Discord to get the new list, and try again."
+    if isinstance(error, discord.Forbidden) and needs_two_factor(error):
+        return TWO_FACTOR
+    if isinstance(error, discord.HTTPException) and is_outage(error):
+        return "Discord is having trouble just now. Try again in a minute."
     if isinstance(error, discord.Forbidden):
         return (
             "Discord did not let me do that. A manager can check my role's permissions under "
@@ -46,7 +60,7 @@ def sentence_for(error: BaseException) -> str:
 
 async def tell_privately(interaction: discord.Interaction, text: str) -> None:
     """After a deferral it is as private as the deferral was, which Discord does not let change."""
-    with suppress(discord.HTTPException):
+    with suppress(*FAILURES):
         if not interaction.response.is_done():
             await interaction.response.send_message(text, ephemeral=True)
         elif await _is_thinking(interaction):

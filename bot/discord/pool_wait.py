@@ -7,7 +7,7 @@ from typing import TypeVar
 import discord
 
 from bot.app import App
-from bot.discord.replies import DISCONNECTED
+from bot.discord.outages import FAILURES
 
 _R = TypeVar("_R")
 Say = Callable[[str], Awaitable[object]]
@@ -16,7 +16,7 @@ GETTING_READY = "I am getting games ready, which takes under a minute as a rule.
 
 async def with_a_game(app: App, start: Callable[[], Awaitable[_R]], say: Say) -> _R:
     async def tell() -> None:
-        with suppress(discord.HTTPException, *DISCONNECTED):  # The game matters more.
+        with suppress(*FAILURES):  # The game matters more.
             await say(GETTING_READY)
 
     return await app.stocker.with_a_game(start, tell)

@@ -16,7 +16,6 @@ from discord.gateway import DiscordWebSocket
 from prometheus_client import Gauge, Histogram
 
 from bot.app import App
-from bot.discord.access import PERMISSIONS
 from bot.discord.announcing import deliver
 from bot.discord.client import GuesseloBot
 from bot.health import serve_health
@@ -143,8 +142,7 @@ class _Process:
             await self._bot.login(self._token)
 
     def _print_invite(self) -> None:
-        invite = discord.utils.oauth_url(self._bot.application_id or 0, permissions=PERMISSIONS)
-        print(f"Invite the bot to a server: {invite}", flush=True)
+        print(f"Invite the bot to a server: {self._bot.invite_link}", flush=True)
 
     async def _pause_if_crash_looping(self) -> None:
         """Discord resets the token of a bot that logs in 1,000 times in a day."""

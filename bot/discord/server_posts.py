@@ -1,17 +1,19 @@
 """Delivers the posts that are about a server, not a round. Any may be tried again after a crash."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
 
 import discord
 
 from bot.discord import access, board_buttons, board_messages, components, welcome
 from bot.discord.delivery import Delivery
-from bot.discord.replies import is_outage
+from bot.discord.outages import is_outage
 from bot.discord.text import escape
 from bot.rounds.posts import Lane, PostKind
 from bot.rounds.season_terms import Season
-from bot.service import seasons, weekly
+from bot.service import seasons, troubles, weekly
+from games.errors import ServiceError
 
 log = logging.getLogger(__name__)
 _NO_GAME = (
@@ -76,20 +78,57 @@ class ServerDelivery(Delivery):
             except discord.Forbidden as error:
                 log.warning("In server %d a champion's role was not taken back: %s", guild, error)
                 await self._app.run(seasons.note_still_crowned, guild, crown)
+                await self._bot.troubles.note_role_refused(guild, crown.role, error)
                 continue
             except discord.NotFound:  # The member or the role is gone.
                 pass
             await self._app.run(seasons.note_uncrowned, guild, crown)
         if due:
             await self._turn()
-            await http.add_role(guild, *due, reason="The season's champion")
+            try:
+                await http.add_role(guild, *due, reason="The season's champion")
+            except discord.Forbidden as error:
+                await self._bot.troubles.note_role_refused(guild, due.role, error)
+            else:
+                await self._bot.troubles.note_taken(guild, due.role)
+
+    async def trouble(self) -> None:
+        """Goes to the first place that takes it."""
+        trouble = await self._app.run(troubles.by_id, self._post.subject)
+        guild = self._bot.get_guild(self._post.guild)
+        if trouble is None or guild is None:
+            return
+        if guild.unavailable:
+            raise ServiceError("Discord says that the server is unavailable.")
+        heading = f"⚠️ **{escape(guild.name)}**, <t:{trouble.since:.0f}:f>"
+        async for channel, called in self._places_for_hosts(guild):
+            self._channel = self._bot.get_partial_messageable(channel)
+            text = f"{heading}\n{trouble.sentence}" + "".join(f" <@{each}>" for each in called)
+            mentions = discord.AllowedMentions(users=list(map(discord.Object, called)))
+            with suppress(discord.Forbidden, discord.NotFound):
+                if not await self._sent_before(text):
+                    await self._turn()
+                    await self._send("t", text, allowed_mentions=mentions)
+                return
+        log.warning("No host of server %d can be told: %s", guild.id, trouble.sentence)
+
+    async def _places_for_hosts(self, guild: discord.Guild) -> AsyncIterator[tuple[int, list[int]]]:
+        """Channels, the most private first, each with the members to call to it."""
+        if (staff := guild.public_updates_channel) and not access.lacking(staff):
+            yield staff.id, []
+        owner = guild.owner_id or 0
+        with suppress(discord.Forbidden, discord.NotFound):
+            await self._turn()
+            yield (await self._bot.create_dm(discord.Object(owner))).id, []
+        if public := welcome.channel_for(guild):
+            yield public.id, [owner]
 
     def _about_the_role(self) -> list[str]:
         guild = self._bot.get_guild(self._post.guild)
         role = self._bot.settings_for(guild).champion_role
         if guild is None or role is None:
             return []
-        return [access.why_cannot_give(guild, role) or f"The <@&{role}> role is theirs."]
+        return [access.why_cannot_give(guild, role) or f"The <@&{role}> role goes to them."]
 
 
 def _about(following: Season) -> str:
@@ -102,5 +141,6 @@ DELIVERIES: dict[PostKind, Callable[[ServerDelivery], Awaitable[None]]] = {
     PostKind.NO_GAME: ServerDelivery.no_game,
     PostKind.SEASON_END: ServerDelivery.season_end,
     PostKind.RECAP: ServerDelivery.recap,
+    PostKind.TROUBLE: ServerDelivery.trouble,
     PostKind.CROWN: ServerDelivery.crown,
 }

@@ -5,6 +5,7 @@ from collections.abc import Collection
 import discord
 
 from bot.discord import access
+from bot.discord.client import GuesseloBot
 from bot.discord.text import clip, escape
 from bot.rounds.daily import next_moment
 from bot.rounds.guild import GuildSettings
@@ -15,19 +16,17 @@ from games.game import SITE_NAMES
 from models.rating.scales import SCALE_NAMES
 
 
-def described(
-    guild: discord.Guild, settings: GuildSettings, now: float, names: Collection[str] = ()
-) -> str:
+def described(bot: GuesseloBot, guild: discord.Guild, names: Collection[str] = ()) -> str:
     """With no `names`, all of them."""
-    values = _values(settings, now)
+    values = _values(bot.settings_for(guild), bot.app.clock())
     lines = [f"**{name}:** {values[name]}" for name in names or values]
-    return clip("\n".join([*lines, *(f"⚠️ {each}" for each in _troubles(guild, settings))]))
+    return clip("\n".join([*lines, *(f"⚠️ {each}" for each in bot.troubles.sentences(guild))]))
 
 
-def saved(guild: discord.Guild, before: GuildSettings, after: GuildSettings, now: float) -> str:
-    old = _values(before, now)
-    changed = [name for name, value in _values(after, now).items() if value != old[name]]
-    return clip(f"Saved.\n{described(guild, after, now, changed)}")
+def saved(bot: GuesseloBot, guild: discord.Guild, before: GuildSettings) -> str:
+    old, new = (_values(each, bot.app.clock()) for each in (before, bot.settings_for(guild)))
+    changed = [name for name, value in new.items() if value != old[name]]
+    return clip(f"Saved.\n{described(bot, guild, changed)}")
 
 
 def _values(settings: GuildSettings, now: float) -> dict[str, str]:
@@ -51,23 +50,6 @@ def _values(settings: GuildSettings, now: float) -> dict[str, str]:
         "Weekly post": recap,
         "Champion role": _role(settings.champion_role) or "none",
     }
-
-
-def _troubles(guild: discord.Guild, settings: GuildSettings) -> list[str]:
-    """What would keep a scheduled post or the champion's role from arriving."""
-    series = settings.weekly_series
-    used = (
-        settings.daily_channel if settings.daily_time else None,
-        settings.recap_channel,
-        series.channel if series else None,
-    )
-    found = [
-        access.lacking(guild.get_channel_or_thread(channel), "attach_files")
-        for channel in dict.fromkeys(filter(None, used))
-    ]
-    if settings.champion_role:
-        found.append(access.why_cannot_give(guild, settings.champion_role))
-    return list(filter(None, found))
 
 
 def _daily(settings: GuildSettings, now: float) -> str:

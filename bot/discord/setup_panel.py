@@ -76,10 +76,18 @@ async def open_panel(interaction: Interaction) -> None:
     await interaction.response.send_message(**_panel(interaction), ephemeral=True)
 
 
-async def _save(interaction: Interaction, **changes: Any) -> None:
+async def change(interaction: Interaction, **changes: Any) -> None:
     access.check_manager(interaction.user)
+    here = interaction.channel
+    # The panel warns of any other channel, but cannot see into a thread that the bot is not in.
+    if isinstance(here, discord.Thread) and here.id in changes.values():
+        access.check_can_post(here)
     bot, guild = interaction.client, interaction.guild_id or 0
     await bot.change_settings(guild, interaction.user.id, **changes)
+
+
+async def _save(interaction: Interaction, **changes: Any) -> None:
+    await change(interaction, **changes)
     await interaction.response.edit_message(**_panel(interaction))
 
 
@@ -117,7 +125,7 @@ def _panel(interaction: Interaction) -> dict[str, Any]:
     view.add_item(RecapButton(label, int(not is_on), row=len(selects)))
     view.stop()
     shown = ("Daily game", "Time zone", "Host role", "Weekly post")
-    text = settings_messages.described(guild, settings, now, shown)
+    text = settings_messages.described(interaction.client, guild, shown)
     return {"content": f"**Set-up**\n{text}\n{_ADVICE}", "view": view}
 
 

@@ -24,6 +24,7 @@ async def start_round(
 ) -> str | None:
     """Returns what the member needs telling, unless the round's own post will do."""
     app, settings = bot.app, bot.settings_for(channel.guild)
+    bot.check_member_of(channel.guild)
     access.check_may_start(settings, member)
     place = await _thread_for_rounds(bot, channel.guild) or channel
     access.check_can_post(place)

@@ -39,3 +39,18 @@ class GuildSettings:
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def posting_channels(self) -> dict[int, list[str]]:
+        """Where the bot posts unasked, with the names of the settings that send it there."""
+        series = self.weekly_series
+        places = {
+            "daily game": self.daily_channel if self.daily_time else None,
+            "weekly series": self.round_thread or series.channel if series else None,
+            "weekly post": self.recap_channel,
+        }
+        return {
+            channel: [name for name, each in places.items() if each == channel]
+            for channel in places.values()
+            if channel
+        }

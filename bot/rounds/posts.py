@@ -24,6 +24,7 @@ class PostKind(StrEnum):
     NO_GAME = "no-game"
     SEASON_END = "season-end"
     RECAP = "recap"
+    TROUBLE = "trouble"
     # No message: the champion's role is moved.
     CROWN = "crown"
 

@@ -78,6 +78,8 @@ class Round:
     day: str | None = None
     # The boards that its points went to.
     periods: tuple[str, ...] = ()
+    # Its channel broke while it was open, so missing it breaks no streak.
+    interrupted: bool = False
 
     @property
     def mode(self) -> Mode:

@@ -60,6 +60,29 @@ def start_due(db: Connection, guild: int, now: float) -> None:
         stored_rounds.save(db, replace(round_, day=day.isoformat()))
 
 
+def note_channel_broken(db: Connection, guild: int, channel: int) -> None:
+    round_ = open_game(db, guild)
+    if round_ and round_.series.channel == channel:
+        note_interrupted(db, round_.id)
+
+
+def note_interrupted(db: Connection, round_id: int) -> None:
+    if (round_ := stored_rounds.by_id(db, round_id)) and round_.day:
+        stored_rounds.save(db, replace(round_, interrupted=True))
+
+
+def resume(db: Connection, guild: int, now: float) -> None:
+    """Gives the server today's game after all, if a broken channel kept it from them."""
+    settings, today = guilds.settings_of(db, guild), stored_rounds.latest_daily(db, guild)
+    if today is None or today.is_past_deadline(now) or settings.daily_time is None:
+        return
+    if today.state is State.CANCELLED and today.interrupted and today.seen is None:
+        stored_rounds.save(db, replace(today, day=None))
+        guilds.set_next_daily(db, guild, now)
+    elif today.state is State.OPEN and today.interrupted:
+        rounds.move(db, today, settings.daily_channel, now)
+
+
 def open_game(db: Connection, guild: int) -> Round | None:
     return stored_rounds.latest_daily(db, guild, State.OPEN)
 

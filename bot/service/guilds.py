@@ -6,7 +6,7 @@ from typing import Any
 from bot.rounds.daily import next_moment
 from bot.rounds.guild import GuildSettings
 from bot.rounds.posts import Lane, Post, PostKind
-from bot.service import rounds, seasons, weekly
+from bot.service import daily, rounds, seasons, weekly
 from bot.storage import departures, exposure, guilds, outbox, privacy
 from bot.storage.database import Connection
 from bot.storage.guilds import all_settings
@@ -36,6 +36,8 @@ def change_settings(
     changed = {name for name in changes if getattr(before, name) != getattr(settings, name)}
     if changed & {"time_zone", "daily_time"}:
         guilds.set_next_daily(db, guild, next_moment(settings, now))
+    if "daily_channel" in changes:
+        daily.resume(db, guild, now)
     if changed & {"time_zone", "weekly_series"}:
         weekly.schedule_series(db, guild, settings, now)
     if changed & {"time_zone", "recap_channel"}:

@@ -140,6 +140,15 @@ def note_unpostable(db: Connection, round_id: int, now: float) -> None:
         end_series(db, round_.series.id, now)
 
 
+def move(db: Connection, round_: Round, channel: int | None, now: float) -> None:
+    """Posts an open round again in another channel. Its guesses stand."""
+    if channel != round_.series.channel:
+        round_ = replace(round_, series=replace(round_.series, channel=channel), message=None)
+        rounds.save_series(db, round_.series)
+        rounds.save(db, round_)
+        _owe(db, round_, [PostKind.OPENING], now)
+
+
 def earlier_guess(
     db: Connection, round_id: int, member: int, now: float
 ) -> tuple[Round, Guess | None]:

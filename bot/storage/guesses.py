@@ -54,11 +54,15 @@ def ranked_history(db: Connection, guild: int, member: int) -> list[tuple[int, i
 
 
 def days_played(db: Connection, guild: int, member: int) -> Iterator[tuple[State, bool]]:
-    """Each open or revealed daily game, newest first, with whether the member guessed."""
+    """Each open or revealed daily game, newest first, with whether the member guessed.
+
+    One that was interrupted is left out unless they did.
+    """
     rows = db.execute(
         """SELECT state, EXISTS (SELECT 1 FROM guesses
-            WHERE round = rounds.id AND crowd = 'discord' AND member = ?)
+            WHERE round = rounds.id AND crowd = 'discord' AND member = ?) AS played
         FROM rounds WHERE guild = ? AND day IS NOT NULL AND state IN ('open', 'revealed')
+            AND (played OR NOT interrupted)
         ORDER BY day DESC""",
         (member, guild),
     )

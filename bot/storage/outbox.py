@@ -24,7 +24,7 @@ def owe(db: Connection, post: Post, due: float) -> None:
     """A post that is owed twice before it is sent goes once, at the earlier time."""
     db.execute(
         """INSERT INTO outbox (kind, subject, guild, channel, lane, due) VALUES (?, ?, ?, ?, ?, ?)
-        ON CONFLICT DO UPDATE SET revision = revision + 1,
+        ON CONFLICT DO UPDATE SET revision = revision + 1, channel = excluded.channel,
             due = iif(attempts AND due IS NOT NULL, due,
                 min(coalesce(due, excluded.due), excluded.due))""",
         (post.kind, post.subject, post.guild, post.channel, post.lane, due),

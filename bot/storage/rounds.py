@@ -32,8 +32,8 @@ def add_series(db: Connection, series: Series) -> Series:
 
 
 def save_series(db: Connection, series: Series) -> None:
-    query = "UPDATE series SET live = ?, next_at = ? WHERE id = ?"
-    db.execute(query, (series.live, series.next_at, series.id))
+    query = "UPDATE series SET live = ?, next_at = ?, channel = ? WHERE id = ?"
+    db.execute(query, (series.live, series.next_at, series.channel, series.id))
 
 
 def series_by_id(db: Connection, series: int) -> Series | None:
@@ -65,11 +65,11 @@ def add(db: Connection, round_: Round) -> Round:
 
 def save(db: Connection, round_: Round) -> None:
     db.execute(
-        """UPDATE rounds SET state = ?, seen = ?, deadline = ?, message = ?, day = ?, periods = ?
-        WHERE id = ?""",
+        """UPDATE rounds SET state = ?, seen = ?, deadline = ?, message = ?, day = ?, periods = ?,
+        interrupted = ? WHERE id = ?""",
         (
             *(round_.state, round_.seen, round_.deadline, round_.message, round_.day),
-            *(" ".join(round_.periods), round_.id),
+            *(" ".join(round_.periods), round_.interrupted, round_.id),
         ),
     )
 

@@ -1,33 +1,25 @@
 """The bot's loops and its client, against a loopback Discord that fails on cue."""
 
-import asyncio
 import gzip
 import json
 import sqlite3
 import time
-from contextlib import asynccontextmanager, closing
+from contextlib import closing
 from datetime import time as time_of_day
 from pathlib import Path
 
-import discord
 import pytest
-from discord.gateway import DiscordWebSocket
 
-from bot.app import App
-from bot.back_off import BackOff
 from bot.cli import doctor
 from bot.cli.running import services
-from bot.discord.announcing import deliver
-from bot.discord.client import GuesseloBot
-from bot.discord.running import point_at_configured_discord
-from bot.service import boards, dispatcher, outbox, rounds
+from bot.service import boards, rounds
 from bot.service.report_refresher import ReportRefresher
 from bot.settings import load_settings
 from bot.storage import reports
 from bot.storage.copies import upgrade_copies
 from bot.storage.database import Database
 from tests.support import table
-from tests.support.gateway import GUILD, TOKEN, channel_of, nth_guild
+from tests.support.gateway import GUILD, channel_of, nth_guild
 from tests.support.pool import stock
 from tests.support.processes import until
 from tests.support.samples import rated_game
@@ -38,67 +30,6 @@ RELEASED_DATABASE = Path(__file__).parent / "storage" / "release-0.1.0.sqlite3.g
 RELEASE_STOPPED = 1798270364
 # The file's own ids are short ones.
 RELEASED_GUILD = 100
-
-
-class Bot:
-    """Runs the client, the dispatcher and the outbox, on a clock that the test can move."""
-
-    def __init__(self, settings):
-        self._settings, self._ahead = settings, 0
-
-    def now(self):
-        return time.time() + self._ahead
-
-    def skip(self, seconds):
-        self._ahead += seconds
-        self.app.transactions.announce_change()
-
-    @asynccontextmanager
-    async def running(self, database, now=None):
-        self._ahead = now - time.time() if now else 0
-        app = self.app = App(
-            self._settings, database, lambda *post: deliver(client, *post), self.now
-        )
-        client = GuesseloBot(app, read_messages=True)
-        client._connection.guild_ready_timeout = 0.2
-        await client.login(TOKEN)
-        tasks = [asyncio.create_task(client.connect())]
-        try:
-            await until(client.is_ready)
-            tasks += [asyncio.create_task(each.run()) for each in (app.dispatcher, app.outbox)]
-            yield
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
-            await client.close()
-            app.readers.close()
-            await app.jobs.close()
-
-    async def column(self, query):
-        return await self.app.run(lambda db: [row[0] for row in db.execute(query)])
-
-    async def comes_to(self, query, expected):
-        async with asyncio.timeout(120):
-            while await self.column(query) != expected:  # noqa: ASYNC110
-                await asyncio.sleep(0.05)
-
-    async def owes_nothing(self):
-        await self.comes_to("SELECT count(*) FROM outbox", [0])
-
-
-@pytest.fixture
-def bot(settings, gateway, monkeypatch):
-    # These are global, so they are put back afterwards.
-    monkeypatch.setattr(discord.http.Route, "BASE", discord.http.Route.BASE)
-    monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", DiscordWebSocket.DEFAULT_GATEWAY)
-    monkeypatch.setattr(outbox, "_RETRY_SECONDS", 0.05)
-    monkeypatch.setattr(outbox, "_BACK_OFF", BackOff(0.05, 1))
-    monkeypatch.setattr(dispatcher, "_RETRY_SECONDS", 0.01)
-    monkeypatch.setattr(dispatcher, "_BACK_OFF", BackOff(0.02, 1))
-    urls = {name.lower(): value for name, value in gateway.env.items() if name.endswith("URL")}
-    point_at_configured_discord(settings.model_copy(update=urls))
-    return Bot(settings)
 
 
 @pytest.fixture

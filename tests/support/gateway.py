@@ -14,7 +14,7 @@ TOKEN = "loopback.bot-token.not-a-secret"
 # Of 19 digits, as Discord's newest ids are.
 GUILD = 315_315_000_000 << 22
 BOT, CHANNEL = GUILD - 900, GUILD + 100
-MEMBER = OWNER = 1_100_000_000_000_000_001
+OWNER, MEMBER = 1_100_000_000_000_000_000, 1_100_000_000_000_000_001
 _MESSAGE_CONTENT = 1 << 15
 _NOW = "2026-01-01T00:00:00+00:00"
 
@@ -193,7 +193,7 @@ class FakeDiscord:
                 "guild_id": str(guild),
                 "channel": _channel(guild),
                 **extra,
-                "member": _member(member) | {"permissions": "0"},
+                "member": _member(member) | {"permissions": "8" if member == OWNER else "0"},
                 "attachment_size_limit": 10 * 2**20,
             },
         )

@@ -35,8 +35,7 @@ class Configuring(commands.Cog):
     @commands.guild_only()
     async def settings(self, ctx: Context) -> None:
         assert ctx.guild
-        settings, now = self.bot.settings_for(ctx.guild), self.app.clock()
-        await ctx.send(settings_messages.described(ctx.guild, settings, now), ephemeral=True)
+        await ctx.send(settings_messages.described(self.bot, ctx.guild), ephemeral=True)
 
     @settings.command(description="The channels where I answer.")
     @app_commands.describe(channels="One or more #channels, or “all”.")
@@ -130,6 +129,8 @@ class Configuring(commands.Cog):
     @settings.command(name="weekly-post", description="Sum up the week here every Monday.")
     @app_commands.describe(state="Whether to post the best guess, the surprise and the score.")
     async def weekly_post(self, ctx: Context, state: Literal["on", "off"]) -> None:
+        if state == "on":
+            access.check_can_post(ctx.channel)
         await self._change(ctx, recap_channel=ctx.channel.id if state == "on" else None)
 
     @settings.command(
@@ -142,21 +143,12 @@ class Configuring(commands.Cog):
             _check_can_hand_out(ctx, role)
         await self._change(ctx, champion_role=role.id if role else None)
 
-    @commands.Cog.listener()
-    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        if (
-            self.bot.settings_for(self.bot.get_guild(event.guild_id)).round_thread
-            == event.thread_id
-        ):
-            await self.bot.change_settings(event.guild_id, None, round_thread=None)
-
     async def _change(self, ctx: Context, **changes: Any) -> None:
         access.check_manager(ctx.author)
         assert ctx.guild
         before = self.bot.settings_for(ctx.guild)
-        after = await self.bot.change_settings(guild_id(ctx), ctx.author.id, **changes)
-        text = settings_messages.saved(ctx.guild, before, after, self.app.clock())
-        await ctx.send(text, ephemeral=True)
+        await self.bot.change_settings(guild_id(ctx), ctx.author.id, **changes)
+        await ctx.send(settings_messages.saved(self.bot, ctx.guild, before), ephemeral=True)
 
 
 async def _thread_in(ctx: Context) -> int:

@@ -39,7 +39,7 @@ class Playing(commands.Cog):
     async def round(self, ctx: Context, *, options: str = "") -> None:
         chosen = parse_options(options)
         access.check_can_post(ctx.channel)
-        await ctx.typing()
+        await ctx.show_typing()
         if note := await starting.start_round(ctx.bot, ctx.author, ctx.channel, chosen, ctx.send):
             await ctx.send(note)
 

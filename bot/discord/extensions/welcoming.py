@@ -74,7 +74,7 @@ class Welcoming(commands.Cog):
             changes["time_zone"] = parse_zone(zone)
         if host_role:
             changes["host_role"] = host_role.id
-        await self.bot.change_settings(interaction.guild_id or 0, interaction.user.id, **changes)
+        await setup_panel.change(interaction, **changes)
         await setup_panel.open_panel(interaction)
 
 

@@ -10,7 +10,7 @@ from bot.service import boards, daily, guilds, pool, rounds
 from games.errors import InputError
 from tests.support.pool import stock
 from tests.support.samples import rated_game
-from tests.support.table import GUILD, NOW, advance, board, configure, finish, start
+from tests.support.table import GUILD, NOW, STARTER, advance, board, configure, finish, start
 
 GAME = rated_game(7, rating=1637)
 ELSEWHERE = GUILD + 1
@@ -105,7 +105,7 @@ def test_servers_share_a_daily_game_and_revealing_it_at_home_earns_nothing(run, 
     assert [is_ranked(run, here, member, now) for member in (3, 4)] == [False, True]
 
 
-@pytest.mark.parametrize(("seconds", "names"), [(59, set()), (60, {"m9", "The model"})])
+@pytest.mark.parametrize(("seconds", "names"), [(59, set()), (60, {f"m{STARTER}", "The model"})])
 def test_a_round_revealed_early_counts_only_after_a_fair_time(run, submit, seconds, names):
     submit(1, GAME)
     round_ = start(run)

@@ -114,7 +114,7 @@ def test_the_ladder_shows_only_servers_that_joined_and_rounds_with_a_crowd(
 
     def crowd_plays(guild, miss, size=3):
         round_ = start(run, guild)
-        for member in range(guild * 100, guild * 100 + size):
+        for member in range(guild % 997 * 100, guild % 997 * 100 + size):
             run(rounds.guess, round_.id, member, "a", round_.answer + miss, NOW)
         return finish(run, round_)
 
