@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 
 import discord
 from prometheus_client import Counter, Histogram
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
-from bot.discord.errors import sentence_for
+from bot.discord.attachments import begins_with_command, with_files_read
+from bot.discord.errors import RefusedError, sentence_for
 from bot.discord.game_answers import answer_guess, narrowed
+from bot.discord.outages import FAILURES
 from bot.discord.player_answers import answer_predict, answer_profile, answer_progress
-from bot.discord.replies import DISCONNECTED, Address, Answer, Reply
+from bot.discord.replies import Address, Answer, Reply
 from bot.discord.requests import (
     REQUESTS,
     GuessRequest,
@@ -23,7 +25,6 @@ from bot.discord.requests import (
     ProgressRequest,
     Request,
 )
-from bot.service.readers import Reader
 from bot.service.unanswered import Resumed
 from bot.storage.askers import act_for
 from games.errors import InputError, ServiceError
@@ -32,9 +33,10 @@ if TYPE_CHECKING:
     from bot.discord.client import GuesseloBot
 
 log = logging.getLogger(__name__)
-ReadRequest = Callable[[Reader], Awaitable[Request]]
+ReadRequest = Callable[[], Awaitable[Request]]
 _ADDRESS = TypeAdapter(Address)
 _PROGRESS_SECONDS = 4
+_OUTCOMES = {InputError: "refused", RefusedError: "refused", ServiceError: "unavailable"}
 _ANSWERS = Counter("guesselo_answers", "Commands answered, by outcome.", ["outcome"])
 _SECONDS = Histogram("guesselo_answer_seconds", "Time from a command to its answer.")
 
@@ -43,19 +45,70 @@ class Answering:
     def __init__(self, bot: "GuesseloBot") -> None:
         self._bot, self._app = bot, bot.app
 
-    async def answer(self, address: Address, read_request: ReadRequest) -> None:
+    async def answer_message(self, message: discord.Message, read: ReadRequest) -> None:
+        async def acknowledge_and_read() -> Request:
+            # Only a request that was let in shows typing, and it does not wait for that.
+            typing.append(asyncio.create_task(_show_typing(message.channel)))
+            return await read()
+
+        typing: list[asyncio.Task[None]] = []
+        await self._answer(Reply(self._bot, Address.of(message)), acknowledge_and_read)
+        await asyncio.gather(*typing)
+
+    async def answer_interaction(
+        self, interaction: discord.Interaction, read: ReadRequest, *, ephemeral: bool = False
+    ) -> None:
+        reply = Reply(self._bot, Address.of(interaction))
+        reply.acknowledge(interaction, ephemeral=ephemeral)
+        await self._answer(reply, read)
+
+    async def answer_if_meant(self, reply: Reply, paste: GuessRequest) -> None:
+        """Until the file is seen to hold a command, even a refusal is silent."""
+
+        async def read() -> Request:
+            if channel := self._bot.get_channel(address.channel):
+                self._bot.check_place("guess", self._bot.get_guild(address.guild or 0), channel)
+            return paste
+
+        app, address, is_meant = self._app, reply.address, False
+        with suppress(InputError, ServiceError), app.admission.admit(address.member, address.guild):
+            await self._store(address, paste)
+            async with app.readers.reading_for(address.member) as reader:
+                is_meant = await begins_with_command(self._bot, reader, paste)
+        if is_meant:
+            await self._answer(reply, read)
+        else:
+            await app.unanswered.note_answered(address.id)
+
+    async def resume(self, unanswered: list[Resumed]) -> None:
+        await asyncio.gather(*map(self._resume, unanswered), return_exceptions=True)
+
+    async def _resume(self, resumed: Resumed) -> None:
+        async def read() -> Request:
+            resumed.check_worth_trying()
+            return REQUESTS.validate_json(resumed.content)
+
+        address = _ADDRESS.validate_json(resumed.address)
+        act_for(address.member, before_this_run=True)
         self._bot.hold_shutdown()
-        reply, began = Reply(self._bot, address), time.monotonic()
+        reply, request = Reply(self._bot, address, may_be_posted=True), None
+        with suppress(ServiceError, ValidationError):  # Either is told when it is read again.
+            request = await read()
+        if isinstance(request, GuessRequest) and request.is_unaddressed:
+            await self.answer_if_meant(reply, request)
+        else:
+            await self._answer(reply, read)
+
+    async def _answer(self, reply: Reply, read: ReadRequest) -> None:
+        self._bot.hold_shutdown()
+        address, began = reply.address, time.monotonic()
         try:
             with self._app.admission.admit(address.member, address.guild):
-                async with self._app.readers.reading_for(address.member) as reader:
-                    request = await narrowed(self._app, await read_request(reader), address.member)
-                answer, outcome = await self._work(reply, request), "done"
+                answer, outcome = await self._work(reply, await read()), "done"
         except Exception as error:
             answer = Answer(sentence_for(error))
-            expected = {InputError: "refused", ServiceError: "unavailable"}
             outcome = next(
-                (name for kind, name in expected.items() if isinstance(error, kind)), "bug"
+                (name for kind, name in _OUTCOMES.items() if isinstance(error, kind)), "bug"
             )
         if await reply.deliver(answer):
             await self._app.unanswered.note_answered(address.id)
@@ -66,33 +119,6 @@ class Answering:
             "Answered.",
             extra={"outcome": outcome, "seconds": round(seconds, 3), "guild": address.guild},
         )
-
-    async def answer_message(self, message: discord.Message, read: ReadRequest) -> None:
-        async def acknowledge_and_read(reader: Reader) -> Request:
-            # Only a request that was let in shows typing, and it does not wait for that.
-            typing.append(asyncio.create_task(_show_typing(message.channel)))
-            return await read(reader)
-
-        typing: list[asyncio.Task[None]] = []
-        await self.answer(Address.of(message), acknowledge_and_read)
-        await asyncio.gather(*typing)
-
-    async def answer_interaction(self, interaction: discord.Interaction, read: ReadRequest) -> None:
-        with suppress(discord.NotFound):  # Expired already: the answer goes to the channel.
-            await interaction.response.defer(thinking=True)
-        await self.answer(Address.of(interaction), read)
-
-    async def resume(self, unanswered: list[Resumed]) -> None:
-        async def one(resumed: Resumed) -> None:
-            async def read_request(_: Reader) -> Request:
-                resumed.check_worth_trying()
-                return REQUESTS.validate_json(resumed.content)
-
-            address = _ADDRESS.validate_json(resumed.address)
-            act_for(address.member, before_this_run=True)
-            await self.answer(address, read_request)
-
-        await asyncio.gather(*map(one, unanswered), return_exceptions=True)
 
     async def _work(self, reply: Reply, request: Request) -> Answer:
         address = reply.address
@@ -125,6 +151,7 @@ class Answering:
         scale = self._bot.settings_for(self._bot.get_guild(address.guild or 0)).scale
         match request:
             case GuessRequest():
+                request = await self._narrowed(request, address.member)
                 return await answer_guess(self._app, request, address, scale)
             case ProfileRequest():
                 return await answer_profile(self._app, request, address.member, scale)
@@ -133,7 +160,12 @@ class Answering:
             case PredictRequest():
                 return await answer_predict(self._app, request, address.member)
 
+    async def _narrowed(self, request: GuessRequest, member: int) -> GuessRequest:
+        async with self._app.readers.reading_for(member) as reader:
+            request = await with_files_read(self._bot, reader, request)
+            return await narrowed(self._app, request, member)
+
 
 async def _show_typing(channel: discord.abc.Messageable) -> None:
-    with suppress(discord.HTTPException, *DISCONNECTED):
+    with suppress(*FAILURES):
         await channel.typing()

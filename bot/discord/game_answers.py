@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.app import App
 from bot.discord import card_buttons, card_messages
 from bot.discord.replies import Address, Answer
-from bot.discord.requests import GuessRequest, Request
+from bot.discord.requests import GuessRequest
 from bot.service import players
 from bot.service.cards import review_job
 from bot.service.finding import Found
@@ -36,9 +36,9 @@ async def find_game(app: App, request: GuessRequest, member: int) -> tuple[Found
     return await app.finder.find(reader, request.sources, request.number, names), handles
 
 
-async def narrowed(app: App, request: Request, member: int) -> Request:
-    """With its game in place of a long text, which is then neither stored nor kept waiting."""
-    if not isinstance(request, GuessRequest) or sum(map(len, request.sources)) < MAX_LINK_TEXT:
+async def narrowed(app: App, request: GuessRequest, member: int) -> GuessRequest:
+    """With its game in place of a long text, which is then not kept waiting."""
+    if sum(map(len, request.sources)) < MAX_LINK_TEXT:
         return request
     found, _ = await find_game(app, request, member)
     return request.model_copy(update={"sources": [], "found": found})

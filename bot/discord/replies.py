@@ -3,15 +3,15 @@
 import asyncio
 import logging
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-import aiohttp
 import discord
 
 from bot.back_off import BackOff
 from bot.discord.access import lacking
 from bot.discord.components import picture
+from bot.discord.outages import FAILURES, is_outage
 from bot.discord.text import clip
 
 if TYPE_CHECKING:
@@ -21,14 +21,9 @@ log = logging.getLogger(__name__)
 _TOO_LARGE, _BAD_REQUEST = 413, 400
 # About an hour in all. What is still unsent then stays stored for the next start.
 _BACK_OFF, _MOST_ATTEMPTS = BackOff(0.5, 60), 90  # About an hour.
-DISCONNECTED = (aiohttp.ClientError, OSError)
-
-
-def is_outage(error: Exception) -> bool:
-    """Whether the same request may well succeed later."""
-    if isinstance(error, discord.HTTPException):
-        return error.status >= 500 or error.status == 429
-    return isinstance(error, DISCONNECTED)
+# Discord takes an acknowledgement for 3 seconds. discord.py would try for 25.
+_ACKNOWLEDGE_SECONDS = 5
+_HISTORY_SEARCHED = 100
 
 
 @dataclass
@@ -66,24 +61,43 @@ class Answer:
 
 
 class Reply:
-    def __init__(self, bot: "GuesseloBot", address: Address) -> None:
+    """One message, which shows the progress and then the answer."""
+
+    def __init__(
+        self, bot: "GuesseloBot", address: Address, *, may_be_posted: bool = False
+    ) -> None:
         self.address = address
         self._bot = bot
         self._channel = bot.get_partial_messageable(address.channel, guild_id=address.guild)
+        # Discord may have taken a post that we never heard back about.
+        self._may_be_posted = may_be_posted
+        self._acknowledging: list[asyncio.Task[None]] = []
+
+    def acknowledge(self, interaction: discord.Interaction, *, ephemeral: bool) -> None:
+        """The work does not wait for it. If it fails, the answer goes to the channel."""
+
+        async def defer() -> None:
+            with suppress(*FAILURES):
+                async with asyncio.timeout(_ACKNOWLEDGE_SECONDS):
+                    await interaction.response.defer(ephemeral=ephemeral, thinking=True)
+
+        self._acknowledging.append(asyncio.create_task(defer()))
 
     async def show_progress(self, text: str) -> None:
-        with suppress(discord.HTTPException, *DISCONNECTED):
-            if not await self._edit(Answer(text)) and not (
-                self.address.token or self.address.progress
-            ):
-                self.address.progress = (await self._post(Answer(text), "p")).id
+        await asyncio.gather(*self._acknowledging)
+        with suppress(*FAILURES):
+            if self.address.token or self.address.progress:
+                await self._edit(Answer(text))
+            else:
+                await self._place(Answer(text))
 
     async def deliver(self, answer: Answer) -> bool:
-        """False if Discord stayed out of reach. The nonce makes trying again safe."""
+        """False if Discord stayed out of reach."""
+        await asyncio.gather(*self._acknowledging)
         for attempt in range(1, _MOST_ATTEMPTS + 1):
             try:
                 await self._deliver(answer)
-            except (discord.HTTPException, *DISCONNECTED) as error:
+            except FAILURES as error:
                 log.warning("Discord is not taking an answer just now: %r", error)
                 await asyncio.sleep(_BACK_OFF.pause(attempt))
             else:
@@ -101,24 +115,38 @@ class Reply:
             if answer.card:
                 await self._deliver(answer.without_card("Discord refused it."))
             else:
-                await self._last_resort(error)
+                await self._last_resort(answer, error)
 
     async def _place(self, answer: Answer) -> None:
         if await self._edit(answer):
             return
-        await self._post(answer, "a")
-        if self.address.progress:
+        if self.address.token:  # In the channel, nothing else would say whose it is.
+            answer = replace(answer, text=f"<@{self.address.member}> {answer.text}")
+        is_unsure, self._may_be_posted = self._may_be_posted, True
+        message = (is_unsure and await self._posted_before(answer)) or await self._post(answer)
+        if is_unsure:  # For a repeated nonce too, Discord answers with the earlier message.
+            await message.edit(**_changes(answer))
+        replaced, self.address.progress = self.address.progress, message.id
+        if replaced not in (None, message.id):
             with suppress(discord.HTTPException):
-                await self._channel.get_partial_message(self.address.progress).delete()
+                await self._channel.get_partial_message(replaced).delete()
+
+    async def _posted_before(self, answer: Answer) -> discord.Message | None:
+        """For when its nonce has expired."""
+        asked = discord.Object(self.address.id)
+        with suppress(discord.Forbidden, discord.NotFound):
+            async for each in self._channel.history(limit=_HISTORY_SEARCHED, after=asked):
+                if each.author != self._bot.user or each.id <= asked.id:
+                    continue
+                if self.address.token and each.content == clip(answer.text).strip():
+                    return each
+                if each.reference and each.reference.message_id == asked.id:
+                    return each
+        return None
 
     async def _edit(self, answer: Answer) -> bool:
         """False if there is nothing to edit: no placeholder, a deleted one, or an expired token."""
-        changes: dict[str, Any] = {
-            "content": clip(answer.text),
-            "attachments": answer.files(),
-            "allowed_mentions": discord.AllowedMentions.none(),
-            "view": answer.view,
-        }
+        changes = _changes(answer)
         try:
             if self.address.token:
                 await self._edit_response(changes)
@@ -148,7 +176,7 @@ class Reply:
             else:
                 await self._bot.http.request(route, json=parameters.payload)
 
-    async def _post(self, answer: Answer, purpose: str) -> discord.Message:
+    async def _post(self, answer: Answer) -> discord.Message:
         options: dict[str, Any] = {"view": answer.view}
         if not self.address.token and not self._lacking("read_message_history"):
             options["reference"] = discord.MessageReference(
@@ -156,22 +184,30 @@ class Reply:
                 channel_id=self.address.channel,
                 fail_if_not_exists=False,
             )
-        # Discord drops a second message with the same nonce, as after a crash or a retry.
+        # For a few minutes, Discord drops a second message with the same nonce.
         return await self._channel.send(
             clip(answer.text),
             files=answer.files(),
-            nonce=f"{purpose}{self.address.id}",
+            nonce=f"a{self.address.progress or self.address.id}",
             suppress_embeds=True,
             **options,
         )
 
-    async def _last_resort(self, error: discord.HTTPException) -> None:
+    async def _last_resort(self, answer: Answer, error: discord.HTTPException) -> None:
         lack = self._lacking()
         log.warning("Could not answer in channel %d: %s", self.address.channel, lack or error)
-        if lack:
-            with suppress(discord.HTTPException):
-                direct = await self._bot.create_dm(discord.Object(self.address.member))
-                await direct.send(lack)
+        with suppress(discord.HTTPException):
+            direct = await self._bot.create_dm(discord.Object(self.address.member))
+            await direct.send(lack or clip(answer.text), nonce=f"d{self.address.id}")
 
     def _lacking(self, *wanted: str) -> str | None:
         return lacking(self._bot.get_channel(self.address.channel), *wanted)
+
+
+def _changes(answer: Answer) -> dict[str, Any]:
+    return {
+        "content": clip(answer.text),
+        "attachments": answer.files(),
+        "allowed_mentions": discord.AllowedMentions.none(),
+        "view": answer.view,
+    }

@@ -1,19 +1,14 @@
-"""What a member asked for, read from a command's words and files."""
+"""What a member asked for, read from a command's words."""
 
 import re
-from collections.abc import Sequence
 from typing import Annotated, Any, Literal, get_args
 
-import discord
 from pydantic import BaseModel, Field, TypeAdapter
 
-from bot.discord.replies import DISCONNECTED
 from bot.discord.typos import nearest
 from bot.service.finding import Found
 from bot.service.profiles import PROFILE_GAMES
-from bot.service.readers import Reader
-from bot.service.reading import check_size, unpack
-from games.errors import InputError, NothingFoundError, ServiceError
+from games.errors import InputError
 from games.game import Site, Speed
 from models.rating.scales import Scale
 
@@ -33,7 +28,19 @@ _ANY_SCALE = r"(?:--)?scale[:= ]\s*([a-z.]{2,20})"
 _SCALE_AT_AN_END = re.compile(rf"^{_ANY_SCALE}(?!\S)|\s{_ANY_SCALE}$", re.I)
 _COUNT = re.compile(r"(?<!\S)(?:last\s+)?(-?\d{1,9})(?:\s+games)?(?!\S)", re.I)
 _VERSUS = ("v", "vs", "vs.", "versus", "against", "-")
-_MOST_FILES = 3
+
+
+class Upload(BaseModel):
+    url: str
+    size: int
+    content_type: str
+
+
+class Quoted(BaseModel):
+    """A message that was replied to, forwarded, or picked from a menu."""
+
+    text: str
+    files: list[Upload]
 
 
 class GuessRequest(BaseModel):
@@ -47,6 +54,12 @@ class GuessRequest(BaseModel):
     last: bool = False
     site: Site | None = None
     accuracy: bool = False
+    files: list[Upload] = []
+    quoted: Quoted | None = None
+    # Discord makes a file of a long paste, command and all. This is the prefix to look for there.
+    prefix: str | None = None
+    # Unless the file turns out to begin with a command, it was not meant for the bot.
+    is_unaddressed: bool = False
     # Takes the place of long `sources`, once they have been read.
     found: Found | None = None
 
@@ -204,28 +217,3 @@ def parse_predict_request(text: str) -> PredictRequest:
 
 def _is_speed(word: str) -> bool:
     return word.lower() in get_args(Speed)
-
-
-async def read_files(
-    reader: Reader, attachments: Sequence[discord.Attachment], *, required: bool
-) -> list[str]:
-    """Their joined text. A picture is passed over, unless nothing else is there to read."""
-    texts: list[str] = []
-    refusal = None
-    for attachment in attachments:
-        try:
-            if (attachment.content_type or "").startswith(("image/", "video/")):
-                raise NothingFoundError(
-                    "That file is an image, not text. Send the game as PGN text."
-                )
-            if len(texts) == _MOST_FILES:
-                raise InputError(f"Send {_MOST_FILES} files at most.")
-            await reader(check_size, attachment.size)  # So the download waits for its turn.
-            texts.append(await reader(unpack, await attachment.read()))
-        except NothingFoundError as error:
-            refusal = refusal or error
-        except (discord.HTTPException, *DISCONNECTED) as error:
-            raise ServiceError("Discord did not hand over that file. Send it again.") from error
-    if refusal and required and not texts:
-        raise refusal
-    return ["\n\n".join(texts)] if texts else []

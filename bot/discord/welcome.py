@@ -8,10 +8,8 @@ from bot.discord import access, components, pool_wait, setup_panel, starting
 from bot.discord.answering import Answering
 from bot.discord.components import ActionButton
 from bot.discord.context import Interaction
-from bot.discord.replies import Address
 from bot.discord.requests import GuessRequest, Request
 from bot.rounds.options import Options
-from bot.service.readers import Reader
 from games.example import EXAMPLE_PGN
 
 GREETING = "**Hello! I guess chess ratings from the moves alone.**"
@@ -20,11 +18,10 @@ _LIKELY_CHANNELS = ("elo", "chess", "bot", "general")
 
 class ExampleButton(ActionButton, action="example"):
     async def press(self, interaction: Interaction) -> None:
-        async def read(_: Reader) -> Request:
+        async def read() -> Request:
             return GuessRequest(sources=[EXAMPLE_PGN])
 
-        await interaction.response.defer(ephemeral=True, thinking=True)
-        await Answering(interaction.client).answer(Address.of(interaction), read)
+        await Answering(interaction.client).answer_interaction(interaction, read, ephemeral=True)
 
 
 class RoundButton(ActionButton, action="round"):

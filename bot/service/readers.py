@@ -1,6 +1,7 @@
 """Where input is read. A member's input never runs in the bot's own process."""
 
 import asyncio
+import logging
 import traceback
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -9,9 +10,10 @@ from typing import Protocol, TypeVar, TypeVarTuple
 
 from bot.service.fair_queue import Admission, FairQueue
 from bot.service.reader_process import ReaderProcess
-from games.errors import InputError
+from games.errors import InputError, ServiceError
 
-_PROCESSES = 2
+log = logging.getLogger(__name__)
+_PROCESSES, _MOST_TRIES = 2, 3
 _TEXTS_IN_MEMORY = 3
 _R = TypeVar("_R")
 _Arguments = TypeVarTuple("_Arguments")
@@ -37,6 +39,7 @@ class ReaderPool:
         self._threads = ThreadPoolExecutor(_PROCESSES, "reader")
         self._idle: list[ReaderProcess] = []
         self._busy: set[ReaderProcess] = set()
+        self._is_closed = False
 
     def reader_for(self, member: int) -> Reader:
         """It works only while the member has a request admitted."""
@@ -75,6 +78,7 @@ class ReaderPool:
         await asyncio.get_running_loop().run_in_executor(self._threads, self._call, read, ())
 
     def close(self) -> None:
+        self._is_closed = True
         for process in list(self._busy):
             process.kill()
         self._threads.shutdown(cancel_futures=True)
@@ -82,6 +86,17 @@ class ReaderPool:
             self._idle.pop().close()
 
     def _call(self, read: Callable[..., _R], arguments: tuple[object, ...]) -> _R:
+        """A process may be killed from outside, as when the machine is short of memory."""
+        for _ in range(_MOST_TRIES):
+            try:
+                return self._call_once(read, arguments)
+            except ChildProcessError as error:
+                if self._is_closed:
+                    break
+                log.warning("%s", error)
+        raise ServiceError("I could not read that just now. Send it again.")
+
+    def _call_once(self, read: Callable[..., _R], arguments: tuple[object, ...]) -> _R:
         process = self._take()
         self._busy.add(process)
         try:

@@ -7,6 +7,7 @@ import math
 import time
 
 from aiohttp import web
+from discord.utils import time_snowflake, utcnow
 
 from tests.support.discord_limits import faults_in
 
@@ -30,6 +31,13 @@ def _failed(request, fault):
     if fault == "hang up":
         request.transport.close()
     return _json({"message": "Lost"}, fault if isinstance(fault, int) else 400)
+
+
+def _snowflakes():
+    """An id tells when it was made, which is how discord.py knows that a token has expired."""
+    last = 0
+    while True:
+        yield (last := max(last + 1, time_snowflake(utcnow())))
 
 
 def _user(user_id):
@@ -102,7 +110,7 @@ class FakeDiscord:
         # Each member and role that the bot has paired.
         self.roles = set()
         self.typing = self.syncs = self.logins = 0
-        self._ids = itertools.count(1_450_000_000_000_000_000)
+        self._ids = _snowflakes()
         self._uploads = {}
         self._sequence = itertools.count(1)
         self._shards = {}

@@ -9,18 +9,18 @@ from discord.ext import commands
 
 from bot.discord import card_buttons
 from bot.discord.answering import Answering
+from bot.discord.attachments import command_pattern, quoting, uploads
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Context
 from bot.discord.errors import RefusedError
 from bot.discord.manual import SCALE_HELP
+from bot.discord.replies import Address, Reply
 from bot.discord.requests import (
     GuessRequest,
     Request,
     parse_guess_request,
-    read_files,
 )
-from bot.service.readers import Reader
-from games.errors import InputError, ServiceError
+from games.errors import InputError
 from models.rating.scales import Scale
 
 _LONG_PASTE = "message.txt"
@@ -58,25 +58,25 @@ class Guessing(commands.Cog):
 
     @commands.command(name="guess")
     async def guess(self, ctx: Context, *, text: str = "") -> None:
-        await self.answering.answer_message(
-            ctx.message, lambda reader: self._read(reader, ctx.message, text)
-        )
+        await self.answering.answer_message(ctx.message, lambda: self._read(ctx.message, text))
 
     @commands.Cog.listener()
     async def on_plain_message(self, ctx: Context) -> None:
         """A mention, a direct message, or a paste so long that Discord made a file of it."""
-        message = ctx.message
+        message, prefix = ctx.message, self.bot.settings_for(ctx.guild).prefix
         text, mentions = re.subn("|".join(self.bot.own_mentions(ctx.guild)), " ", message.content)
         # Without the intent, a message that mentions only the bot's role comes with no text.
         mentions += bool(ctx.guild and ctx.guild.self_role in message.role_mentions)
         # With a fence or a tag right against it, discord.py does not see the command.
-        if (command := self._command_in(message).match(text)) and text.startswith(
+        if (command := command_pattern(prefix).match(text)) and text.startswith(
             ("`", "[", "<", "|"), command.end()
         ):
             await self._answer_unprefixed(ctx, text[command.end() :], accuracy=bool(command[1]))
         elif not (mentions or ctx.guild is None):
-            if not message.content and await self._is_long_paste(message):
-                await self._answer_unprefixed(ctx, "")
+            files = message.attachments
+            if not message.content and [each.filename for each in files] == [_LONG_PASTE]:
+                paste = GuessRequest(files=uploads(files), prefix=prefix, is_unaddressed=True)
+                await self.answering.answer_if_meant(Reply(self.bot, Address.of(message)), paste)
         elif text.strip() or message.attachments or message.reference:
             await self._answer_unprefixed(ctx, text)
         elif help_command := self.bot.get_command("help"):
@@ -95,15 +95,13 @@ class Guessing(commands.Cog):
     ) -> None:
         await self.answering.answer_interaction(
             interaction,
-            lambda reader: _slash_request(
-                reader, game, file, scale=scale, number=number, user=user
-            ),
+            lambda: _slash_request(game, file, scale=scale, number=number, user=user),
         )
 
     @commands.command(name="accuracy")
     async def accuracy(self, ctx: Context, *, text: str = "") -> None:
         await self.answering.answer_message(
-            ctx.message, lambda reader: self._read(reader, ctx.message, text, accuracy=True)
+            ctx.message, lambda: self._read(ctx.message, text, accuracy=True)
         )
 
     @app_commands.command(name="accuracy", description="How accurately each side played.")
@@ -118,14 +116,12 @@ class Guessing(commands.Cog):
     ) -> None:
         await self.answering.answer_interaction(
             interaction,
-            lambda reader: _slash_request(
-                reader, game, file, number=number, user=user, accuracy=True
-            ),
+            lambda: _slash_request(game, file, number=number, user=user, accuracy=True),
         )
 
     async def menu(self, interaction: discord.Interaction, message: discord.Message) -> None:
-        async def read(reader: Reader) -> Request:
-            return GuessRequest(sources=await _sources_in(reader, message, required=True))
+        async def read() -> Request:
+            return GuessRequest(quoted=quoting(message))
 
         await self.answering.answer_interaction(interaction, read)
 
@@ -136,60 +132,34 @@ class Guessing(commands.Cog):
             await self.bot.on_command_error(ctx, error)
         else:
             await self.answering.answer_message(
-                ctx.message, lambda reader: self._read(reader, ctx.message, text, accuracy=accuracy)
+                ctx.message, lambda: self._read(ctx.message, text, accuracy=accuracy)
             )
 
-    async def _is_long_paste(self, message: discord.Message) -> bool:
-        if [each.filename for each in message.attachments] != [_LONG_PASTE]:
-            return False
-        app, member = self.bot.app, message.author.id
-        guild = message.guild.id if message.guild else None
-        # A refusal is silent, since the file may not be meant for the bot at all.
-        with suppress(InputError, ServiceError), app.admission.admit(member, guild):
-            async with app.readers.reading_for(member) as reader:
-                pasted = await read_files(reader, message.attachments, required=True)
-                return bool(self._command_in(message).match(pasted[0]))
-        return False
-
-    def _command_in(self, message: discord.Message) -> re.Pattern[str]:
-        prefix = re.escape(self.bot.settings_for(message.guild).prefix)
-        return re.compile(rf"\s*{prefix}\s*(?:guess|(accuracy))(?![^\W\d])", re.I)
-
     async def _read(
-        self, reader: Reader, message: discord.Message, text: str, *, accuracy: bool = False
+        self, message: discord.Message, text: str, *, accuracy: bool = False
     ) -> Request:
         request = parse_guess_request(text)
-        request.accuracy = accuracy
-        replied = await _replied_to(message)
-        files = await read_files(
-            reader, message.attachments, required=not (request.sources or replied)
-        )
-        if files and not text.strip() and (command := self._command_in(message).match(files[0])):
-            request = parse_guess_request(files[0][command.end() :])
-            request.accuracy = accuracy or bool(command[1])
+        request.accuracy, request.files = accuracy, uploads(message.attachments)
+        request.prefix = None if text.strip() else self.bot.settings_for(message.guild).prefix
+        if replied := await _replied_to(message):
+            request.quoted = quoting(replied)
+        quoted = request.quoted
+        if request.sources or request.files or (quoted and (quoted.text or quoted.files)):
             return request
-        request.sources[:0] = files
-        if replied:
-            request.sources += await _sources_in(reader, replied, required=not request.sources)
-        if replied and not request.sources and not self.bot.intents.message_content:
+        if quoted and not self.bot.intents.message_content:
             raise InputError(
                 "I cannot read that message. Open its menu and choose Apps, Guess the Elo."
             )
-        if not request.sources and not request.last:
+        if not request.last:
             raise InputError(
                 "Send a Lichess link or PGN, attach a file, or reply to a message with one."
             )
         return request
 
 
-async def _slash_request(
-    reader: Reader, game: str, file: discord.Attachment | None, **options: object
-) -> Request:
-    request = parse_guess_request(game)
-    request.sources[:0] = await read_files(
-        reader, [file] if file else [], required=not request.sources
-    )
-    return request.model_copy(update={name: value for name, value in options.items() if value})
+async def _slash_request(game: str, file: discord.Attachment | None, **options: object) -> Request:
+    chosen = {name: value for name, value in options.items() if value}
+    return parse_guess_request(game).model_copy(update=chosen | {"files": uploads([file])})
 
 
 async def _replied_to(message: discord.Message) -> discord.Message | discord.MessageSnapshot | None:
@@ -203,15 +173,6 @@ async def _replied_to(message: discord.Message) -> discord.Message | discord.Mes
     with suppress(discord.HTTPException):
         return await message.channel.fetch_message(reference.message_id)
     return None
-
-
-async def _sources_in(
-    reader: Reader, message: discord.Message | discord.MessageSnapshot, *, required: bool
-) -> list[str]:
-    if isinstance(message, discord.Message) and message.message_snapshots:
-        message = message.message_snapshots[0]
-    files = await read_files(reader, message.attachments, required=required and not message.content)
-    return [*files, *filter(None, [message.content])]
 
 
 async def setup(bot: GuesseloBot) -> None:

@@ -19,7 +19,6 @@ from bot.discord.requests import (
 )
 from bot.service.profiles import PROFILE_GAMES
 from bot.service.progress import MOST_GAMES
-from bot.service.readers import Reader
 from games.game import Site, Speed
 from models.rating.scales import Scale
 
@@ -39,7 +38,7 @@ class Players(commands.Cog):
 
     @commands.command(name="profile")
     async def profile(self, ctx: Context, *, text: str = "") -> None:
-        async def read(_: Reader) -> Request:
+        async def read() -> Request:
             return parse_profile_request(text)
 
         await self.answering.answer_message(ctx.message, read)
@@ -54,14 +53,14 @@ class Players(commands.Cog):
         scale: Scale | None = None,
         site: Site | None = None,
     ) -> None:
-        async def read(_: Reader) -> Request:
+        async def read() -> Request:
             return ProfileRequest(user=user, site=site, speed=speed, scale=scale)
 
         await self.answering.answer_interaction(interaction, read)
 
     @commands.command(name="progress")
     async def progress(self, ctx: Context, *, text: str = "") -> None:
-        async def read(_: Reader) -> Request:
+        async def read() -> Request:
             return parse_progress_request(text)
 
         await self.answering.answer_message(ctx.message, read)
@@ -77,14 +76,14 @@ class Players(commands.Cog):
         speed: Speed | None = None,
         scale: Scale | None = None,
     ) -> None:
-        async def read(_: Reader) -> Request:
+        async def read() -> Request:
             return ProgressRequest(games=games, user=user, site=site, speed=speed, scale=scale)
 
         await self.answering.answer_interaction(interaction, read)
 
     @commands.command(name="predict")
     async def predict(self, ctx: Context, *, text: str = "") -> None:
-        async def read(_: Reader) -> Request:
+        async def read() -> Request:
             return parse_predict_request(text)
 
         await self.answering.answer_message(ctx.message, read)
@@ -101,7 +100,7 @@ class Players(commands.Cog):
         speed: Speed | None = None,
         site: Site | None = None,
     ) -> None:
-        async def read(_: Reader) -> Request:
+        async def read() -> Request:
             return PredictRequest(white=white, black=black, site=site, speed=speed)
 
         await self.answering.answer_interaction(interaction, read)

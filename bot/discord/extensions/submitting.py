@@ -5,10 +5,11 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.discord import components
+from bot.discord.attachments import uploads, with_files_read
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Context, check_host, guild_id
 from bot.discord.game_answers import find_game
-from bot.discord.requests import GuessRequest, parse_guess_request, read_files
+from bot.discord.requests import GuessRequest, parse_guess_request
 from bot.service import submissions
 from games.errors import InputError
 from workers.jobs import ScoreJob
@@ -134,7 +135,8 @@ class Submitting(commands.Cog):
         guild, member = interaction.guild_id or 0, interaction.user.id
         with self.app.admission.admit(member, guild):
             async with self.app.readers.reading_for(member) as reader:
-                request.sources[:0] = await read_files(reader, files, required=not request.sources)
+                request.files = uploads(files)
+                request = await with_files_read(interaction.client, reader, request)
                 found, _ = await find_game(self.app, request, member)
                 request.sources.clear()
             await self.app.run(submissions.check, guild, member, found.game)

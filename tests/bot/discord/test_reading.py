@@ -3,7 +3,6 @@
 import asyncio
 from contextlib import ExitStack
 
-import discord
 import pytest
 import zstandard
 
@@ -32,7 +31,7 @@ async def test_the_bots_own_process_reads_nothing(club, monkeypatch):
 
 async def test_no_file_is_fetched_for_a_member_who_is_not_admitted(club, monkeypatch):
     fetched = []
-    monkeypatch.setattr(discord.Attachment, "read", lambda file: fetched.append(file))
+    monkeypatch.setattr(club.bot.http, "get_from_cdn", fetched.append)
     with ExitStack() as waiting:
         for _ in range(MAX_PER_MEMBER):
             waiting.enter_context(club.app.admission.admit(club.ann.id, None))
