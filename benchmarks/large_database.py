@@ -24,7 +24,7 @@ from tests.support.samples import rated_game
 from workers.config import ScorerConfig
 from workers.scoring import Scorer
 
-_SERVERS, _PLAYED_GAMES, _FRESH_GAMES = 2000, 30_000, 6000
+_SERVERS, _PLAYED_GAMES, _FRESH_GAMES = 2000, 34_000, 6000
 _ROUNDS_EACH, _GUESSERS = 100, 15
 _LARGE, _LARGE_ROUNDS, _LARGE_GUESSERS, _LARGE_MEMBERS = nth_guild(_SERVERS - 1), 1800, 500, 20_000
 _MEMBER = 10**18
@@ -44,12 +44,13 @@ def _filling(now: float) -> str:
     ordinary = _SERVERS * _ROUNDS_EACH
     return f"""
     INSERT INTO guilds (id, welcomed) SELECT {guild}, 1 FROM {_numbers(_SERVERS)};
+    CREATE TEMP TABLE first_game AS SELECT * FROM pool;
     INSERT INTO pool (guild, fingerprint, source, speed, rating, lichess_rating, chesscom_rating,
         used, ready, added, drawn, report_version, scale, game, report)
     SELECT 0, hex(randomblob(32)), source, speed, {rating}, {rating}, {rating} - 200,
         iif(n < {_PLAYED_GAMES}, 'ranked', NULL), 1, {now},
         iif(n < {_PLAYED_GAMES}, {now} - n * 100, NULL), report_version, scale, game, report
-    FROM {_numbers(_PLAYED_GAMES + _FRESH_GAMES)}, (SELECT * FROM pool WHERE id = 1);
+    FROM first_game CROSS JOIN {_numbers(_PLAYED_GAMES + _FRESH_GAMES)};
     INSERT INTO series (guild, channel, mode, options, live)
     SELECT iif(n < {ordinary}, {guild}, {_LARGE}), 1, 'casual', '{{}}', 0
     FROM {_numbers(ordinary + _LARGE_ROUNDS)};
@@ -66,7 +67,7 @@ def _filling(now: float) -> str:
     FROM rounds CROSS JOIN {_numbers(_GUESSERS)} WHERE id <= {ordinary};
     INSERT INTO guesses (round, crowd, member, name, guess, points)
     SELECT id, 'discord', {_MEMBER} + (id * 37 + n * 39) % {_LARGE_MEMBERS}, 'Member', 1000 + n, 500
-    FROM rounds CROSS JOIN {_numbers(_LARGE_GUESSERS)} WHERE id > {ordinary};
+    FROM rounds CROSS JOIN {_numbers(_LARGE_GUESSERS)} WHERE id > {ordinary} ORDER BY 1, 3;
     INSERT INTO standings (guild, period, crowd, member, name, rounds, points, error, wins, losses)
     SELECT guild, 'all', crowd, member, 'Member', count(*), sum(points), 0, 0, 0
     FROM rounds CROSS JOIN guesses ON round = rounds.id GROUP BY guild, member;
@@ -82,7 +83,12 @@ def build(path: Path) -> None:
         stock(database, Scorer(ScorerConfig()), rated_game(plies=80))
     with closing(sqlite3.connect(path)) as db:
         quickly = "PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA cache_size=-500000;"
-        db.executescript(f"{quickly} BEGIN; {_filling(time.time())} COMMIT;")
+        # An index is built far quicker from all its rows than kept up row by row.
+        query = "SELECT name, sql FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL"
+        indexes = dict(db.execute(query).fetchall())
+        dropping = "".join(f"DROP INDEX {name};" for name in indexes)
+        creating = ";".join(indexes.values())
+        db.executescript(f"{quickly} BEGIN; {dropping} {_filling(time.time())} {creating}; COMMIT")
 
 
 def _ms(work: Callable[[], object]) -> float:
@@ -118,8 +124,7 @@ async def _presses_beside_searches(processes: Processes) -> float:
 
 async def large_database(processes: Processes) -> str:
     path = processes.folder / "data" / "guesselo.sqlite3"
-    if not path.exists():
-        build(path)
+    build(path)
     size, slowest = path.stat().st_size, await _presses_beside_searches(processes)
     began = time.perf_counter()
     with open_to_serve(path):

@@ -117,7 +117,7 @@ def count_fresh(db: Connection) -> int:
 
 def count_drawn(db: Connection, since: float) -> int:
     """Of the shared games."""
-    query = "SELECT count(*) FROM pool WHERE guild = 0 AND drawn > ?"
+    query = "SELECT count(*) FROM pool INDEXED BY pool_by_drawn WHERE guild = 0 AND drawn > ?"
     return int(db.execute(query, (since,)).fetchone()[0])
 
 
