@@ -23,6 +23,7 @@ class Housekeeping:
         self.roster: Roster = lambda: None
         self._database, self._transactions, self._clock = database, transactions, clock
         self._changed = asyncio.Event()
+        self._deletions_since_sweep = 0
 
     def wake(self) -> None:
         self._changed.set()
@@ -41,6 +42,9 @@ class Housekeeping:
         await run(privacy.drop_spent_aliases)
         while await run(cards.drop_expired, self._clock()) or await run(cache.drop_expired):
             pass
+        deletions, self._deletions_since_sweep = self._deletions_since_sweep, 0
+        if deletions > 1:
+            await self._database.rewrite_if_small()
         await self._database.empty_log()
         return _PAUSE
 
@@ -49,6 +53,9 @@ class Housekeeping:
 
     async def _forget(self, member: int) -> None:
         await self._transactions.run(guilds.forget_member, member)
+        self._deletions_since_sweep += 1
+        if self._deletions_since_sweep == 1:  # The rest share one, so nobody can stall the bot.
+            await self._database.rewrite_if_small()
         await self._database.empty_log()
         await asyncio.to_thread(privacy.forget_in_copies, self._database.path, member)
 

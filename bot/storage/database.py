@@ -22,8 +22,8 @@ _P = ParamSpec("_P")
 _R = TypeVar("_R")
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 _LOCK_WAIT_MS, _LOCKED_AGAIN_WAIT_MS = 5000, 20
-# A larger file takes seconds to check, so the bot starts meanwhile.
-_CHECKED_FIRST_BYTES = 32 * 2**20
+# A larger file takes too long to check or to rewrite while anyone waits.
+SMALL_BYTES = 32 * 2**20
 
 
 class StorageError(ServiceError):
@@ -73,6 +73,16 @@ class Database:
         """Shuts out the member's requests in flight, so that none stores anything afterwards."""
         self._forgotten[member] = askers.tick()
         await asyncio.create_task(deletion, context=Context())
+
+    async def rewrite_if_small(self) -> None:
+        """SQLite overwrites a deleted row, but not a stray copy that splitting a page has left."""
+
+        def rewrite() -> None:
+            with suppress(sqlite3.DatabaseError):
+                self._connection.execute("VACUUM")
+
+        if self.path.stat().st_size <= SMALL_BYTES:
+            await asyncio.get_running_loop().run_in_executor(self._thread, rewrite)
 
     async def empty_log(self) -> None:
         """The WAL holds deleted rows until then. While another program reads, it stays as it is."""
@@ -137,7 +147,7 @@ def open_to_serve(path: Path) -> Iterator[Database]:
                 f"Another guesselo is already running on {path}. "
                 "Stop it, or give this one a GUESSELO_DATA of its own."
             ) from None
-        is_large = path.exists() and path.stat().st_size > _CHECKED_FIRST_BYTES
+        is_large = path.exists() and path.stat().st_size > SMALL_BYTES
         if not is_large:
             faults.check_sound(path, "quick_check")
         with (

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.storage import copies
-from bot.storage.database import Connection, StorageError
+from bot.storage.database import SMALL_BYTES, Connection, StorageError
 from bot.storage.exposure import has_seen_sql
 
 _STILL_SECRET = """SELECT fingerprint FROM rounds WHERE state IN ('open', 'locked')
@@ -67,6 +67,9 @@ def forget_in_copies(database: Path, member: int) -> None:
                 db.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
                 for statement in statements:
                     _run_if_it_fits(db, statement, member)
+                db.commit()
+                if copy.stat().st_size <= SMALL_BYTES:
+                    db.execute("VACUUM")
         except sqlite3.Error as error:
             raise StorageError(
                 "Your data is deleted, except from a copy made for an upgrade, which could not be "

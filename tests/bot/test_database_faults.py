@@ -41,7 +41,7 @@ def test_a_damaged_database_is_neither_served_nor_backed_up(tmp_path, how):
 
 
 async def test_a_large_database_is_checked_while_the_bot_starts(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(database, "_CHECKED_FIRST_BYTES", 0)
+    monkeypatch.setattr(database, "SMALL_BYTES", 0)
     with open_to_serve(damaged(tmp_path / "db", "page")) as db:
         await until(lambda: "db is damaged" in caplog.text)
         with pytest.raises(StorageError, match="damaged"):

@@ -1,14 +1,15 @@
 """A server's data goes only on Discord's word, and in small bites."""
 
+import random
 from itertools import pairwise
 
 import pytest
 
 from bot.rounds.guesses import Guess
-from bot.service import rounds
+from bot.service import guilds, rounds
 from bot.service.housekeeping import Housekeeping
 from bot.service.transactions import Transactions
-from bot.storage import departures
+from bot.storage import accounts, departures
 from tests.support.table import GUILD, NOW, board, column, finish, play, start
 
 DAY = 86400
@@ -63,3 +64,23 @@ def test_no_bite_is_large(run):
         changes.append(run(lambda db: db.total_changes))
     assert max(after - before for before, after in pairwise(changes)) <= 300
     assert changes[-1] - changes[0] > 4000
+
+
+async def test_no_stray_copy_of_an_id_stays_in_a_page_that_was_split(database):
+    members = random.Random(0).sample(range(10**18, 2 * 10**18), 3000)
+
+    def link_all_and_forget_half(db):
+        for member in members:
+            accounts.remember(db, member, "lichess", "a")
+        for member in members[1:1500]:
+            guilds.forget_member(db, member)
+
+    def strays():
+        held = database.path.read_bytes()
+        return [each for each in members[1:1500] if each.to_bytes(8) in held]
+
+    await database.run(link_all_and_forget_half)
+    await database.empty_log()
+    assert strays()
+    await Housekeeping(database, Transactions(database, None), None).forget_member(members[0])
+    assert not strays()
