@@ -1,6 +1,7 @@
 """Reading a Twitch channel, and the guesses in it."""
 
 import asyncio
+import csv
 
 import pytest
 
@@ -8,7 +9,7 @@ from bot.show import twitch as twitch_client
 from bot.show.chat_guesses import guess_in
 from bot.show.twitch import Chat
 from tests.support.processes import until
-from tests.support.samples import rated_game
+from tests.support.samples import FIXTURES, rated_game
 from tests.support.studio import has_guesses, is_joined
 
 
@@ -84,7 +85,6 @@ def test_a_guess_in_chat(text):
         "!guess",
         "!guess easy",
         "15000 Kappa",
-        "he is 1450",
         "1500 is too high lol",
         "1500? no way",
         "200 IQ",
@@ -92,8 +92,21 @@ def test_a_guess_in_chat(text):
         "1400 or 1500",
         "1400 - 1500",
         "2000 called and wants its opening back",
-        "@viewer 1500",
     ],
 )
 def test_talk_that_is_no_guess(text):
     assert guess_in(text) is None
+
+
+@pytest.mark.parametrize("part", ["rules", "aside"])
+def test_lines_of_chat(part):
+    with (FIXTURES / "chat-lines.tsv").open(encoding="utf-8") as file:
+        rows = [
+            row
+            for row in csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+            if row[0] == part
+        ]
+    read = [(guess, str(guess_in(line) or "-"), line) for _, guess, line in rows]
+    assert len(read) > 100 and not [line for guess, got, line in read if got not in (guess, "-")]
+    missed = [line for guess, got, line in read if got != guess]
+    assert len(missed) <= {"rules": 2, "aside": 1}[part], missed
