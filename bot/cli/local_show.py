@@ -23,7 +23,7 @@ from bot.service.fair_queue import BACKGROUND
 from bot.service.local_shows import GUILD
 from bot.settings import Settings
 from bot.show.scene import scene
-from bot.show.server import links
+from bot.show.server import lacks_engine, links
 from bot.storage.database import Connection, Database, open_to_serve
 from games.errors import InputError, ServiceError
 from games.game import Game
@@ -31,6 +31,10 @@ from workers.jobs import ScoreJob
 
 _DEFAULT_PORT = 8750
 _KEYS_FILE = "show-keys.txt"
+_NO_ENGINE = (
+    "Stockfish is missing. The show works, but its review has no better moves, and finds mistakes "
+    "only in games that carry evals. Install Stockfish, or set STOCKFISH_PATH."
+)
 
 
 @dataclass(frozen=True)
@@ -57,10 +61,15 @@ async def run_show(settings: Settings, request: Request) -> None:
             played = database.run_now(local_shows.played)
             games, tally = choose_games(settings, request.sources, request.games, played)
             print(f"{tally} Getting the first one ready…", flush=True)
+        else:
+            channel = channel or earlier.twitch
         carried = list(_totals_elsewhere(path, channel)) if channel else []
         app, stopping = App(settings, database, _deliver_nowhere), asyncio.Event()
         for each in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(each, stopping.set)
+        if lacks_engine(settings):
+            print(_NO_ENGINE, file=sys.stderr)
+        app.director.is_getting_ready = True
         async with app.running():
             job = ScoreJob(game=games[0], card=False) if games else None
             first = (await app.jobs.score(job, BACKGROUND)).report if job else None
@@ -70,15 +79,14 @@ async def run_show(settings: Settings, request: Request) -> None:
                     local_shows.start(db, games, first, app.clock())
                 if channel:
                     local_shows.carry_in(db, channel, carried)
-                show = shows.set_keys(db, GUILD, *keys)
-                if not shows.is_live(db, show):
-                    return show
-                return shows.set_twitch(db, GUILD, channel, delay if channel else 0)
+                shows.set_keys(db, GUILD, *keys)
+                return local_shows.go_on_air(db, channel, delay)
 
             if stopping.is_set():
                 return
             # This also wakes the stocker, which scores the other games ahead.
             show = await app.stocker.with_a_game(lambda: app.run(go_on_air))
+            app.director.be_ready()
             _keep(path.with_name(_KEYS_FILE), keys)
             _keep(bookmark, [path.name])
             if not games:

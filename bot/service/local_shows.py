@@ -1,6 +1,7 @@
 """A show with no Discord. It has a database to itself, in which it is the only server."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from bot.rounds.options import Options
 from bot.rounds.round import Round
@@ -40,6 +41,15 @@ def start(db: Connection, games: Sequence[Game], first: Report, now: float) -> N
         pool.add_imported(db, game, GUILD, now)
     pool.accept_report(db, stored_pool.queue(db, GUILD)[0].id, first)
     shows.start(db, GUILD, None, None, Options(rounds=len(games)), now)
+
+
+def go_on_air(db: Connection, channel: str | None, delay: int) -> Show:
+    """A finished show puts up its winner."""
+    show = shows.show_in(db, GUILD)
+    if shows.is_live(db, show):
+        return shows.set_twitch(db, GUILD, channel, delay if channel else 0)
+    stored_shows.save(db, show := replace(show, view=None))
+    return show
 
 
 def viewer_totals(db: Connection, channel: str) -> list[Total]:

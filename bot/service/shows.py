@@ -81,7 +81,11 @@ def set_keys(db: Connection, guild: int, overlay_key: str, host_key: str) -> Sho
 
 
 def set_twitch(db: Connection, guild: int, channel: str | None, delay: int) -> Show:
-    return _saved(db, replace(show_in(db, guild), twitch=channel, delay=checked_delay(delay)))
+    """In the middle of a show, another channel's viewers take the place of the first one's."""
+    show = show_in(db, guild)
+    if show.series and show.twitch and channel and channel != show.twitch and is_live(db, show):
+        shows.change_channel(db, guild, show.series, show.twitch, channel)
+    return _saved(db, replace(show, twitch=channel, delay=checked_delay(delay)))
 
 
 def start(
@@ -91,7 +95,7 @@ def start(
     if is_live(db, show):
         raise InputError("This server already has a show running. End it first.")
     series = rounds.start(db, SHOW, guild, channel, host, options, now).series
-    shows.save(db, replace(show.with_a_new_game(), series=series.id))
+    shows.save(db, replace(show.with_a_new_game(), series=series.id, twitch=None))
 
 
 def end(db: Connection, guild: int, now: float) -> None:
@@ -102,10 +106,14 @@ def end(db: Connection, guild: int, now: float) -> None:
     shows.save(db, replace(show, view=None))
 
 
-def guess_from_chat(db: Connection, round_id: int, timed: Iterable[tuple[float, Guess]]) -> None:
+def guess_from_chat(
+    db: Connection, channel: str, round_id: int, timed: Iterable[tuple[float, Guess]]
+) -> None:
     round_ = rounds.load(db, round_id)
-    begins = show_in(db, round_.guild).chat_counts_from(round_)
-    rounds.guess_from_outside(db, round_id, [each for each in timed if each[0] >= begins])
+    show = show_in(db, round_.guild)
+    if show.twitch == channel:
+        begins = show.chat_counts_from(round_)
+        rounds.guess_from_outside(db, round_id, [each for each in timed if each[0] >= begins])
 
 
 def hide_viewer(db: Connection, guild: int, viewer: int) -> None:

@@ -41,7 +41,7 @@ class Director:
         self._chats: dict[int, tuple[Chat, asyncio.Task[None]]] = {}
         self._last_heard: dict[int, tuple[float, Message]] = {}
         self._on_air: dict[int, tuple[str, int]] = {}
-        self._unsaved: defaultdict[int, list[tuple[float, Guess]]] = defaultdict(list)
+        self._unsaved: defaultdict[tuple[str, int], list[tuple[float, Guess]]] = defaultdict(list)
         self._banned: list[tuple[int, int]] = []
         self._last_on_air: dict[int, float] = {}
         # By link, with its server. Chat's talk changes nothing stored, so it rebuilds no scene.
@@ -49,7 +49,13 @@ class Director:
         self._has_news = asyncio.Event()
         # A page takes this event, reads the scene, then waits on it. Each change sets a new one.
         self.changed = asyncio.Event()
+        # What is stored may be the last show, under other keys, so no page is told of it.
+        self.is_getting_ready = False
         transactions.listeners.append(self._note_change)
+
+    def be_ready(self) -> None:
+        self.is_getting_ready = False
+        self._note_change()
 
     async def start(
         self,
@@ -67,6 +73,8 @@ class Director:
         return await self._stocker.with_a_game(lambda: self._run(begin))
 
     async def act(self, key: str, round_id: int, action: str, value: int) -> None:
+        if self.is_getting_ready:
+            raise InputError("The show is still getting ready.")
         await self._save()
 
         async def act() -> None:
@@ -77,6 +85,8 @@ class Director:
         self._tell_pages()
 
     async def scene(self, key: str, *, as_host: bool) -> Json:
+        if self.is_getting_ready:
+            return scene(None) | {"state": "waiting", "twitchConnected": False}
         scenes = self._scenes  # If a change comes meanwhile, what is read here is not kept.
         if (key, as_host) not in scenes:
             stage = await self._run(show_stage.on_air, key, as_host=as_host)
@@ -127,12 +137,12 @@ class Director:
     async def _save(self) -> None:
         """Chat's guesses are stored in batches, since each commit waits for the disk."""
         while self._unsaved:
-            round_id, timed = self._unsaved.popitem()
+            (channel, round_id), timed = self._unsaved.popitem()
             try:
                 with suppress(InputError):
-                    await self._run(shows.guess_from_chat, round_id, timed)
+                    await self._run(shows.guess_from_chat, channel, round_id, timed)
             except StorageError:
-                self._unsaved[round_id][:0] = timed
+                self._unsaved[channel, round_id][:0] = timed
                 raise
         for ban in list(self._banned):
             await self._run(shows.hide_viewer, *ban)
@@ -159,7 +169,9 @@ class Director:
         self._last_heard[guild] = self.clock(), message
         if value := guess_in(message.text):
             guess = Guess("twitch", message.viewer, message.name, value)
-            self._unsaved[self._on_air[guild][1]].append((self.clock(), guess))
+            self._unsaved[self._chats[guild][0].channel, self._on_air[guild][1]].append(
+                (self.clock(), guess)
+            )
         self._has_news.set()
 
     def _note_ban(self, guild: int, viewer: int) -> None:

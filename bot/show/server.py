@@ -19,11 +19,15 @@ from bot.service.waiting import until_set
 from bot.settings import Settings
 from bot.show.director import Director
 from games.errors import InputError, ServiceError
+from workers.drawing.fonts import INTER
+from workers.engine import find_stockfish
 
 _STATIC = Path(__file__).parent / "static"
 # The pages take three times as long a silence for a lost server.
 _KEEP_ALIVE_SECONDS = 4
+_MOST_BYTES = 1024
 _DIRECTOR = web.AppKey("director", Director)
+_LACKS_ENGINE = web.AppKey("lacks_engine", bool)
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'",
     "Referrer-Policy": "no-referrer",
@@ -39,6 +43,11 @@ def links(settings: Settings, show: Show) -> tuple[str, str]:
     return f"{base}/overlay/{show.overlay_key}", f"{base}/host/{show.host_key}"
 
 
+def lacks_engine(settings: Settings) -> bool:
+    """Celery's workers have engines of their own."""
+    return not (settings.redis_url or find_stockfish(settings.stockfish_path))
+
+
 @asynccontextmanager
 async def serve_shows(settings: Settings, director: Director) -> AsyncIterator[None]:
     """Serves nothing unless a port is set."""
@@ -46,8 +55,8 @@ async def serve_shows(settings: Settings, director: Director) -> AsyncIterator[N
     if port is None:
         yield
         return
-    app = web.Application(middlewares=[_errors], client_max_size=1024)
-    app[_DIRECTOR] = director
+    app = web.Application(middlewares=[_errors], client_max_size=_MOST_BYTES)
+    app[_DIRECTOR], app[_LACKS_ENGINE] = director, lacks_engine(settings)
     app.on_response_prepare.append(_add_headers)
     app.add_routes(
         [
@@ -55,6 +64,7 @@ async def serve_shows(settings: Settings, director: Director) -> AsyncIterator[N
             web.get("/{page:overlay|host}/{key}/events", _events),
             web.post("/host/{key}/{action}", _act),
             web.get("/pieces/{color:[wb]}{piece:[pnbrqk]}.svg", _piece),
+            web.get("/fonts/Inter.ttf", _font),
             web.static("/static", _STATIC),
         ]
     )
@@ -75,7 +85,7 @@ async def serve_shows(settings: Settings, director: Director) -> AsyncIterator[N
 
 async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(_HEADERS)
-    if request.path.startswith("/pieces/"):
+    if request.path.startswith(("/pieces/", "/fonts/")):
         response.headers["Cache-Control"] = "max-age=86400"
 
 
@@ -83,6 +93,9 @@ async def _add_headers(request: web.Request, response: web.StreamResponse) -> No
 async def _errors(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
         return await handler(request)
+    except web.HTTPRequestEntityTooLarge:
+        text = f"That is too long: the limit is {_MOST_BYTES:,} bytes. A guess is just a number."
+        return web.Response(status=413, text=text)
     except UnknownKeyError as error:
         return web.Response(status=404, text=str(error))
     except InputError as error:
@@ -93,7 +106,8 @@ async def _errors(request: web.Request, handler: Handler) -> web.StreamResponse:
 
 async def _scene(request: web.Request) -> dict[str, object]:
     as_host = request.match_info["page"] == "host"
-    return await request.app[_DIRECTOR].scene(request.match_info["key"], as_host=as_host)
+    scene = await request.app[_DIRECTOR].scene(request.match_info["key"], as_host=as_host)
+    return scene | {"lacksEngine": request.app[_LACKS_ENGINE]} if as_host else scene
 
 
 async def _page(request: web.Request) -> web.StreamResponse:
@@ -140,6 +154,10 @@ async def _act(request: web.Request) -> web.StreamResponse:
     director = request.app[_DIRECTOR]
     await asyncio.shield(director.act(request.match_info["key"], round_id, action, value))
     return web.Response(status=204)
+
+
+async def _font(request: web.Request) -> web.StreamResponse:
+    return web.FileResponse(INTER, headers={"Content-Type": "font/ttf"})
 
 
 async def _piece(request: web.Request) -> web.StreamResponse:

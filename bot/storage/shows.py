@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 
-from bot.rounds.guesses import GuesserKind
+from bot.rounds.guesses import TWITCH_MEDIAN_ID, GuesserKind
 from bot.rounds.guild import NO_GUILD
+from bot.rounds.seasons import series_period
 from bot.rounds.show import Show, Total
 from bot.storage.database import Connection
 
@@ -83,6 +84,20 @@ def rename_viewer(db: Connection, guild: int, viewer: int, name: str) -> None:
         WHERE {theirs} AND guild = :carried""",
     ):
         db.execute(statement, values)
+
+
+def change_channel(db: Connection, guild: int, series: int, old: str, new: str) -> None:
+    """The old channel's scores are put aside, not deleted: the new name may be the slip."""
+    chats = f"(crowd = 'twitch' OR crowd = 'median' AND member = {TWITCH_MEDIAN_ID})"
+    query = (
+        f"DELETE FROM guesses WHERE {chats} AND round IN (SELECT id FROM rounds WHERE series = ?)"
+    )
+    db.execute(query, (series,))
+    period = series_period(series)
+    db.executemany(
+        f"UPDATE standings SET period = ? WHERE guild = ? AND period = ? AND {chats}",
+        [(f"{period}-{old}", guild, period), (period, guild, f"{period}-{new}")],
+    )
 
 
 def has_guesses(db: Connection, series: int) -> bool:

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont, features
 
 Font = ImageFont.FreeTypeFont
 REGULAR, BOLD = 450, 700
-_INTER = str(Path(__file__).with_name("assets") / "Inter.ttf")
+INTER = str(Path(__file__).with_name("assets") / "Inter.ttf")
 # For systems without fontconfig.
 _KNOWN_FONTS = (
     "/System/Library/Fonts/Supplemental/Arial Unicode.ttf",
@@ -26,7 +26,7 @@ _LONGEST_TEXT = 160
 
 @cache
 def inter(size: int, weight: int = REGULAR) -> Font:
-    font = ImageFont.truetype(_INTER, size, layout_engine=ImageFont.Layout.BASIC)
+    font = ImageFont.truetype(INTER, size, layout_engine=ImageFont.Layout.BASIC)
     font.set_variation_by_axes([min(32, max(14, size // 2)), weight])
     return font
 
@@ -57,7 +57,7 @@ def font_for(text: str, fallback: str, size: int, weight: int) -> tuple[str, Fon
     path = _path_for(text) if text else None
     if path is None:
         return fallback, inter(size, weight)
-    return text, inter(size, weight) if path == _INTER else _system_font(path, size)
+    return text, inter(size, weight) if path == INTER else _system_font(path, size)
 
 
 def system_fonts(text: str) -> list[str]:
@@ -77,7 +77,7 @@ def _drawable(text: str) -> str:
     for each in unicodedata.normalize("NFC", " ".join(text[:_LONGEST_TEXT].split())):
         category = unicodedata.category(each)
         is_piled = len(kept) > 1 and all(map(unicodedata.combining, (each, *kept[-2:])))
-        is_emoji = (category in ("So", "Sk") and not _has(_INTER, each)) or each in "\ufe0e\ufe0f"
+        is_emoji = (category in ("So", "Sk") and not _has(INTER, each)) or each in "\ufe0e\ufe0f"
         if not (category.startswith("C") or is_piled or is_emoji):
             kept.append(each)
     return "".join(kept).strip()
@@ -85,8 +85,8 @@ def _drawable(text: str) -> str:
 
 @lru_cache(maxsize=256)
 def _path_for(text: str) -> str | None:
-    if text.isascii() or all(_has(_INTER, each) for each in text):
-        return _INTER
+    if text.isascii() or all(_has(INTER, each) for each in text):
+        return INTER
     needs_shaping = any(
         unicodedata.bidirectional(each) in ("R", "AL") or "\u0900" <= each <= "\u0dff"
         for each in text
@@ -108,6 +108,6 @@ def _system_font(path: str, size: int) -> Font:
 @lru_cache(maxsize=4096)
 def _has(path: str, character: str) -> bool:
     """A font draws the same box for every character that it lacks."""
-    font = inter(24) if path == _INTER else _system_font(path, 24)
+    font = inter(24) if path == INTER else _system_font(path, 24)
     drawn, box = (bytes(font.getmask(each)) for each in (character, "\U0010fffd"))
     return character == " " or drawn != box

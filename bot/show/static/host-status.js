@@ -11,7 +11,7 @@ function channel({ chat, twitch, chatFrom, now }) {
   const wait = Math.ceil(chatFrom - now);
   const states = {
     connecting: `Connecting to #${twitch}…`,
-    unreachable: `#${twitch} not joined: Twitch cannot be reached. Retrying.`,
+    unreachable: `#${twitch} not joined: Twitch cannot be reached, so chat cannot guess. Retrying.`,
     unconfirmed: `#${twitch} not joined. ${chat.notice ?? "If this lasts, check its spelling."}`,
     joined: `#${twitch} joined${wait > 0 ? `; guesses count in ${wait} s` : ""}`,
   };
@@ -25,6 +25,11 @@ function lastHeard({ chat: { last, status }, now }) {
 
 export function status(scene, loss) {
   if (loss) return [span("trouble", loss)];
+  return [...connection(scene), scene.lacksEngine && span("warning", "Stockfish is missing: the review has no better moves.")];
+}
+
+function connection(scene) {
+  if (scene.state === "waiting") return [span("", "Getting the first game ready…")];
   if (scene.chat) return [channel(scene), lastHeard(scene)];
   if (!scene.round) return [span("", "No show is on. Start one with /show start.")];
   if (!scene.live) return [span("", "The show is over.")];

@@ -7,6 +7,10 @@ const AUTOPLAY_MS = 1200;
 const PATIENCE_MS = 60000;
 // On a phone, Next game appears where Reveal was, and a double tap must not reach it.
 const NEXT_GUARD_MS = 1500;
+// A double click on one of these is one act.
+const ONCE_A_ROUND = ["reveal", "next", "skip", "end"];
+// How long a failure to reach guesselo stays up once it answers again.
+const PASSING_MS = 4000;
 const NOT_CONNECTED = "Not connected to guesselo. Retrying.";
 const REPLACED = "This link has been replaced. Open the new one.";
 
@@ -20,25 +24,28 @@ let ply = 0;
 let stepsInFlight = 0;
 let autoplay = null;
 let isEdited = false;
-let failedAction = null;
+let failure = {};
+const done = new Set();
 let sending = Promise.resolve();
 
-function say(text, action = null) {
-  failedAction = action;
+function say(text, action = null, isPassing = false) {
+  failure = { action, passesAt: isPassing ? performance.now() + PASSING_MS : Infinity };
   byId("message").textContent = text;
   byId("alert").hidden = !text;
 }
 
-// Says whether it worked. A refusal stays up until it is dismissed, or the host gets past it.
+// Says whether it worked. A refusal stays up until it is dismissed, or the show gets past it.
 async function post(round, action, value = 0) {
+  if (done.has(`${round} ${action}`)) return true;
   const request = { method: "POST", body: JSON.stringify({ round, value }) };
   try {
     const reply = await fetch(`${location.pathname}/${action}`, { ...request, signal: AbortSignal.timeout(PATIENCE_MS) });
-    if (!reply.ok) say(await reply.text(), action);
-    else if (action === failedAction || !["step", "flip"].includes(action)) say("");
+    if (!reply.ok) say(await reply.text(), action, reply.status >= 500);
+    else if (action === failure.action || !["step", "flip"].includes(action)) say("");
+    if (reply.ok && ONCE_A_ROUND.includes(action)) done.add(`${round} ${action}`);
     return reply.ok;
   } catch {
-    say("That did not reach guesselo. Try again.", action);
+    say("That did not reach guesselo. Try again.", action, true);
     return false;
   }
 }
@@ -129,12 +136,14 @@ for (const [id, command] of Object.entries(commands)) {
 }
 addEventListener("keydown", (event) => {
   const isForTarget = event.target === box || (event.key === " " && event.target.matches("button"));
-  if (!keys[event.key] || isForTarget || event.ctrlKey || event.metaKey || event.altKey) return;
+  const command = keys[event.key] ?? keys[event.key.toLowerCase()];
+  if (!command || isForTarget || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
-  byId(keys[event.key]).click();
+  byId(command).click();
 });
 box.oninput = () => {
   isEdited = true;
+  if (failure.action === "guess") say("");
   refresh();
 };
 byId("guess-form").onsubmit = (event) => {
@@ -174,8 +183,11 @@ function refresh() {
 
 function onScene(latest) {
   const earlier = scene;
+  const wasLost = Boolean(loss);
   [scene, receivedAt, loss] = [latest, performance.now(), null];
   const isNewRound = scene.round !== earlier.round;
+  if (wasLost) done.clear(); // It may be another show by now, whose rounds have the same numbers.
+  if (wasLost || isNewRound || scene.state !== earlier.state || receivedAt > failure.passesAt) say("");
   if (isNewRound || (scene.reveal && !earlier.reveal)) pause();
   if (!isNewRound && scene.reveal && !earlier.reveal) revealedAt = receivedAt;
   if (isNewRound || !stepsInFlight) ply = scene.moves?.length ?? 0;

@@ -6,11 +6,14 @@ import { div, element, span } from "./dom.js";
 const CROWDS = { twitch: "Twitch", discord: "Discord" };
 const LEGENDS = { better: "Green: the engine's choice.", usual: "Blue: the usual move at this level." };
 const MOVES_SHOWN = 14;
+const [NAME_WIDTH, SMALLEST_NAME] = [20, 0.75];
 const QUESTION = "Guess the players' average rating";
 
 const bold = (className, text) => element("b", className, text);
 const inProse = (name) => (name === "Host" ? "the host" : name.replace("The ", "the "));
 const sentence = (text) => text[0].toUpperCase() + text.slice(1);
+
+export const waiting = () => [div("standings", div("muted", "Guess the Elo"), div("verdict", "Starting soon"))];
 
 export function heading(scene) {
   const place = `Game ${scene.position} of ${scene.rounds}`;
@@ -25,7 +28,7 @@ function prompt(scene, isHost) {
 
 export function playing(scene, isHost) {
   const total = scene.counts.twitch + scene.counts.discord;
-  const isAsked = scene.twitch && !scene.deadline && !isHost;
+  const isAsked = scene.twitchConnected && !scene.deadline && !isHost;
   const first = Math.max(0, 2 * Math.ceil((scene.moves.length - MOVES_SHOWN) / 2));
   const moves = scene.moves.slice(first).map((move) => span("", move));
   return [
@@ -40,9 +43,17 @@ export function playing(scene, isHost) {
   ];
 }
 
+// A long name gets smaller type, and wraps if that is not enough.
+function named(text) {
+  const made = element("bdi", "name", text);
+  const width = text.length + 0.4 * (text.match(/[A-Zmw]/g)?.length ?? 0);
+  made.style.fontSize = `${Math.max(SMALLEST_NAME, Math.min(1, NAME_WIDTH / width)).toFixed(2)}em`;
+  return made;
+}
+
 function row(entry, ...figures) {
   const place = span("place", `${entry.sharers > 1 ? "=" : ""}${entry.rank}`);
-  return div("row", place, element("bdi", "name", entry.name), ...figures);
+  return div("row", place, named(entry.name), ...figures);
 }
 
 function table(title, entries, figures, ...rest) {
@@ -64,7 +75,7 @@ function closest(reveal, crowd) {
     `Closest on ${CROWDS[crowd]}`,
     reveal.top[crowd],
     (entry) => [span("", entry.guess), span("points", `+${entry.points}`)],
-    leader && div("row leader", "Leading:", element("bdi", "name", name), span("", leader.points)),
+    leader && div("row leader", "Leading:", named(name), span("", leader.points)),
   );
 }
 
@@ -133,9 +144,11 @@ export function standings(scene) {
     ...Object.entries(CROWDS).map(([crowd, name]) => table(`Best on ${name}`, scene.standings[crowd], total)),
     !isFirstShow && table("Over all shows", scene.standings.regulars, total),
   ];
+  const hasLongNames = Object.values(scene.standings).some((rows) => rows.some((each) => each.name.length > NAME_WIDTH - 8));
+  const isCrowded = tables.filter(Boolean).length > (hasLongNames ? 1 : 2);
   return [
     div(
-      tables.every(Boolean) ? "standings crowded" : "standings",
+      isCrowded ? "standings crowded" : "standings",
       div("muted", scene.live ? "Standings" : "Final standings"),
       div(scene.score[0].sharers > 1 ? "verdict shared" : "verdict", verdict(scene)),
       div("podium", ...scene.score.map((side) => row(side, ...total(side)))),

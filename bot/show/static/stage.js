@@ -2,7 +2,7 @@
 
 import { game } from "./board.js";
 import { div, redraw } from "./dom.js";
-import { heading, playing, result, review, score, standings } from "./panels.js";
+import { heading, playing, result, review, score, standings, waiting } from "./panels.js";
 
 // A reveal comes out piece by piece, for this long.
 const SUSPENSE_MS = 8000;
@@ -14,6 +14,7 @@ let shown = {};
 let suspense;
 
 function contents(scene, isHost) {
+  if (scene.state === "waiting") return { cover: waiting() };
   const cover = scene.standings && scene.score.length > 0 ? standings(scene) : [];
   if (!scene.board) return { cover };
   const isReview = scene.view === "review";

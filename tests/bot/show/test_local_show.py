@@ -81,6 +81,7 @@ async def test_results_links_and_viewers_totals_outlast_a_show(
 
     async with on_air(file) as (first, _):
         assert await play(first, 1737) == [1000]
+        await first.act("review", 5)
     async with on_air(arena) as (second, said):
         assert (second.overlay, second.host) == (first.overlay, first.host)
         assert not re.search("1111|1087|1135", re.sub(r"http\S+", "", said))
@@ -93,6 +94,7 @@ async def test_results_links_and_viewers_totals_outlast_a_show(
     async with on_air(file) as (_, said):
         assert re.search("This show has finished: Twitch chat 1000.*Host 500", said)
         ending = await first.scene()
+        assert ending["view"] == "standings"
         assert not ending["live"] and ending["standings"]["regulars"][0]["points"] == 1500
 
     async with on_air(replace(file, restart=True)) as (restarted, _):
@@ -121,8 +123,11 @@ def test_an_unfinished_show_is_discarded_only_when_confirmed(
     report = scorer.score(ScoreJob(game=GAME, engine=False, card=False))
     with closing(Database(first)) as database:
         database.run_now(local_shows.start, [GAME], report, 0)
+        database.run_now(local_shows.go_on_air, "streamer", 0)
         assert not resumes("")
-        database.run_now(shows.guess_from_chat, 1, [(1, Guess("twitch", 1, "Ann", 1500))])
+        database.run_now(
+            shows.guess_from_chat, "streamer", 1, [(1, Guess("twitch", 1, "Ann", 1500))]
+        )
     assert resumes("\n") and resumes("y\n", is_terminal=False) and not resumes("y\n")
 
 

@@ -62,6 +62,8 @@ async def outside_the_window(page, selector):
 
 async def check_it_fits(overlay, host, name):
     assert await outside_the_window(overlay, ".panel") == []
+    cut = "names => names.filter((name) => name.scrollWidth > name.clientWidth).length"
+    assert await overlay.locator(".name").evaluate_all(cut) == 0
     await photograph(overlay, name)
     for window, (width, height, least_board) in WINDOWS.items():
         await host.set_viewport_size({"width": width, "height": height})
@@ -128,7 +130,10 @@ async def test_a_whole_show(studio, pages, twitch):
     )
     await check_it_fits(overlay, host, "review")
 
-    await host.click("#next")
+    refusals = []
+    host.on("response", lambda reply: reply.ok or refusals.append(reply.url))
+    await expect(host.locator("#next")).to_be_enabled()
+    await host.locator("#next").evaluate("button => { button.click(); button.click(); }")
     await expect(overlay.locator(".heading")).to_contain_text("Game 2 of 2")
     await expect(overlay.locator(".score")).to_contain_text("Host 681")
     await expect(host.locator("#guess")).to_have_value("")
@@ -141,6 +146,8 @@ async def test_a_whole_show(studio, pages, twitch):
     await expect(overlay.locator(".podium .name")).to_have_text([side["name"] for side in score])
     await expect(overlay.locator(".viewers .table")).to_contain_text("Best on Twitch1Early1012")
     await check_it_fits(overlay, host, "ending")
+    assert not refusals
+    assert await overlay.evaluate("[...document.fonts].map((font) => font.status)") == ["loaded"]
 
 
 async def test_when_things_go_wrong(studio, pages, twitch, monkeypatch):
@@ -152,7 +159,7 @@ async def test_when_things_go_wrong(studio, pages, twitch, monkeypatch):
     await host.click("#lock")
     await expect(message).to_contain_text("A guess is one rating")
     await twitch.chat((1, "Ann", "1500"))
-    await host.click("#flip")
+    await host.locator("body").dispatch_event("keydown", {"key": "F"})  # With Caps Lock.
     await host.click("#play")
     await expect(host.locator(".total")).to_have_text("1")
     await expect(overlay.locator(".moves span").nth(1)).to_be_attached()
@@ -168,7 +175,9 @@ async def test_when_things_go_wrong(studio, pages, twitch, monkeypatch):
     await expect(status).to_have_text(re.compile("#streamer joined.*Ann: 1500"))
     await twitch.close()
     await expect(status).to_have_text(re.compile("#streamer not joined: Twitch cannot.*Ann: 1500"))
+    await expect(overlay.locator(".ask")).not_to_contain_text("in chat")
     await twitch.start()
+    await expect(overlay.locator(".ask")).to_contain_text("in chat")
     await studio.tune_to("streemer")
     await expect(status).to_have_text("#streemer not joined. If this lasts, check its spelling.")
     await studio.tune_to("streamer")
@@ -176,8 +185,14 @@ async def test_when_things_go_wrong(studio, pages, twitch, monkeypatch):
     await studio.stop_serving()
     await expect(overlay.locator(stage)).to_have_css("opacity", "0")
     await expect(status).to_contain_text("Not connected")
+    await host.click("#flip")
+    await expect(message).to_contain_text("did not reach")
+    studio.app.director.is_getting_ready = True
     await studio.serve()
-    await expect(overlay.locator(stage)).to_have_css("opacity", "1")
+    await expect(overlay.locator(stage)).to_have_text("Guess the EloStarting soon")
+    await expect(status).to_contain_text("Getting the first game ready")
+    await expect(message).to_be_hidden()
+    studio.app.director.be_ready()
     with monkeypatch.context() as frozen:  # The connection stays open, and nothing comes.
         frozen.setattr(studio.app.director, "scene", lambda *_, **__: asyncio.Event().wait())
         await expect(overlay.locator(stage)).to_have_css("opacity", "0")

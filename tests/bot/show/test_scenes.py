@@ -83,6 +83,34 @@ async def test_viewers_keep_a_score_over_one_channels_shows(studio, twitch):
     assert points((await studio.scene())["standings"]["regulars"]) == points(second["twitch"])
 
 
+async def test_a_wrong_channels_guesses_go_when_it_is_corrected(studio, twitch):
+    await studio.start(*GAMES[:2], channel="other")
+    await studio.scene(is_joined)
+    await twitch.chat((1, "Stranger", "1737"))
+    await studio.scene(has_guesses(1))
+    await studio.reveal(1500)
+    await studio.act("next")
+    studio.skip()
+    await twitch.chat((1, "Stranger", "1111"))
+    await studio.scene(has_guesses(1))
+    await studio.tune_to("streamer")
+    assert "Twitch chat" not in str((await studio.scene(has_guesses(0)))["score"])
+    await studio.tune_to("other")  # It was right after all.
+    assert ("Twitch chat", 1000) in points((await studio.scene())["score"])
+    await studio.tune_to("streamer")
+    assert "Stranger" not in str(await studio.reveal(1500))
+
+
+async def test_what_only_the_host_is_told(studio):
+    await studio.stop_serving()
+    studio.settings = studio.settings.model_copy(update={"stockfish_path": "missing"})
+    await studio.serve()
+    await studio.start(GAMES[0], channel=None)
+    assert (await studio.scene())["lacksEngine"]
+    assert "lacksEngine" not in await studio.scene(url=studio.overlay)
+    assert "the limit is 1,024 bytes" in await studio.act("guess", "1" * 2000)
+
+
 async def test_a_skipped_game_scores_nothing_and_a_show_that_ends_early_has_an_ending(studio):
     await studio.start(*GAMES, channel=None)
     for action, value in (("guess", 1737), ("step", 9), ("flip", 0), ("skip", 0)):
