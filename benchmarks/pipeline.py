@@ -36,7 +36,9 @@ async def first_run(processes: Processes) -> str:
     """From a copy of the code that has no compiled encoder, as just after installing."""
     install = processes.folder / "install"
     for package in ("bot", "workers", "models", "games"):
-        shutil.copytree(ROOT / package, install / package, ignore=shutil.ignore_patterns("numba-*"))
+        shutil.copytree(
+            ROOT / package, install / package, ignore=shutil.ignore_patterns("*.nb[ci]")
+        )
     fresh = {"PYTHONPATH": str(install), "NUMBA_CACHE_DIR": str(install / "compiled")}
     (processes.folder / "game.pgn").write_text(write_pgn(rated_game(plies=80, evals=False)))
 

@@ -11,7 +11,7 @@ from models.accuracy.percentiles import Peers
 from models.accuracy.phases import Phases, divide
 from models.accuracy.review import Review, review
 from models.eval_scale import rescaled_evals
-from models.moves import model as moves
+from models.moves.forecast import Forecast
 from models.rating.blind import BlindGame, blind
 from models.rating.guess import guess_ratings
 from models.rating.model import RatingModel
@@ -69,14 +69,13 @@ class Scorer:
         game, scale = job.game, job.scale
         engines = self._engines if job.engine else None
         is_rated = game.is_standard and len(game.moves) >= MIN_PLIES
-        study = self.model.study(blind(game, None)) if is_rated else None
-        forecast = study.forecast if study else None
+        forecast = self.model.forecast(blind(game, None)) if is_rated else None
         analysis = analyse(game, engines, self._budget, forecast) if engines else Analysis(game)
         analysed = replace(analysis.game, opening=opening_name(game))
         phases, complete = divide(game), not (analysis.failed or analysis.out_of_time)
         accuracy = lichess_accuracy(analysed, phases)
         evals = _todays_evals(game, analysed)
-        ratings = self._guess(blind(game, evals), study) if study else None
+        ratings = self._guess(blind(game, evals), forecast) if forecast else None
         rescaled = replace(analysed, evals=evals)
         reviews = self._reviews(rescaled, phases, ratings, job) if accuracy else None
         # Its time runs from here, so that a whole job stays within a worker's time limit.
@@ -122,8 +121,8 @@ class Scorer:
             commentary=commentary,
         )
 
-    def _guess(self, game: BlindGame, study: moves.Insight) -> Ratings:
-        return guess_ratings(self.model, game, self.model.predict(game, study=study))
+    def _guess(self, game: BlindGame, forecast: Forecast) -> Ratings:
+        return guess_ratings(self.model, game, self.model.predict(game, forecast=forecast))
 
     def _reviews(
         self, game: Game, phases: Phases, ratings: Ratings | None, job: ScoreJob

@@ -20,7 +20,6 @@ from bot.storage.cache import DAY
 from games.errors import InputError
 from games.links import checked_name
 from games.pgn.splitting import scoresheets
-from models.board.sparing import sparing_compiler
 from models.rating.scales import Scale
 from workers.jobs import Scored, ScoreJob
 
@@ -84,8 +83,7 @@ async def score_games(run: GuessRun) -> None:
             raise InputError(f"There is no game {run.number}: the input holds fewer.")
         if next(found, None) is not None or run.number > 1:
             aside(f"This is game {run.number} of more than one game. Use --game N or --all.")
-        with sparing_compiler():
-            _show(await score(chosen), run)
+        _show(await score(chosen), run)
 
 
 async def _score_all(

@@ -9,15 +9,11 @@ import numpy as np
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from models.board.compiling import compiled_form_of, inlined
-
-_ALL = 2**64 - 1
+from models.board.compiling import inlined
 
 
-def _instruction(
-    plain: Callable[[int], int], emit: Callable[[Any, Any, Any], Any]
-) -> Callable[[int], int]:
-    """One processor instruction when compiled, and `plain` on the unsigned bits otherwise."""
+def _instruction(emit: Callable[[Any, Any, Any], Any]) -> Callable[[int], int]:
+    """One processor instruction, for compiled code."""
 
     def typer(_context: Any, value: Any) -> Any:
         def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
@@ -25,23 +21,12 @@ def _instruction(
 
         return numba.int64(numba.int64), generate
 
-    def interpreted(bits: int) -> int:
-        return cast("int", np.int64(plain(int(bits) & _ALL)))
-
-    instruction: Any = intrinsic(typer)
-    compiled_form_of(interpreted)(lambda bits: instruction(bits))
-    return interpreted
+    return cast("Callable[[int], int]", intrinsic(typer))
 
 
-count = _instruction(int.bit_count, lambda builder, bits, _: builder.ctpop(bits))
-lowest = _instruction(
-    lambda bits: (bits & -bits).bit_length() - 1,
-    lambda builder, bits, false: builder.cttz(bits, false),
-)
-flip = _instruction(
-    lambda bits: int.from_bytes(bits.to_bytes(8, "little"), "big", signed=True),
-    lambda builder, bits, _: builder.bswap(bits),
-)
+count = _instruction(lambda builder, bits, _: builder.ctpop(bits))
+lowest = _instruction(lambda builder, bits, false: builder.cttz(bits, false))
+flip = _instruction(lambda builder, bits, _: builder.bswap(bits))
 
 
 def _table(bitboards: list[int]) -> NDArray[np.int64]:

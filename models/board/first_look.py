@@ -13,7 +13,6 @@ from models.board.bits import count, flip
 from models.board.compiling import compiled, kernel
 from models.board.position import (
     MAX_MOVES,
-    MIRROR_MOVE,
     Position,
     in_check,
     legal_moves,
@@ -31,6 +30,7 @@ from models.board.traits import (
     describe_moves,
     describe_position,
 )
+from models.rating.blind import MIRROR_MOVE
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -86,16 +86,19 @@ def _activate(units: Floats, heads: Floats) -> tuple[np.float32, np.float32, np.
 
 @kernel
 def weigh(
-    at: Position, game: Ints, ply: int, table: Floats, heads: Floats, choice: Choice
+    at: Position, game: Ints, ply: int, earlier: int, table: Floats, heads: Floats, choice: Choice
 ) -> tuple[int, int, int, int]:
-    """Fills `choice`. Returns how many moves and context traits, the played row, the danger."""
+    """Fills `choice`. Returns how many moves and context traits, the played row, the danger.
+
+    `earlier` is how many plies came before a set-up position.
+    """
     total = legal_moves(at, choice.moves)
     our_last = own_view(game[ply - 2], ply) if ply > 1 else MIRROR_MOVE
     their_last = own_view(game[ply - 1], ply) if ply else MIRROR_MOVE
     danger = describe_moves(
         at, choice.moves[:total], our_last, their_last, choice.spare, choice.traits, choice.nets
     )
-    contexts = describe_position(at, ply, their_last, choice.context)
+    contexts = describe_position(at, earlier + ply, their_last, choice.context)
     shared, hidden = choice.shared, choice.hidden
     for unit in range(HIDDEN):
         shared[unit] = 0
@@ -220,6 +223,6 @@ def observe(
 ) -> None:
     at = start()
     for ply in range(len(game)):
-        total, _, played, danger = weigh(at, game, ply, table, heads, choice)
+        total, _, played, danger = weigh(at, game, ply, 0, table, heads, choice)
         write_ply(at, choice, total, played, danger, out[ply], ids[ply])
         at = play(at, choice.moves[played])

@@ -22,7 +22,6 @@ from models.board.compiling import inlined, kernel
 
 NOTHING, PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING = range(7)
 MAX_MOVES = 256
-MIRROR_MOVE = 56 | 56 << 6
 
 
 class Position(NamedTuple):

@@ -13,7 +13,6 @@ from models.board.compiling import compiled, inlined
 from models.board.position import (
     KING,
     MAX_MOVES,
-    MIRROR_MOVE,
     in_check,
     legal_moves,
     piece_at,
@@ -22,6 +21,7 @@ from models.board.position import (
     start,
     victim,
 )
+from models.rating.blind import MIRROR_MOVE
 
 Ints = NDArray[np.int64]
 _SAN = re.compile(r"([NBRQK]?)([a-h]?)([1-8]?)x?([a-h][1-8])(?:=([NBRQ]))?")

@@ -5,17 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from models.board.compiling import compiled, compiled_form_of, inlined
+from models.board.compiling import compiled, inlined
 
 Floats = NDArray[np.float32]
 
 
+@inlined
 def add_rows(total: Floats, table: Floats, rows: NDArray[Any]) -> None:
-    total += table[rows].sum(0)
-
-
-@compiled_form_of(add_rows)
-def _add_rows_in_place(total: Floats, table: Floats, rows: NDArray[Any]) -> None:
     for row in rows:
         for unit in range(len(total)):
             total[unit] += table[row, unit]

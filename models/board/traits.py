@@ -28,6 +28,7 @@ from models.board.tactics import (
     material,
     square_safety,
 )
+from models.rating.blind import MIRROR_MOVE
 
 Ints = NDArray[np.int64]
 MATE = 30
@@ -84,7 +85,7 @@ def signed_bucket(pawns: int) -> int:
 
 @kernel
 def describe_position(at: Position, ply: int, their_last: int, traits: Ints) -> int:
-    """Fills `traits` and returns how many there are."""
+    """Fills `traits` and returns how many there are. With no last move, it is `MIRROR_MOVE`."""
     total = 0
     men = at.us | at.them
     while men:
@@ -100,7 +101,7 @@ def describe_position(at: Position, ply: int, their_last: int, traits: Ints) -> 
         min(ply // 2, 16) + min(max(ply - 32, 0) // 8, 15),
         signed_bucket(ours - theirs),
         in_check(at) * 4 + (at.castling & 0xFF != 0) * 2 + (at.castling & ~0xFF != 0),
-        (piece_at(at, landed) if ply else 0) * 64 + landed,
+        (piece_at(at, landed) if their_last != MIRROR_MOVE else 0) * 64 + landed,
     )
     for index, value in enumerate(others):
         traits[total + index] = _OFFSETS[MOVE_TRAITS + 1 + index] + value
@@ -192,6 +193,13 @@ def _describe(
     for index in range(MOVE_TRAITS - 1):
         row[index] += _OFFSETS[index]
     return MATE if check == 2 else gain(at, move) - lost
+
+
+@inlined
+def is_forcing(traits: Ints) -> bool:
+    """Whether the move so described takes, checks or threatens a piece."""
+    threat = (traits[4] - _OFFSETS[4]) // 6 % 6
+    return bool((traits[2] - _OFFSETS[2]) % 30 or threat > 1)
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Describes a position, and a move in it, as bags of categories for the move network to embed.
 
 Category 0 ends a bag. Any change here needs a newly trained network: raise `VERSION`.
+New categories are numbered last, since files of version 1, which do not look ahead, still load.
 """
 
 from typing import NamedTuple
@@ -24,10 +25,14 @@ from models.board.position import (
 from models.board.tactics import best_grab, cheapest_piece, coverage, exchange
 from models.board.traits import MOVE_TRAIT_VALUES, TRAIT_VALUES, bucket
 
-VERSION = 1
+VERSION = 2
 Ints = NDArray[np.int64]
 Bag = NDArray[np.int16]
-MOVE_BAG, BOARD_BAG = 80, 144
+SHORTLIST = 12
+SLOTS = SHORTLIST + 1
+# Each bag keeps some room for what the look ahead adds.
+MOVE_BAG, BOARD_BAG, KEPT_ROOM = 86, 150, 6
+OUTCOMES, SHORTFALLS = 15, 8
 CHANCE_BUCKETS, RANKS, AGES, REMEMBERED_PLIES = 10, 16, 8, 4
 _OFFSETS = 15 * 15
 _GUARD_CLASSES = np.array([0, 1, 2, 2, 3, 3, 3])
@@ -88,6 +93,11 @@ AGE = _moves.take(2, 6, AGES)
 REPETITION = _moves.take(3, 11)
 BOOK = _moves.take(8, CHANCE_BUCKETS + 1)
 THE_REST = _moves.take(8, CHANCE_BUCKETS)
+OUTCOME = _moves.take(OUTCOMES, OUTCOMES + 1)
+SHORTFALL = _moves.take(OUTCOMES, SHORTFALLS)
+TEMPTATION = _moves.take(SHORTFALLS, CHANCE_BUCKETS)
+MANNER = _moves.take(SHORTFALLS, 4, 8)
+STALEMATE = _moves.take(1)
 MOVE_CATEGORIES = _moves.size
 
 _boards = _Numbering(TRAIT_VALUES - MOVE_TRAIT_VALUES)
@@ -101,6 +111,9 @@ RECENT_ORIGIN = _boards.take(REMEMBERED_PLIES, 64)
 RECENT_CAPTURE = _boards.take(REMEMBERED_PLIES, 7, 2)
 RECENT_CHANCE = _boards.take(2, CHANCE_BUCKETS)
 CHOICES = _boards.take(16)
+BEST_OUTCOME = _boards.take(OUTCOMES, OUTCOMES)
+GOOD_MOVES = _boards.take(6, SHORTFALLS)
+JUST_SET_UP = _boards.take(2)
 BOARD_CATEGORIES = _boards.size
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from models.board.set_up import plies_before
 from models.rating.blind import BlindGame
 from models.rating.scales import convert
 
@@ -27,7 +28,7 @@ def level_of(rating: float, game: BlindGame) -> int:
 
 def circumstances(game: BlindGame) -> Floats:
     """A row for each ply. Nothing in it comes from that move or a later one."""
-    ply = np.arange(len(game.moves))
+    ply = np.arange(len(game.moves)) + (plies_before(game.start()) if game.start_fen else 0)
     columns = np.zeros((len(ply), COLUMNS), np.float32)
     columns[:, 0], columns[:, 1] = np.log1p(ply) - 3, np.exp(-ply / 8)
     control = game.time_control

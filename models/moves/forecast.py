@@ -6,9 +6,10 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
+from models.moves.categories import SHORTLIST
 from models.moves.circumstances import LEVELS, TYPICAL_SECONDS, level_of
-from models.moves.shortlist import SHORTLIST, Sight
-from models.rating.blind import BlindGame
+from models.moves.shortlist import Shortlists
+from models.rating.blind import MIRROR_MOVE, BlindGame
 
 Floats = NDArray[np.float32]
 # The first look's strength is in SDs of Lichess ratings.
@@ -17,36 +18,46 @@ _MEAN_LEVEL, _LEVEL_SD = 1650, 400
 
 @dataclass(frozen=True)
 class Forecast:
-    """Ratings are on the game's own scale. Log chances are shaped (ply, level, slot or bin)."""
+    """Ratings are on the game's own scale. Log chances are shaped (ply, level, slot or bin).
+
+    `plain_logs` are the slots' when site, pace and clocks are unknown. `hints` and `opinions` are
+    what else the network saw that tells of the players' ratings.
+    """
 
     game: BlindGame
-    sight: Sight
+    shortlists: Shortlists
     slot_logs: Floats
     time_logs: Floats
+    plain_logs: Floats
+    hints: Floats
+    opinions: Floats
 
     @property
     def played(self) -> NDArray[np.int64]:
         """For each ply, where the move played stands among `legal`."""
-        return self.sight.played
+        return self.shortlists.played
 
     def legal(self, ply: int) -> list[str]:
         """As UCI, in the order of `chances`."""
-        return [_uci(move) for move in self.sight.legal[ply, : self.sight.totals[ply]].tolist()]
+        return [self.legal_at(ply, place) for place in range(self.shortlists.totals[ply])]
 
     def legal_at(self, ply: int, place: int) -> str:
-        return _uci(int(self.sight.legal[ply, place]))
+        move = int(self.shortlists.legal[ply, place]) ^ (
+            0 if self.game.white_starts else MIRROR_MOVE
+        )
+        return chess.Move(move & 63, move >> 6 & 63, move >> 12 or None).uci()
 
     def chances(self, white: float, black: float | None = None) -> Floats:
         """How often each legal move is chosen: a row a ply, padded with zeros."""
-        levels, sight = self._levels(white, black), self.sight
+        levels, shortlists = self._levels(white, black), self.shortlists
         by_slot = _at_levels(self.slot_logs, levels)
         strength = ((levels - _MEAN_LEVEL) / _LEVEL_SD)[:, None]
-        flat, slope, curve = sight.logits.transpose(2, 0, 1)
-        is_legal = np.arange(sight.slots.shape[1]) < sight.totals[:, None]
-        is_rest = sight.slots == SHORTLIST
+        flat, slope, curve = shortlists.logits.transpose(2, 0, 1)
+        is_legal = np.arange(shortlists.slots.shape[1]) < shortlists.totals[:, None]
+        is_rest = shortlists.slots == SHORTLIST
         logits = np.where(is_rest, flat + strength * (slope + strength * curve), -1e4)
         shares = np.where(is_rest, _softmax(logits), is_legal)
-        chances: Floats = np.take_along_axis(by_slot, sight.slots, 1) * shares
+        chances: Floats = np.take_along_axis(by_slot, shortlists.slots, 1) * shares
         return chances
 
     def time_chances(self, white: float, black: float | None = None) -> Floats:
@@ -61,12 +72,9 @@ class Forecast:
 
     def _levels(self, white: float, black: float | None) -> Floats:
         sides = [level_of(each, self.game) for each in (white, white if black is None else black)]
-        levels = np.resize(np.array(sides, np.float32), len(self.played))
+        in_turn = sides if self.game.white_starts else sides[::-1]
+        levels = np.resize(np.array(in_turn, np.float32), len(self.played))
         return np.clip(levels, LEVELS[0], LEVELS[-1])
-
-
-def _uci(move: int) -> str:
-    return chess.Move(move & 63, move >> 6 & 63, move >> 12 or None).uci()
 
 
 def _at_levels(logs: Floats, levels: Floats) -> Floats:

@@ -1,17 +1,17 @@
 """A trained move model: one ONNX file that also holds its tables."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from games.errors import InputError
+from models.board.set_up import could_arise
 from models.board.sums import sum_bags
 from models.moves import categories
 from models.moves.circumstances import LEVELS, SETTING, circumstances
 from models.moves.forecast import Floats, Forecast
-from models.moves.shortlist import SLOTS, Lore, look_at
+from models.moves.shortlist import FIRST_PRIORS, PRIORS, MoveTables, look_at
 from models.onnx_file import OnnxFile, read_model_file
 from models.rating.blind import BlindGame
 from models.rating.encoding import Tables
@@ -24,19 +24,6 @@ EMBEDDED = "move_model"
 HINTS, OPINIONS = 32, 4
 
 
-@dataclass(frozen=True)
-class Insight:
-    """A forecast, with what else the network saw that tells of the players' ratings.
-
-    `plain_logs` are the slots' log chances when site, pace and clocks are unknown.
-    """
-
-    forecast: Forecast
-    plain_logs: Floats
-    hints: Floats
-    opinions: Floats
-
-
 def embeddings(tables: Tables, name: str) -> Floats:
     """They are stored as bytes, with a scale for each row."""
     table: Floats = tables[name] * tables[f"{name}_scales"].astype(np.float32)[:, None]
@@ -47,36 +34,40 @@ class MoveModel:
     def __init__(self, content: bytes) -> None:
         self._file = OnnxFile(content, "The move model")
         self.about = self._file.about
-        if self.about["encoder_version"] != categories.VERSION:
-            raise InputError("The move model is for another version of guesselo.")
+        if self.about["encoder_version"] > categories.VERSION:
+            raise InputError("The move model was made by a newer guesselo. Upgrade to use it.")
+        looks_ahead = self.about["encoder_version"] > 1
+        self._priors = PRIORS if looks_ahead else FIRST_PRIORS
         tables = self._file.tables()
-        self._lore = Lore.from_tables(tables)
+        self._tables = MoveTables.from_tables(tables, looks_ahead=looks_ahead)
         self._board_table = embeddings(tables, "board_table")
         self._move_table = embeddings(tables, "move_table")
 
     def has_book(self, tables: Tables) -> bool:
         """Whether it counted openings in the same games as this book did."""
-        return np.array_equal(self._lore.book_counts, tables["book_counts"])
+        return np.array_equal(self._tables.book_counts, tables["book_counts"])
 
-    def study(self, game: BlindGame, *, in_book: bool = False) -> Insight:
+    def forecast(self, game: BlindGame, *, in_book: bool = False) -> Forecast:
         """Runs the network, once for the game. `in_book` is for its own training games."""
-        game = with_steady_clocks(game)
-        sight = look_at(game.moves, self._lore, in_book=in_book)
+        game, start = with_steady_clocks(game), game.start()
+        if not (len(game.moves) and could_arise(start)):
+            raise InputError("The move model knows only moves that standard chess can bring about.")
+        shortlists = look_at(game.moves, self._tables, start, in_book=in_book)
         situations = np.repeat(circumstances(game)[:, None], 2 * len(LEVELS), 1)
         situations[:, len(LEVELS) :, SETTING.start :] = 0
         # onnxruntime has no operator that sums bags without first copying every row.
-        moves = sum_bags(self._move_table, sight.move_bags.reshape(-1, categories.MOVE_BAG))
+        moves = sum_bags(self._move_table, shortlists.move_bags.reshape(-1, categories.MOVE_BAG))
         slots, times, hints, opinions = self._file.run(
-            board=sum_bags(self._board_table, sight.board_bags),
-            moves=moves.reshape(len(game.moves), SLOTS, -1),
-            priors=sight.priors,
-            totals=sight.totals,
-            played_slot=sight.played_slot,
+            board=sum_bags(self._board_table, shortlists.board_bags),
+            moves=moves.reshape(len(game.moves), categories.SLOTS, -1),
+            priors=shortlists.priors[..., : self._priors],
+            totals=shortlists.totals,
+            played_slot=shortlists.played_slot,
             situations=situations,
             levels=np.tile(LEVELS, (len(game.moves), 2)),
         )
-        forecast = Forecast(game, sight, slots[:, : len(LEVELS)], times[:, : len(LEVELS)])
-        return Insight(forecast, slots[:, len(LEVELS) :], hints, opinions)
+        given, plain = slots[:, : len(LEVELS)], slots[:, len(LEVELS) :]
+        return Forecast(game, shortlists, given, times[:, : len(LEVELS)], plain, hints, opinions)
 
 
 def move_model_in(tables: Tables) -> MoveModel:

@@ -6,6 +6,7 @@ as the first look would.
 
 from typing import NamedTuple
 
+import chess
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,42 +15,51 @@ from models.board.compiling import compiled, inlined, kernel
 from models.board.first_look import HEADS, Choice, fill_chances, weigh, write_ply
 from models.board.position import (
     MAX_MOVES,
-    MIRROR_MOVE,
     Position,
     in_check,
     piece_at,
     play,
     position_key,
-    start,
     victim,
 )
 from models.board.replay import own_view
+from models.board.set_up import plies_before, position_of
+from models.board.sums import filled
 from models.board.tactics import material
 from models.board.traits import MOVE_TRAIT_VALUES, signed_bucket
-from models.moves import categories
-from models.moves.categories import CHANCE_BUCKETS, Bag, chance_bucket, put
-from models.rating.book import BOOK_PLIES, KEY_SHIFT, MIN_BOOK_GAMES
+from models.moves import categories, prospects
+from models.moves.book import BOOK_PLIES, KEY_SHIFT, MIN_BOOK_GAMES
+from models.moves.categories import (
+    CHANCE_BUCKETS,
+    KEPT_ROOM,
+    SHORTLIST,
+    SLOTS,
+    Bag,
+    chance_bucket,
+    put,
+)
+from models.moves.prospects import Prospects
+from models.rating.blind import MIRROR_MOVE
 from models.rating.encoding import Tables
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
-SHORTLIST = 12
-SLOTS = SHORTLIST + 1
 # The first look's log chance, its slope and its curve by strength; the book's log share.
-PRIORS = HEADS + 1
+FIRST_PRIORS = HEADS + 1
+PRIORS = FIRST_PRIORS + prospects.PRIORS
 _WEAK, _STRONG = -1.0, 1.5
 _MOST_LEGAL = 218
 _AGE_BUCKETS = np.array([0, 0, 1, 2, 3, 4, 4, 5, 5, 5, 5, 5, 6])
 
 
-class Sight(NamedTuple):
+class Shortlists(NamedTuple):
     """What the move network is shown of a game, a row for each ply."""
 
     board_bags: Bag
     move_bags: Bag
     priors: Floats
     played_slot: Ints
-    # Every legal move as seen from White's side, its slot, and the first look's logits.
+    # Every legal move as the side that starts sees it, its slot, and the first look's logits.
     legal: Bag
     slots: NDArray[np.int8]
     logits: Floats
@@ -59,23 +69,26 @@ class Sight(NamedTuple):
     first_look: Floats
     traits: Ints
     keys: Ints
+    tactics: Floats
 
 
-class Lore(NamedTuple):
+class MoveTables(NamedTuple):
     """The tables that shortlisting needs: the first look's, and how often openings are played."""
 
     table: Floats
     heads: Floats
     book_keys: Ints
     book_counts: Floats
+    looks_ahead: bool
 
     @classmethod
-    def from_tables(cls, tables: Tables) -> "Lore":
+    def from_tables(cls, tables: Tables, *, looks_ahead: bool = True) -> "MoveTables":
         return cls(
             tables["habit_table"].astype(np.float32),
             tables["habit_heads"].astype(np.float32),
             np.cumsum(tables["book_key_steps"]),
             tables["book_counts"].astype(np.float32),
+            looks_ahead,
         )
 
 
@@ -86,7 +99,7 @@ class _Memory(NamedTuple):
     plies: Ints
     # By side, then origin and target: when it was last legal, two chance buckets, a streak.
     options: Bag
-    # By square as White sees it: the ply after which its man arrived, or 0.
+    # By square as the side that starts sees it: the ply after which its man arrived, or 0.
     arrivals: Ints
     states: Ints
     replies: Ints
@@ -95,10 +108,17 @@ class _Memory(NamedTuple):
     order: Ints
 
 
-def look_at(game: Ints, lore: Lore, *, in_book: bool = False, evidence: bool = True) -> Sight:
+def look_at(
+    game: Ints,
+    known: MoveTables,
+    start: chess.Board,
+    *,
+    in_book: bool = False,
+    evidence: bool = True,
+) -> Shortlists:
     """`in_book` takes the game itself out of the book's counts, as training needs."""
     plies = len(game)
-    sight = Sight(
+    shortlists = Shortlists(
         np.zeros((plies, categories.BOARD_BAG), np.int16),
         np.zeros((plies, SLOTS, categories.MOVE_BAG), np.int16),
         np.zeros((plies, SLOTS, PRIORS), np.float32),
@@ -111,6 +131,7 @@ def look_at(game: Ints, lore: Lore, *, in_book: bool = False, evidence: bool = T
         np.zeros((plies * evidence, first_look.COLUMNS), np.float32),
         np.zeros((plies * evidence, first_look.PLAYED_TRAITS), np.int64),
         np.zeros(plies, np.int64),
+        np.zeros((plies, prospects.COLUMNS), np.float32),
     )
     memory = _Memory(
         np.zeros((plies, 5), np.int64),
@@ -122,34 +143,39 @@ def look_at(game: Ints, lore: Lore, *, in_book: bool = False, evidence: bool = T
         np.zeros(MAX_MOVES, np.float32),
         np.zeros(SHORTLIST, np.int64),
     )
-    _walk(game, lore, in_book, first_look.new_choice(), memory, sight)
-    most = sight.totals.max()
-    return sight._replace(
-        legal=sight.legal[:, :most], slots=sight.slots[:, :most], logits=sight.logits[:, :most]
+    scratch = first_look.new_choice(), prospects.new_prospects(), memory
+    _walk(game, position_of(start), plies_before(start), known, in_book, *scratch, shortlists)
+    most = shortlists.totals.max()
+    return shortlists._replace(
+        legal=shortlists.legal[:, :most],
+        slots=shortlists.slots[:, :most],
+        logits=shortlists.logits[:, :most],
     )
 
 
 @kernel
-def _count_in_book(lore: Lore, key: int) -> float:
-    low, high = 0, len(lore.book_keys)
+def _count_in_book(known: MoveTables, key: int) -> float:
+    low, high = 0, len(known.book_keys)
     while low < high:
         middle = (low + high) // 2
-        if lore.book_keys[middle] < key:
+        if known.book_keys[middle] < key:
             low = middle + 1
         else:
             high = middle
-    is_known = low < len(lore.book_keys) and lore.book_keys[low] == key
-    return float(lore.book_counts[low]) if is_known else 0.0
+    is_known = low < len(known.book_keys) and known.book_keys[low] == key
+    return float(known.book_counts[low]) if is_known else 0.0
 
 
 @kernel
-def _read_book(at: Position, ply: int, moves: Ints, own: int, lore: Lore, counts: Floats) -> float:
+def _read_book(
+    at: Position, ply: int, moves: Ints, own: int, known: MoveTables, counts: Floats
+) -> float:
     """Fills each move's count of games, less one for row `own`, and returns their sum."""
     games = 0.0
     for row, move in enumerate(moves):
         found = 0.0
         if ply < BOOK_PLIES:
-            found = _count_in_book(lore, position_key(play(at, move)) + ply >> KEY_SHIFT)
+            found = _count_in_book(known, position_key(play(at, move)) + ply >> KEY_SHIFT)
             found -= row == own
         counts[row] = found if found >= MIN_BOOK_GAMES else 0
         games += counts[row]
@@ -265,38 +291,79 @@ def _write_priors(
         prior[3] = np.log((prior[3] + 2 + 12 * chance) / (games * chance + 2 + 12 * chance))
 
 
+@kernel
+def _add_prospects(
+    at: Position,
+    ply: int,
+    choice: Choice,
+    seen: Prospects,
+    best: prospects.Summary,
+    order: Ints,
+    shortlists: Shortlists,
+) -> None:
+    bag, priors = shortlists.board_bags[ply], shortlists.priors[ply]
+    prospects.describe_prospects(best, bag, filled(bag))
+    for slot, row in enumerate(order):
+        bag = shortlists.move_bags[ply, slot]
+        prospects.describe_prospect(at, choice, row, seen, best, bag, filled(bag))
+        prospects.write_priors(seen.plain[row], seen.deep[row], best, priors[slot, FIRST_PRIORS:])
+    rest = min(best.second, 0)
+    prospects.write_priors(min(rest, best.plain), rest, best, priors[SHORTLIST, FIRST_PRIORS:])
+    prospects.write_stakes(choice, order, seen, best, shortlists.tactics[ply])
+    if len(shortlists.traits):
+        played = shortlists.played[ply]
+        prospects.write_played(at, choice, played, seen, best, shortlists.tactics[ply])
+
+
 @compiled
 def _walk(
-    game: Ints, lore: Lore, in_book: bool, choice: Choice, memory: _Memory, sight: Sight
+    game: Ints,
+    at: Position,
+    earlier: int,
+    known: MoveTables,
+    in_book: bool,
+    choice: Choice,
+    seen: Prospects,
+    memory: _Memory,
+    shortlists: Shortlists,
 ) -> None:
-    at = start()
+    best = prospects.Summary(0, 0, 0, 0)
     for ply in range(len(game)):
-        total, contexts, played, danger = weigh(at, game, ply, lore.table, lore.heads, choice)
-        if len(sight.traits):
-            write_ply(at, choice, total, played, danger, sight.first_look[ply], sight.traits[ply])
+        total, contexts, played, danger = weigh(
+            at, game, ply, earlier, known.table, known.heads, choice
+        )
+        if len(shortlists.traits):
+            columns, traits = shortlists.first_look[ply], shortlists.traits[ply]
+            write_ply(at, choice, total, played, danger, columns, traits)
         own = played if in_book else -1
-        games = _read_book(at, ply, choice.moves[:total], own, lore, memory.book)
-        slots, priors = sight.slots[ply], sight.priors[ply]
+        games = _read_book(at, earlier + ply, choice.moves[:total], own, known, memory.book)
+        slots, priors = shortlists.slots[ply], shortlists.priors[ply]
         _shortlist(choice, total, games, memory, slots)
+        if known.looks_ahead:
+            best = prospects.look_ahead(at, choice, total, memory.order, slots, seen)
         _write_priors(choice, total, slots, memory.book, games, priors)
-        sight.totals[ply], sight.played[ply], sight.played_slot[ply] = total, played, slots[played]
+        shortlists.totals[ply], shortlists.played[ply] = total, played
+        shortlists.played_slot[ply] = slots[played]
         for row in range(total):
-            sight.legal[ply, row] = own_view(choice.moves[row], ply)
+            shortlists.legal[ply, row] = own_view(choice.moves[row], ply)
             for head in range(HEADS):
-                sight.logits[ply, row, head] = choice.logits[row, head]
+                shortlists.logits[ply, row, head] = choice.logits[row, head]
 
-        now, bag = categories.survey(at, choice.spare), sight.board_bags[ply]
+        now, bag = categories.survey(at, choice.spare), shortlists.board_bags[ply, :-KEPT_ROOM]
         for index in range(contexts):
             bag[index] = 1 + choice.context[index] - MOVE_TRAIT_VALUES
         size = put(bag, contexts, categories.CHOICES + min(total // 3, 15))
+        if earlier and ply < 2 and known.looks_ahead:
+            size = put(bag, size, categories.JUST_SET_UP + ply)
         size = _describe_recent(game, ply, memory, bag, size)
         categories.describe_board(at, now, danger, memory.states, bag, size)
 
         our_last = own_view(game[ply - 2], ply) if ply > 1 else MIRROR_MOVE
         their_last = own_view(game[ply - 1], ply) if ply else MIRROR_MOVE
         fame = min(int(np.log1p(games) / 1.5), 7) * (CHANCE_BUCKETS + 1)
-        for slot in range(min(total, SHORTLIST)):
-            row, bag = memory.order[slot], sight.move_bags[ply, slot]
+        order = memory.order[: min(total, SHORTLIST)]
+        for slot, row in enumerate(order):
+            bag = shortlists.move_bags[ply, slot, :-KEPT_ROOM]
             move, chance = choice.moves[row], chance_bucket(choice.chances[row])
             size = choice.traits.shape[1]
             for index in range(size):
@@ -314,7 +381,9 @@ def _walk(
         if total > SHORTLIST:
             crowd = min((total - SLOTS) // 5, 7) * CHANCE_BUCKETS
             mass = chance_bucket(np.exp(priors[SHORTLIST, 0]))
-            sight.move_bags[ply, SHORTLIST, 0] = categories.THE_REST + crowd + mass
+            shortlists.move_bags[ply, SHORTLIST, 0] = categories.THE_REST + crowd + mass
+        if known.looks_ahead:
+            _add_prospects(at, ply, choice, seen, best, order, shortlists)
         _remember(at, ply, choice, total, played, memory)
         at = play(at, choice.moves[played])
-        sight.keys[ply] = position_key(at) + ply
+        shortlists.keys[ply] = position_key(at) + ply

@@ -11,12 +11,17 @@ from games.game import Ending, Eval, Game, Result, Site, Speed, TimeControl, wen
 from models.rating.scales import Scale
 
 MATE_CENTIPAWNS = 2000
+# Turns a packed move into the same move as the other side sees it.
+MIRROR_MOVE = 56 | 56 << 6
 Floats = NDArray[np.float32]
 
 
 @dataclass(frozen=True, slots=True)
 class BlindGame:
-    """One array entry per ply, NaN where unknown. Evals are centipawns from White's side."""
+    """One array entry per ply, NaN where unknown. Evals are centipawns from White's side.
+
+    Moves are packed as seen from the side that starts.
+    """
 
     moves: NDArray[np.int64]
     clocks: Floats
@@ -27,6 +32,14 @@ class BlindGame:
     site: Site
     year: int | None
     over_the_board: bool = False
+    start_fen: str | None = None
+
+    @property
+    def white_starts(self) -> bool:
+        return self.start_fen is None or self.start_fen.split()[1] == "w"
+
+    def start(self) -> chess.Board:
+        return chess.Board(self.start_fen or chess.STARTING_FEN)
 
     @property
     def has_clocks(self) -> bool:
@@ -89,7 +102,7 @@ def blind(
         for each in evals or unknown
     ]
     return BlindGame(
-        moves=_pack(game.moves) if moves is None else moves,
+        moves=_pack(game) if moves is None else moves,
         clocks=clocks,
         evals=np.array(centipawns, np.float32),
         result=game.result,
@@ -98,12 +111,13 @@ def blind(
         site=game.site or "lichess",
         year=game.played_on.year if game.played_on and game.site else None,
         over_the_board=game.over_the_board,
+        start_fen=game.start_fen,
     )
 
 
-def _pack(ucis: Sequence[str]) -> NDArray[np.int64]:
-    moves = map(chess.Move.from_uci, ucis)
-    return np.array(
-        [move.from_square | move.to_square << 6 | (move.promotion or 0) << 12 for move in moves],
-        np.int64,
-    )
+def _pack(game: Game) -> NDArray[np.int64]:
+    moves = map(chess.Move.from_uci, game.moves)
+    packed = [
+        move.from_square | move.to_square << 6 | (move.promotion or 0) << 12 for move in moves
+    ]
+    return np.array(packed, np.int64) ^ (0 if game.white_starts else MIRROR_MOVE)

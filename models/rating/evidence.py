@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from games.game import TimeControl
 from models.board import first_look
 from models.board.replay import move_facts
-from models.rating import book
+from models.moves import book
 from models.rating.blind import BlindGame
 from models.rating.encoding import RESULT_SIGNS, Columns, Encoded, Floats, Hideable, Tables, span
 

@@ -91,22 +91,22 @@ class RatingModel:
         """A model that has met no over-the-board games takes them for online ones."""
         return game if self.knows_fide else replace(game, over_the_board=False)
 
-    def study(self, game: BlindGame) -> moves.Insight:
+    def forecast(self, game: BlindGame) -> Forecast:
         """The move model's part. It reads no evals, so it can come first and guide the engine."""
         own = (
             self.encoder.moves
             if isinstance(self.encoder, StudiedEncoder)
             else _shipped_move_model()
         )
-        return own.study(self.as_known(game))
+        return own.forecast(self.as_known(game))
 
     def predict(
-        self, game: BlindGame, encoded: Encoded | None = None, study: moves.Insight | None = None
+        self, game: BlindGame, encoded: Encoded | None = None, forecast: Forecast | None = None
     ) -> Prediction:
         """On the game's own scale. `encoded`, made from `as_known`, spares encoding it again."""
         game = self.as_known(game)
-        if study and isinstance(self.encoder, StudiedEncoder):
-            encoded = encoded or self.encoder.encode(game, study)
+        if forecast and isinstance(self.encoder, StudiedEncoder):
+            encoded = encoded or self.encoder.encode(game, forecast)
         encoded, group = encoded or self.encoder.encode(game), range_group(game)
         # Where training games seldom had evals, having them would only point to those that did.
         if game.has_evals and group not in self.about.get("reads_evals_in", [group]):
@@ -116,8 +116,8 @@ class RatingModel:
         player, mean = stretch.get(group) or stretch.get("any") or (1, 1)
         guesses = ratings[:, :1]
         factors = np.array([[player], [player], [mean]], np.float32)
-        forecast = partial(_forecast, game, study.forecast if study else encoded.forecast)
-        return Prediction(game.scale, forecast, guesses + (ratings - guesses) * factors, *story)
+        made = partial(_forecast, game, forecast or encoded.forecast)
+        return Prediction(game.scale, made, guesses + (ratings - guesses) * factors, *story)
 
     def profile_fit(self, scale: Scale, speed: str) -> ProfileFit:
         fits = self.calibration.profiles
@@ -129,7 +129,7 @@ class RatingModel:
 
 def _forecast(game: BlindGame, made: Forecast | None) -> Forecast:
     """A model that has no move model of its own borrows the default's."""
-    return made or _shipped_move_model().study(game).forecast
+    return made or _shipped_move_model().forecast(game)
 
 
 @cache

@@ -6,12 +6,12 @@ from typing import ClassVar
 
 import numpy as np
 
+from models.moves.book import Book
 from models.moves.circumstances import TYPICAL_SECONDS, UNTIMED, time_bins
 from models.moves.forecast import Forecast
-from models.moves.model import HINTS, OPINIONS, Insight, move_model_in
+from models.moves.model import HINTS, OPINIONS, move_model_in
 from models.rating import evidence
 from models.rating.blind import BlindGame
-from models.rating.book import Book
 from models.rating.encoding import Columns, Encoded, Floats, Hideable, Tables, span
 from models.rating.evidence import EvidenceEncoder
 
@@ -39,23 +39,25 @@ class StudiedEncoder:
         self.moves = move_model_in(tables)
         self._book, self._in_book = Book.from_tables(tables), in_book
 
-    def encode(self, game: BlindGame, study: Insight | None = None) -> Encoded:
-        """`study` may have been made before the game had its evals."""
-        study = study or self.moves.study(game, in_book=self._in_book)
-        forecast = replace(study.forecast, game=replace(study.forecast.game, evals=game.evals))
-        game, sight = forecast.game, forecast.sight
+    def encode(self, game: BlindGame, forecast: Forecast | None = None) -> Encoded:
+        """`forecast` may have been made before the game had its evals."""
+        forecast = forecast or self.moves.forecast(game, in_book=self._in_book)
+        forecast = replace(forecast, game=replace(forecast.game, evals=game.evals))
+        game, shortlists = forecast.game, forecast.shortlists
         if game.over_the_board and game.speed != "classical":
             # All that it has learnt of play over the board is from long games.
             game = game.without_clocks()
-        plies, facts = evidence.evidence(game, sight.first_look, self._book.columns(sight.keys))
+        plies, facts = evidence.evidence(
+            game, shortlists.first_look, self._book.columns(shortlists.keys)
+        )
         timed = _timed(replace(forecast, game=game))
         year = max(game.year, _DRIFT_YEARS[0]) if game.year and game.scale == "chesscom" else 0
         facts = np.hstack([facts, game.over_the_board, year == _DRIFT_YEARS], dtype=np.float32)
         if game.over_the_board:
             # A long time control would say "weak pool", as it does online.
             facts[[0, *self.hideable["time_control"].game, evidence.ERA]] = 0
-        plies = np.hstack([plies, timed, _plain(study), study.hints, study.opinions])
-        return Encoded(plies, sight.traits, facts, forecast)
+        plies = np.hstack([plies, timed, _plain(forecast), forecast.hints, forecast.opinions])
+        return Encoded(plies, shortlists.traits, facts, forecast)
 
 
 def _by_level(logs: Floats, chosen: np.ndarray) -> Floats:
@@ -65,12 +67,12 @@ def _by_level(logs: Floats, chosen: np.ndarray) -> Floats:
     return np.hstack([middle, 2 * (own[:, _OTHERS] - middle)])
 
 
-def _plain(study: Insight) -> Floats:
+def _plain(forecast: Forecast) -> Floats:
     """From the moves alone. Also how much the position could have told, whatever was played."""
-    logs = study.plain_logs[:, [_WEAK, _STRONG]]
+    logs = forecast.plain_logs[:, [_WEAK, _STRONG]]
     chances = np.exp(logs)
     leaning = (chances * (logs[:, 1:] - logs[:, :1])).sum(-1)
-    played = _by_level(study.plain_logs, study.forecast.sight.played_slot)
+    played = _by_level(forecast.plain_logs, forecast.shortlists.played_slot)
     return np.hstack([played, -(chances * logs).sum(-1), 2 * chances.max(-1), 2 * leaning])
 
 
@@ -83,7 +85,7 @@ def _timed(forecast: Forecast) -> Floats:
     usual = chances @ efforts
     surprise = efforts[bins] - usual
     columns = [
-        _by_level(forecast.slot_logs, forecast.sight.played_slot),
+        _by_level(forecast.slot_logs, forecast.shortlists.played_slot),
         _by_level(forecast.time_logs, bins),
         np.array([quicker, usual - 1, surprise, surprise * (usual - 1)]).T,
     ]

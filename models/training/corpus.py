@@ -27,11 +27,16 @@ SHARD_GAMES = 1024
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """`players` are hashes of the names: they keep a player's games together, and no more."""
+    """`players` are hashes of the names: they keep a player's games together, and no more.
+
+    `owner` is the side, 0 for White, of someone who plays in most of a file's games. A model
+    could learn to recognise them, so that side is neither learnt from nor scored.
+    """
 
     game: BlindGame
     ratings: tuple[int, int]
     players: tuple[int, int]
+    owner: int | None = None
 
 
 @dataclass(frozen=True)
@@ -154,4 +159,5 @@ def _example(sheet: Scoresheet) -> Example | str:
         on_todays_scale(game.white.rating or 0, game),
         on_todays_scale(game.black.rating or 0, game),
     )
-    return Example(blind(game, rescaled_evals(game), moves), ratings, (white, black))
+    owner = {"white": 0, "black": 1}.get(sheet.tags.get("owner", "").lower())
+    return Example(blind(game, rescaled_evals(game), moves), ratings, (white, black), owner)

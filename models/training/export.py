@@ -74,3 +74,11 @@ def weights_in(content: bytes) -> dict[str, Tensor]:
         each.name.removeprefix("network."): torch.tensor(onnx.numpy_helper.to_array(each)).float()
         for each in onnx.load_from_string(content).graph.initializer
     }
+
+
+@torch.no_grad()
+def load_widened(network: nn.Module, weights: Mapping[str, Tensor]) -> None:
+    """Where a layer has gained inputs or outputs since, they start at zero and change nothing."""
+    for name, own in network.state_dict().items():
+        if (given := weights.get(name)) is not None:
+            own.zero_()[tuple(map(slice, given.shape))] = given

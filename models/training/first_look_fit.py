@@ -71,7 +71,7 @@ def _learn(
     shared, pull = np.empty(HIDDEN, np.float32), np.empty(HIDDEN, np.float32)
     head_rows = np.arange(HEADS)
     for ply in range(len(game)):
-        total, contexts, played, _ = weigh(at, game, ply, table, heads, choice)
+        total, contexts, played, _ = weigh(at, game, ply, 0, table, heads, choice)
         strength = strengths[ply & 1]
         fill_chances(choice, total, strength)
         loss -= np.log(choice.chances[played])

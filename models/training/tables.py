@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from models.board.first_look import Floats, Ints
 from models.board.replay import move_facts
-from models.rating.book import BOOK_PLIES, MIN_BOOK_GAMES, short_keys
+from models.moves.book import BOOK_PLIES, MIN_BOOK_GAMES, short_keys
 from models.rating.encoding import Tables
 from models.training.corpus import Corpus, Example
 from models.training.first_look_fit import fit_first_look

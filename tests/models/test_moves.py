@@ -7,11 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from games.game import Game
 from games.pgn import read_game
 from models.board import compiling
-from models.board.sparing import sparing_compiler
-from models.moves import model as moves
-from models.moves import shortlist
+from models.board.set_up import could_arise
 from models.rating.blind import blind
 from models.rating.long_clocks import with_steady_clocks
 from models.rating.model import RatingModel
@@ -90,29 +89,33 @@ def test_a_model_without_a_move_model_borrows_the_defaults(scorer):
     )
 
 
-def test_interpreted_code_gives_what_compiled_code_gives(scorer, monkeypatch):
-    game = blind(rated_game(11, 44), None)
-    compiled = scorer.model.encoder.encode(game)
-    monkeypatch.setattr(compiling, "_cache_folder", lambda: None)
-    monkeypatch.setattr(compiling.numba, "njit", None)
-    for module, name in ((shortlist, "_walk"), (moves, "sum_bags")):
-        monkeypatch.setattr(module, name, compiling.compiled(getattr(module, name).__wrapped__))
-    with sparing_compiler():
-        interpreted = scorer.model.encoder.encode(game)
-    assert interpreted.ids.tolist() == compiled.ids.tolist()
-    assert interpreted.plies == pytest.approx(compiled.plies, abs=1e-3)
+def test_code_is_compiled_though_no_folder_can_keep_it():
+    homeless = eval("lambda squares: squares + 1")
+    assert compiling.compiled(homeless)(63) == 64
 
 
-def test_compiled_code_is_kept_elsewhere_when_a_folder_cannot_be_written(tmp_path, monkeypatch):
-    (tmp_path / "file").touch()
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "file"))
-    assert compiling._cache_folder.__wrapped__().is_dir()
+@pytest.mark.parametrize("plies", [7, 30, 31])
+def test_a_set_up_position_is_forecast_whoever_starts(scorer, plies):
+    whole = rated_game(4, plies + 6)
+    game = Game(whole.moves[plies:], start_fen=whole.board(plies).fen())
+    forecast = scorer.model.forecast(blind(game, None))
+    for ply, (board, move) in enumerate(game.replay()):
+        assert sorted(forecast.legal(ply)) == sorted(each.uci() for each in board.legal_moves)
+        assert forecast.legal_at(ply, forecast.played[ply]) == move.uci()
+    whites = [game.board(ply).turn for ply in range(6)]
+    assert forecast.chances(800, 2400)[whites] == pytest.approx(forecast.chances(800)[whites])
 
-    def refuse(**_):
-        raise PermissionError
 
-    monkeypatch.setattr(compiling.tempfile, "TemporaryFile", refuse)
-    assert compiling._cache_folder.__wrapped__() is None
+@pytest.mark.parametrize(
+    ("fen", "fits"),
+    [
+        ("6k1/5ppp/8/8/8/8/QQQ2PPP/6K1 b - - 0 1", True),
+        ("6bk/6pp/8/8/8/QQQQQQ2/QQQQQQ2/6K1 b - - 0 1", False),
+        ("8/8/8/8/8/8/8/K7 w - - 0 1", False),
+    ],
+)
+def test_only_what_standard_chess_can_bring_about_is_forecast(fen, fits):
+    assert could_arise(chess.Board(fen)) == fits
 
 
 def test_tournament_clocks_lose_their_jump_and_gain_a_time_control():

@@ -38,6 +38,11 @@ players = st.builds(
 )
 
 
+@pytest.fixture(scope="module")
+def format_2():
+    return RatingModel(RELEASED_MODEL.with_name("release-0.2.0.onnx"))
+
+
 def encoded(scorer, game):
     found = scorer.model.encoder.encode(blind(game, game.evals))
     return found.plies.tolist(), found.ids.tolist(), found.game.tolist()
@@ -141,6 +146,28 @@ def test_a_model_file_of_format_1_gives_the_numbers_that_release_0_1_gave(change
     found = RatingModel(RELEASED_MODEL).predict(blind(game, game.evals))
     assert found.ratings[:2].ravel() == pytest.approx(ratings, abs=0.1)
     assert found.scale == (game.site or "lichess")
+
+
+@pytest.mark.parametrize(
+    ("changes", "ratings", "likeliest"),
+    [
+        ({}, [864.6, 628.9, 1288.4, 839.3, 614.5, 1261.4], 18.527),
+        ({"site": "chesscom", "evals": False}, [157.3, 21.1, 427.2, 88.2, -33.1, 340.9], 19.134),
+        ({"clocks": None}, [844.6, 633.4, 1220.3, 811.0, 611.7, 1179.0], 18.526),
+        (
+            {"site": None, "over_the_board": True, "time_control": None},
+            [1446.5, 1160.8, 1763.7, 1336.5, 1060.4, 1640.8],
+            18.544,
+        ),
+    ],
+)
+def test_a_model_file_of_format_2_gives_the_numbers_that_release_0_2_gave(
+    format_2, changes, ratings, likeliest
+):
+    game = rated_game(**changes)
+    found = format_2.predict(blind(game, game.evals))
+    assert found.ratings[:2].ravel() == pytest.approx(ratings, abs=0.1)
+    assert found.forecast.chances(1500).max(1).sum() == pytest.approx(likeliest, abs=0.002)
 
 
 def test_a_game_over_the_board_is_guessed_on_the_fide_scale(scorer):

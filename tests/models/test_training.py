@@ -11,7 +11,7 @@ from games.errors import InputError
 from games.game import Player
 from games.pgn.writing import write_pgn
 from models.moves.model import MoveModel, move_file_in
-from models.moves.shortlist import Lore
+from models.moves.shortlist import MoveTables
 from models.rating.model import RatingModel
 from models.rating.studied import STUDY
 from models.shipped import DEFAULT_MODEL
@@ -143,7 +143,7 @@ def test_a_move_model_learns_is_served_as_trained_and_goes_on(files, tmp_path):
 
     def log_loss(content):
         model = MoveModel(content)
-        forecasts = [model.study(each.game).forecast for each in examples]
+        forecasts = [model.forecast(each.game) for each in examples]
         return -np.mean([np.log(f.chances(1500)[np.arange(12), f.played]) for f in forecasts])
 
     examples = list(islice(corpus.read_examples(files / "valid.pgn.zst"), 5))
@@ -153,8 +153,8 @@ def test_a_move_model_learns_is_served_as_trained_and_goes_on(files, tmp_path):
     assert seen == MoveModel(shipped).about["positions_seen"] + 240 * 12 // 128 * 128
     assert log_loss(output.read_bytes()) < log_loss(shipped) - 1
 
-    network, lore, _ = read_move_file(output.read_bytes())
-    batch = positions_of(examples[:1], Lore.from_tables(lore), in_book=False)
+    network, known, _ = read_move_file(output.read_bytes())
+    batch = positions_of(examples[:1], MoveTables.from_tables(known), in_book=False)
     shut, played = slot_marks(batch.totals, batch.played_slot)
     with torch.no_grad():
         board, moves = (
@@ -165,7 +165,7 @@ def test_a_move_model_learns_is_served_as_trained_and_goes_on(files, tmp_path):
         slots, _ = network.foresee(
             reading, shut, played, batch.situations[:, None], torch.full((12, 1), 600.0)
         )
-    served = MoveModel(output.read_bytes()).study(examples[0].game).forecast
+    served = MoveModel(output.read_bytes()).forecast(examples[0].game)
     assert np.exp(served.slot_logs[:, 0]) == pytest.approx(slots[:, 0].exp().numpy(), abs=1e-4)
     with pytest.raises(InputError, match="is a move model"):
         RatingModel(output)

@@ -72,9 +72,9 @@ def test_the_engines_evals_are_sized_as_lichesss_and_more_so_in_an_endgame():
 
 def test_a_study_made_before_the_evals_gives_the_same_guess(scorer):
     game = rated_game(clocks=None)
-    view, study = blind(game, game.evals), scorer.model.study(blind(game, None))
+    view, early = blind(game, game.evals), scorer.model.forecast(blind(game, None))
     assert (
-        scorer.model.predict(view, study=study).ratings == scorer.model.predict(view).ratings
+        scorer.model.predict(view, forecast=early).ratings == scorer.model.predict(view).ratings
     ).all()
 
 

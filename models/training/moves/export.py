@@ -8,12 +8,13 @@ import torch
 from torch import Tensor, nn
 
 from models.moves import categories, circumstances
+from models.moves.categories import SLOTS
 from models.moves.model import DESIGN, embeddings
-from models.moves.shortlist import PRIORS, SLOTS
+from models.moves.shortlist import PRIORS
 from models.onnx_file import OnnxFile
 from models.rating.encoding import Tables
 from models.rating.model import FORMAT
-from models.training.export import traced, weights_in, with_metadata
+from models.training.export import load_widened, traced, weights_in, with_metadata
 from models.training.moves.network import MoveNetwork, slot_marks
 
 _EMBEDDINGS = ("board_table", "move_table")
@@ -40,7 +41,7 @@ class _OneGame(nn.Module):
         return slots, times, reading.hints, reading.opinions
 
 
-def move_file(network: MoveNetwork, lore: Tables, about: dict[str, Any]) -> bytes:
+def move_file(network: MoveNetwork, known: Tables, about: dict[str, Any]) -> bytes:
     """Embeddings are stored as bytes and other weights as half floats, to keep the file small."""
     plies, questions = 3, 2 * len(circumstances.LEVELS)
     inputs = {
@@ -54,7 +55,7 @@ def move_file(network: MoveNetwork, lore: Tables, about: dict[str, Any]) -> byte
     }
     graph = traced(_OneGame(network), inputs, ("slots", "times", "hints", "opinions"), ())
     _halve_weights(graph.graph)
-    tables = dict(lore)
+    tables = dict(known)
     for name in _EMBEDDINGS:
         table = network.get_parameter(name).detach().numpy()
         scales = (np.abs(table).max(1) / 63).clip(1e-4).astype(np.float16)
@@ -65,15 +66,15 @@ def move_file(network: MoveNetwork, lore: Tables, about: dict[str, Any]) -> byte
 
 
 def read_move_file(content: bytes) -> tuple[MoveNetwork, Tables, dict[str, Any]]:
-    """The network, its lore and what is known about it."""
+    """The network, its tables and what is known about it."""
     file = OnnxFile(content, "The move model")
     tables = file.tables()
     weights = {name.removesuffix(".half"): each for name, each in weights_in(content).items()}
     weights |= {name: torch.from_numpy(embeddings(tables, name)) for name in _EMBEDDINGS}
     network = MoveNetwork(**file.about["recipe"]["shape"])
-    network.load_state_dict(weights)
-    lore = {name: each for name, each in tables.items() if not name.startswith(_EMBEDDINGS)}
-    return network, lore, file.about
+    load_widened(network, weights)
+    known = {name: each for name, each in tables.items() if not name.startswith(_EMBEDDINGS)}
+    return network, known, file.about
 
 
 def _halve_weights(graph: onnx.GraphProto) -> None:

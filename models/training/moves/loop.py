@@ -15,7 +15,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from models.moves.circumstances import UNTIMED
-from models.moves.shortlist import Lore
+from models.moves.shortlist import MoveTables
 from models.training.corpus import Corpus
 from models.training.moves.bags import summed
 from models.training.moves.network import MoveNetwork, slot_marks
@@ -57,7 +57,7 @@ def train_moves(
     network: MoveNetwork,
     recipe: MoveRecipe,
     games: Corpus,
-    lore: Lore,
+    known: MoveTables,
     checkpoint: Path,
     progress: Progress,
 ) -> MovePlace:
@@ -81,7 +81,7 @@ def train_moves(
         return max(shards, minutes / (recipe.cpu_minutes or np.inf))
 
     order = islice(_shard_order(games.shards, recipe.seed), place.shards, None)
-    for positions in _read_ahead(games, order, lore):
+    for positions in _read_ahead(games, order, known):
         if share_done(0) >= 1:
             break
         random = np.random.default_rng([recipe.seed, place.shards])
@@ -127,7 +127,8 @@ def _losses(network: MoveNetwork, board: Tensor, moves: Tensor, batch: Positions
     slots, bins = network.foresee(
         reading, shut, played, batch.situations[:, None], batch.levels[:, None]
     )
-    move_loss = -(slots[:, 0] * played).sum(-1).mean()
+    surprises = -(slots[:, 0] * played).sum(-1)
+    move_loss = surprises @ batch.weights / batch.weights.sum()
     time_loss = functional.nll_loss(
         bins[:, 0], batch.time_bins, ignore_index=UNTIMED, reduction="sum"
     ) / len(played)
@@ -135,7 +136,7 @@ def _losses(network: MoveNetwork, board: Tensor, moves: Tensor, batch: Positions
     opinion_loss = (misses.square().mean(0) * misses.new_tensor(_OPINION_WEIGHTS)).sum()
     named = (slots[:, 0, :-1].argmax(-1) == batch.played_slot).float().mean()
     total = move_loss + _TIME_WEIGHT * time_loss + opinion_loss
-    return torch.stack([total, move_loss.detach(), named, time_loss.detach()])
+    return torch.stack([total, surprises.detach().mean(), named, time_loss.detach()])
 
 
 def _optimisers(network: MoveNetwork, recipe: MoveRecipe) -> list[torch.optim.Optimizer]:
@@ -151,11 +152,11 @@ def _optimisers(network: MoveNetwork, recipe: MoveRecipe) -> list[torch.optim.Op
     return [adam, Muon(matrices, recipe.learning_rate, 0.05)]
 
 
-def _read_ahead(games: Corpus, order: Iterator[int], lore: Lore) -> Iterator[Positions]:
+def _read_ahead(games: Corpus, order: Iterator[int], known: MoveTables) -> Iterator[Positions]:
     """The compiled encoder lets go of the GIL, so a second core prepares the next shard."""
 
     def read() -> Positions:
-        return positions_of(games.shard(next(order)), lore, in_book=True)
+        return positions_of(games.shard(next(order)), known, in_book=True)
 
     with ThreadPoolExecutor(1) as reader:
         coming = reader.submit(read)

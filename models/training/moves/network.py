@@ -11,9 +11,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.moves import circumstances
-from models.moves.categories import BOARD_CATEGORIES, MOVE_CATEGORIES
+from models.moves.categories import BOARD_CATEGORIES, MOVE_CATEGORIES, SLOTS
 from models.moves.model import HINTS, OPINIONS
-from models.moves.shortlist import PRIORS, SLOTS
+from models.moves.shortlist import FIRST_PRIORS, PRIORS
 
 LEVEL_CENTRE, LEVEL_UNIT = 1650.0, 450.0
 _SCORES, _GIST, _HEAD = 16, 32, 64
@@ -79,7 +79,9 @@ class MoveNetwork(nn.Module):
         for layer in (self.colour, self.recolour, self.score, self.weigh, self.weigh_by_level):
             layer.weight.mul_(0.1)
         self.weigh.bias.zero_()
-        self.weigh_by_level.bias.copy_(torch.tensor([0.25] * _SCORES + [1, 0, 0, 0.5]))
+        tactics = _SCORES + FIRST_PRIORS
+        self.weigh_by_level.bias[:tactics] = torch.tensor([0.25] * _SCORES + [1, 0, 0, 0.5])
+        self.weigh_by_level.bias[tactics:] = 0.1
         self.weigh_by_level.weight[_SCORES + 1, 0] = self.weigh_by_level.weight[_SCORES + 2, 1] = 1
 
     def read(

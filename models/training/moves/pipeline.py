@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 
-from models.moves.shortlist import Lore
+from models.moves.shortlist import MoveTables
 from models.training import tables
 from models.training.corpus import corpus_in
 from models.training.moves.export import move_file, read_move_file
@@ -31,7 +31,7 @@ def train_move_model(
     games = corpus_in(work, files, jobs, progress)
     torch.manual_seed(recipe.seed)
     if earlier:
-        network, lore, before = read_move_file(earlier)
+        network, known, before = read_move_file(earlier)
         recipe = replace(
             recipe,
             shape=before["recipe"]["shape"],
@@ -40,19 +40,19 @@ def train_move_model(
         )
     else:
         network, before = MoveNetwork(**recipe.shape), {}
-        lore = kept_arrays(
+        known = kept_arrays(
             games.folder / f"first-look-{recipe.seed}.npz",
             lambda: tables.first_look_tables(games, recipe.seed, progress),
         )
     book = tables.book_without(tables.kept_book(games, progress), None)
-    lore = {**lore, **{name: book[name] for name in ("book_key_steps", "book_counts")}}
+    known = {**known, **{name: book[name] for name in ("book_key_steps", "book_counts")}}
     checkpoint = games.folder / f"moves-{digest([asdict(recipe), before])}.pt"
-    place = train_moves(network, recipe, games, Lore.from_tables(lore), checkpoint, progress)
+    place = train_moves(network, recipe, games, MoveTables.from_tables(known), checkpoint, progress)
     positions: int = place.positions + before.get("positions_seen", 0)
     about = {
         "recipe": asdict(recipe),
         "positions_seen": positions,
         "cpu_minutes": round(place.cpu_seconds / 60 + before.get("cpu_minutes", 0), 1),
     }
-    write_whole(output, move_file(network, lore, about))
+    write_whole(output, move_file(network, known, about))
     return positions

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import chess
 import numpy as np
 import torch
 from torch import Tensor
 
 from models.moves.circumstances import CLOCKS, SETTING, circumstances, level_of, time_bins
-from models.moves.shortlist import Lore, look_at
+from models.moves.shortlist import MoveTables, look_at
 from models.rating.encoding import RESULT_SIGNS
 from models.rating.long_clocks import with_steady_clocks
 from models.training.corpus import Example
@@ -17,6 +18,10 @@ from models.training.moves.network import LEVEL_CENTRE, LEVEL_UNIT
 _HIDE_CLOCKS, _HIDE_ALL = 0.08, 0.08
 # The rest of a very long game is shuffling, and would outweigh whole games.
 _LAST_PLY = 160
+# One game in so many is shown as set-up positions, two plies at a time.
+_CUT_UP, _FIRST_CUT = 24, 6
+# A position counts for more where the first look would often lose material or miss a win.
+_SHARP, _SHARP_WEIGHT = 0.6, 2.0
 
 
 class Positions(NamedTuple):
@@ -31,6 +36,7 @@ class Positions(NamedTuple):
     levels: Tensor
     time_bins: Tensor
     facts: Tensor
+    weights: Tensor
 
     def shuffled(self, size: int, random: np.random.Generator) -> Iterator["Positions"]:
         """Whole batches only, with clocks or all circumstances hidden from a few positions."""
@@ -46,14 +52,16 @@ class Positions(NamedTuple):
         return Positions(*(part.to(device) for part in self))
 
 
-def positions_of(examples: Sequence[Example], lore: Lore, *, in_book: bool) -> Positions:
-    games = [_columns(each, lore, in_book) for each in examples]
+def positions_of(examples: Sequence[Example], known: MoveTables, *, in_book: bool) -> Positions:
+    games = [_columns(each, known, in_book) for each in examples]
     return Positions(*(torch.from_numpy(np.concatenate(part)) for part in zip(*games, strict=True)))
 
 
-def _columns(example: Example, lore: Lore, in_book: bool) -> list[np.ndarray]:
+def _columns(example: Example, known: MoveTables, in_book: bool) -> list[np.ndarray]:
     game = with_steady_clocks(example.game)
-    sight = look_at(game.moves[:_LAST_PLY], lore, in_book=in_book, evidence=False)
+    moves = game.moves[:_LAST_PLY]
+    starts = [0] if moves.sum() % _CUT_UP else [0, *range(_FIRST_CUT, len(moves), 2)]
+    parts = [_shown(*part, known, in_book) for part in _cut(moves, starts)]
     is_black = np.arange(len(game.moves)) % 2
     side = 1 - 2 * is_black
     levels = np.array([level_of(each, game) for each in example.ratings], np.float32)[is_black]
@@ -65,8 +73,29 @@ def _columns(example: Example, lore: Lore, in_book: bool) -> list[np.ndarray]:
         3 * np.sqrt(np.maximum(before - after, 0)),
         (levels - LEVEL_CENTRE) / LEVEL_UNIT,
     ]
+    *shown, stakes = (np.concatenate(each) for each in zip(*parts, strict=True))
     columns: list[np.ndarray] = [
-        *(sight.board_bags, sight.move_bags, sight.priors, sight.totals, sight.played_slot),
+        *shown,
         *(circumstances(game), levels, time_bins(game), np.array(facts, np.float32).T),
+        np.where(stakes > _SHARP, _SHARP_WEIGHT, 1).astype(np.float32),
     ]
     return [each[:_LAST_PLY] for each in columns]
+
+
+def _cut(moves: np.ndarray, starts: Sequence[int]) -> Iterator[tuple[np.ndarray, chess.Board]]:
+    """Each part, which White starts, with its position. The one board moves on."""
+    board = chess.Board()
+    *parts, last = np.split(moves, starts[1:])
+    for part in parts:
+        yield part, board
+        for move in part.tolist():
+            board.push(chess.Move(move & 63, move >> 6 & 63, move >> 12 or None))
+    yield last, board
+
+
+def _shown(
+    moves: np.ndarray, start: chess.Board, known: MoveTables, in_book: bool
+) -> tuple[np.ndarray, ...]:
+    seen = look_at(moves, known, start, in_book=in_book, evidence=False)
+    stakes = seen.tactics[:, 0]
+    return seen.board_bags, seen.move_bags, seen.priors, seen.totals, seen.played_slot, stakes
