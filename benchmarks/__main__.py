@@ -29,6 +29,7 @@ BENCHMARKS = {
     "uci": uci_clients.uci_clients,
     "latency": answering.latency,
     "flood": answering.flood,
+    "packed-files": answering.packed_files,
     "memory": answering.memory,
     "workers": scaling.workers,
     "input": scaling.input_size,

@@ -4,9 +4,11 @@ import asyncio
 import re
 import statistics
 import time
+from collections.abc import Callable
 from dataclasses import replace
 
 import aiohttp
+import zstandard
 
 from benchmarks.measuring import resident_mb, stand_ins
 from benchmarks.pipeline import bare_stages
@@ -98,3 +100,30 @@ async def memory(processes: Processes, jobs: int = 5000) -> str:
                 f"after {stop}: bot {resident_mb(bot.popen.pid)} MB, worker {largest} MB"
             )
     return "; ".join(readings)
+
+
+async def packed_files(processes: Processes) -> str:
+    """Each member sends three tiny files at once, which unpack to 8 MB each."""
+    text = b"1. e4 e5 " * (8 * 2**20 // 9)
+    files, peaks = [("a.pgn.zst", zstandard.compress(text))] * 3, []
+    async with stand_ins(processes) as (discord, _):
+        pid = (await processes.bot(discord)).popen.pid
+        idle = resident_mb(pid)
+        for members in (10, 30):
+            asked = [
+                await discord.say("!guess", nth_member(each + 1), files=files)
+                for each in range(members)
+            ]
+            peaks.append(0)
+            while not all(map(_has_answer(discord), asked)):
+                peaks[-1] = max(peaks[-1], resident_mb(pid))
+                await asyncio.sleep(0.05)
+    stored = sum(each.stat().st_size for each in (processes.folder / "data").iterdir())
+    return (
+        f"the bot used {idle} MB idle, {peaks[0]} MB with 10 members and {peaks[1]} MB with 30; "
+        f"the data folder holds {stored / 2**20:.1f} MB"
+    )
+
+
+def _has_answer(discord: FakeDiscord) -> Callable[[int], bool]:
+    return lambda asked: any(each["content"][-1] != "…" for each in discord.answers_to(asked))

@@ -161,9 +161,9 @@ class Answering:
                 return await answer_predict(self._app, request, address.member)
 
     async def _narrowed(self, request: GuessRequest, member: int) -> GuessRequest:
-        async with self._app.readers.reading_for(member) as reader:
-            request = await with_files_read(self._bot, reader, request)
-            return await narrowed(self._app, request, member)
+        app = self._app
+        async with app.readers.reading_for(member) as reader:
+            return await narrowed(app, await with_files_read(self._bot, reader, request), member)
 
 
 async def _show_typing(channel: discord.abc.Messageable) -> None:

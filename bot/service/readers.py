@@ -55,7 +55,10 @@ class ReaderPool:
 
     @asynccontextmanager
     async def reading_for(self, member: int) -> AsyncIterator[Reader]:
-        """Goes around all use of a file's text, so that few are in memory however many wait."""
+        """Goes around all use of a file's text, so that few are in memory however many wait.
+
+        The caller keeps no text in a variable: a refusal would hold on to its frame.
+        """
         plain, has_room = self.reader_for(member), False
 
         async def reader(read: Callable[[*_Arguments], _R], *arguments: *_Arguments) -> _R:
@@ -68,7 +71,7 @@ class ReaderPool:
         async with AsyncExitStack() as stack:
             try:
                 yield reader
-            except InputError as refusal:
+            except (InputError, ServiceError) as refusal:
                 # Its frames hold the text, and each other, until the next full collection.
                 _drop_frames(refusal)
                 raise

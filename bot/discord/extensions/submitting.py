@@ -136,9 +136,8 @@ class Submitting(commands.Cog):
         with self.app.admission.admit(member, guild):
             async with self.app.readers.reading_for(member) as reader:
                 request.files = uploads(files)
-                request = await with_files_read(interaction.client, reader, request)
-                found, _ = await find_game(self.app, request, member)
-                request.sources.clear()
+                reading = with_files_read(interaction.client, reader, request)
+                found, _ = await find_game(self.app, await reading, member)
             await self.app.run(submissions.check, guild, member, found.game)
             scored = await self.app.jobs.score(ScoreJob(game=found.game, card=False), member)
         place = await self.app.run(
