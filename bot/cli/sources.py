@@ -13,6 +13,7 @@ from games.errors import InputError
 from games.example import EXAMPLE_PGN
 from games.game import Game
 from games.links import find_links
+from games.names import NameSearch
 from games.pgn import lines_of
 from games.pgn.movetext import Scoresheet
 from games.pgn.reader import game_from_sheet
@@ -47,13 +48,15 @@ def sheets_in(path: Path) -> Iterator[Scoresheet]:
 
 def games_in(path: Path, skipped: list[InputError], player: str | None = None) -> Iterator[Game]:
     """A file's readable games, or only one player's. The others' errors go into `skipped`."""
+    search = None if player is None else NameSearch(player)
     for sheet in sheets_in(path):
-        names = [sheet.tags.get(side, "").casefold() for side in ("white", "black")]
-        if player is None or player.casefold() in names:
+        if not search or search.is_among(map(sheet.tags.get, ("white", "black"))):
             try:
                 yield game_from_sheet(sheet)
             except InputError as error:
                 skipped.append(InputError(str(error)))  # Without the traceback's frames.
+    if search:
+        search.check_found()
 
 
 def _lines(source: str) -> Iterator[str]:

@@ -10,6 +10,7 @@ from bot.service.players import Handle
 from games.accounts import SiteClient
 from games.errors import InputError
 from games.game import SITE_NAMES, Game, Site, Speed
+from games.names import same_name
 from models.rating.ratings import MIN_PLIES
 
 if TYPE_CHECKING:
@@ -80,6 +81,6 @@ def from_games(games: Iterable[Game], name: str, speed: Speed | None, count: int
 def _side_of(name: str, game: Game) -> tuple[Game, bool] | None:
     if game.is_standard and len(game.moves) >= MIN_PLIES:
         for is_white in (True, False):
-            if (game.player(is_white).name or "").casefold() == name.casefold():
+            if same_name(game.player(is_white).name, name):
                 return game, is_white
     return None
