@@ -23,7 +23,7 @@ BENCHMARKS = {
     "model": pipeline.model,
     "cli": pipeline.command_line,
     "first-run": pipeline.first_run,
-    "engine": engine.engine_pass,
+    "faults": engine.denied_faults,
     "budget": engine.budget,
     "review": review.card_and_review,
     "uci": uci_clients.uci_clients,

@@ -1,51 +1,31 @@
-"""The engine pass beside plain depth 16 and an earlier release's, against Lichess's evals."""
+"""The card for a game without evals: its time, and how far it agrees with deeper analysis."""
 
 import os
-import subprocess
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 from statistics import fmean
 
 import psutil
 
-from benchmarks.measuring import baseline, cpu_seconds, python_of
+from benchmarks.measuring import cpu_seconds
 from bot.cli.sources import games_in
+from bot.cli.studies import spread_sample
 from games.game import Game
-from games.pgn.writing import write_pgn
 from models.accuracy.lichess import lichess_accuracy
 from models.accuracy.phases import divide
+from models.review.analysed_game import AnalysedGame, chance_of
 from tests.support.processes import Processes
 from tests.support.samples import REAL_GAMES
 from workers.config import Budget, ScorerConfig
 from workers.engine import find_stockfish
-from workers.engine_pass import missing_evals
 from workers.jobs import ScoreJob
 from workers.scoring import Scorer
-from workers.uci import UciEngine
 
-_DEPTH, _UNBOUNDED_NODES = 16, 10**9
 _GAMES = REAL_GAMES / "games" / "lichess-dump" / "test.pgn.zst"
+_MASTERS = REAL_GAMES / "games" / "masters" / "classical-2500.pgn.zst"
 _SKIPPED = f"skipped: it needs Stockfish and {_GAMES}"
-# Prints the CPU seconds of a pass over each line of its input.
-_EARLIER_PASS = """
-import sys, psutil
-from games.pgn import read_game
-from workers.config import Budget
-from workers.engine import Engines, find_stockfish
-from workers.engine_pass import analyse
-engines = Engines(find_stockfish(None), 1)
-analyse(read_game("1. e4 e5 *"), engines, Budget())
-family = [psutil.Process(), *psutil.Process().children()]
-for line in sys.stdin:
-    game, began = read_game(line), sum(sum(each.cpu_times()[:2]) for each in family)
-    analyse(game, engines, Budget(seconds=3600))
-    print(sum(sum(each.cpu_times()[:2]) for each in family) - began, flush=True)
-engines.close()
-"""
+_REFEREE_NODES = 2_000_000
 
 
 def agreement(truths: Sequence[Game], found: Sequence[Game]) -> str:
@@ -58,12 +38,6 @@ def agreement(truths: Sequence[Game], found: Sequence[Game]) -> str:
             both += list(zip(theirs.judgments, ours.judgments, strict=True)).count(("blunder",) * 2)
             total += (theirs.judgments + ours.judgments).count("blunder")
     return f"accuracy within {sum(gaps) / len(gaps):.2f}, blunder F1 {2 * both / total:.3f}"
-
-
-def _plain_depth(engine: UciEngine, game: Game) -> Game:
-    engine.clear_hash(game)
-    evals = [engine.search(game, ply, _UNBOUNDED_NODES, _DEPTH).eval for ply in missing_evals(game)]
-    return replace(game, evals=(*evals, *[None] * (len(game.moves) - len(evals))))
 
 
 def _test_games() -> list[Game]:
@@ -81,55 +55,46 @@ def _warm_scorer() -> Scorer:
     return scorer
 
 
-async def budget(processes: Processes) -> str:
-    """All the scoring of a game, against the baseline's pass alone on every fourth game."""
+def _analysed(scorer: Scorer, game: Game) -> Game:
+    return scorer.score(ScoreJob(game=replace(game, evals=None))).game
+
+
+async def budget(_: Processes) -> str:
+    """All the scoring of a game for its card, against Lichess's evals."""
     if not (_GAMES.exists() and find_stockfish(None)):
         return _SKIPPED
     games, found, seconds = _test_games(), [], []
     with closing(_warm_scorer()) as scorer:
         for game in games:
             began = cpu_seconds(psutil.Process())
-            found.append(scorer.score(ScoreJob(game=replace(game, evals=None))).game)
+            found.append(_analysed(scorer, game))
             seconds.append(cpu_seconds(psutil.Process()) - began)
-    said = f"{len(games)} games: {agreement(games, found)}, {fmean(seconds):.2f} s of CPU a game"
-    if checkout := baseline():
-        theirs = _earlier_seconds(processes, checkout, games[::4])
-        said += f". On every fourth: {fmean(seconds[::4]):.2f} s, and the baseline {theirs:.2f} s"
-    return said
+    return f"{len(games)} games: {agreement(games, found)}, {fmean(seconds):.2f} s of CPU a game"
 
 
-def _earlier_seconds(processes: Processes, checkout: Path, games: Sequence[Game]) -> float:
-    said = subprocess.check_output(
-        [python_of(checkout), "-c", _EARLIER_PASS],
-        input="\n".join(" ".join(write_pgn(replace(each, evals=None)).split()) for each in games),
-        env=processes.env | {"PYTHONPATH": str(checkout)},
-        cwd=processes.folder,
-        text=True,
-    )
-    return fmean(map(float, said.split()))
+def is_denied(scorer: Scorer, game: AnalysedGame, ply: int) -> bool:
+    """Whether a far deeper search finds that the move lost under half of the stated drop."""
+    searcher, moves, mover = scorer.searcher(game.game), game.game.moves, game.game.mover(ply)
+    before = searcher and searcher.look(moves[:ply], _REFEREE_NODES)
+    assert searcher and before
+    after = before if before.best == moves[ply] else searcher.look(moves[: ply + 1], _REFEREE_NODES)
+    assert after
+    return chance_of(before.eval, mover) - chance_of(after.eval, mover) < (game.drop(ply) or 0) / 2
 
 
-async def engine_pass(_: Processes) -> str:
-    """Set DEPTH_EVERY=n to give depth 16 only every nth game."""
-    if not (_GAMES.exists() and (path := find_stockfish(None))):
+async def denied_faults(_: Processes) -> str:
+    """On GAMES=n of each set, 100 by default. Each fault takes the engine about 7 s."""
+    if not (_GAMES.exists() and find_stockfish(None)):
         return _SKIPPED
-    games, step = _test_games(), int(os.environ.get("DEPTH_EVERY", "1"))
-    with closing(_warm_scorer()) as scorer, closing(UciEngine(path, 60)) as engine:
-        passes: dict[str, Callable[[Game], Game]] = {
-            "pass": lambda game: scorer.score(ScoreJob(game=game)).game,
-            "depth": partial(_plain_depth, engine),
-        }
-        found: dict[str, list[Game]] = {name: [] for name in passes}
-        seconds: dict[str, list[float]] = {name: [] for name in passes}
-        for index, game in enumerate(games):
-            for name in passes if index % step == 0 else ["pass"]:
-                began = time.perf_counter()
-                found[name].append(passes[name](replace(game, evals=None)))
-                seconds[name].append(time.perf_counter() - began)
-    ours, plain, timed = sum(seconds["pass"][::step]), sum(seconds["depth"]), games[::step]
-    return (
-        f"{len(games)} games: {agreement(games, found['pass'])}. On {len(timed)}, with one core: "
-        f"the pass {ours / len(timed):.2f} s a game, {agreement(timed, found['pass'][::step])}; "
-        f"depth {_DEPTH} {plain / len(timed):.1f} s, {agreement(timed, found['depth'])}; "
-        f"{plain / ours:.1f} times faster"
-    )
+    count, said = int(os.environ.get("GAMES", "100")), []
+    sets = {"online": _test_games()[:count], "masters": spread_sample(_MASTERS, count)}
+    with closing(_warm_scorer()) as scorer:
+        for name, games in sets.items():
+            denied = [
+                is_denied(scorer, game, ply)
+                for game in (AnalysedGame(_analysed(scorer, each)) for each in games)
+                for ply, judgment in enumerate(game.judgments)
+                if judgment in ("mistake", "blunder")
+            ]
+            said.append(f"{name}: {sum(denied)} of {len(denied)} mistakes and blunders denied")
+    return "; ".join(said)

@@ -12,8 +12,9 @@ from tests.support.processes import Processes
 from tests.support.samples import EXAMPLE, rated_game
 from workers.config import Budget
 from workers.engine import Engines, find_stockfish
-from workers.engine_pass import analyse
-from workers.uci import UciEngine, Verdict
+from workers.search.engine_pass import analyse
+from workers.search.searcher import Searcher
+from workers.uci import Query, UciEngine, Verdict
 
 _UNHURRIED = Budget(seconds=float("inf"))
 
@@ -28,19 +29,22 @@ class LibraryEngine:
         self._engine.configure({"Hash": 16})
 
     def clear_hash(self, game: Game) -> None:
-        self._board, self._token = game.board(len(game.moves)), object()
+        self._board, self._token = game.board(), object()
 
-    def search(self, game: Game, plies: int, nodes: int) -> Verdict:
-        while len(self._board.move_stack) > plies:  # The pass goes backwards.
+    def search(self, game: Game, query: Query) -> Verdict:
+        while len(self._board.move_stack) > len(query.moves):
             self._board.pop()
+        for move in query.moves[len(self._board.move_stack) :]:
+            self._board.push_uci(move)
         found = self._engine.analyse(
             self._board,
-            chess.engine.Limit(nodes=nodes),
+            chess.engine.Limit(nodes=query.nodes),
+            root_moves=[chess.Move.from_uci(each) for each in query.only] or None,
             game=self._token,
             info=chess.engine.INFO_SCORE | chess.engine.INFO_PV,
         )
         score, line = found["score"].white(), tuple(move.uci() for move in found.get("pv", ()))
-        return Verdict(Eval(score.score(), score.mate()), line[0] if line else None, line)
+        return Verdict(Eval(score.score(), score.mate()), line)
 
     def close(self) -> None:
         self._engine.quit()
@@ -50,7 +54,9 @@ def _cpu_seconds(client: type, path: str, games: list[Game]) -> tuple[float, lis
     """Of this process and its engine together, so a busy machine matters little."""
     began = sum(os.times()[:4])
     with patch("workers.engine.UciEngine", client), closing(Engines(path, 1)) as engines:
-        evals: list[object] = [analyse(game, engines, _UNHURRIED).game.evals for game in games]
+        evals: list[object] = [
+            analyse(game, Searcher(game, engines, _UNHURRIED)).evals for game in games
+        ]
     return sum(os.times()[:4]) - began, evals
 
 

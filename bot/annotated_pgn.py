@@ -9,6 +9,7 @@ from bot import card_wording
 from games.pgn.writing import write_pgn
 from models.report import Report
 from models.review.commentary import PRAISE, SLIPS, Label
+from workers.wording.review import move_text
 
 _NAGS: dict[Label | None, int] = {
     "great": chess.pgn.NAG_GOOD_MOVE,
@@ -33,9 +34,9 @@ def annotated_pgn(report: Report) -> str:
     for ply, (node, note) in enumerate(pairs):
         if note.label in _NAGS:
             node.nags.add(_NAGS[note.label])
-        if note.text and (ply in told or note.label in (*SLIPS, *PRAISE)):
+        if ply in told or note.label in (*SLIPS, *PRAISE):
             # Older chess programs read only Latin-1.
-            text = note.text.replace("…", "...")
+            text = move_text(report, ply).replace("…", "...")
             named = f"{note.label.title()}. " if note.label else ""
             node.comments = [" ".join([named + text, *node.comments])]
         if note.better and note.label in SLIPS:

@@ -7,10 +7,11 @@ import chess
 from bot.wording import counted, off_by, printable
 from games.game import SITE_NAMES, Game
 from models.accuracy.lichess import SideAccuracy
-from models.accuracy.percentiles import against_usual
 from models.accuracy.review import Review
 from models.rating.ratings import Estimate
 from models.report import Report
+from workers.wording.notes import notes_text
+from workers.wording.review import move_text
 
 _LONGEST_NAME = 40
 _PHASES = ("opening", "middlegame", "endgame")
@@ -39,7 +40,7 @@ def summary(report: Report, quote: Callable[[str], str] = printable) -> list[str
             lines.append(f"{who(report.game, color, quote)}: {', '.join(figures)}")
     if report.is_too_short:
         lines.append("So short a game shows too little to say what each side played like.")
-    return [*lines, *report.all_notes]
+    return [*lines, *notes_text(report)]
 
 
 def played_like(report: Report, color: chess.Color) -> str | None:
@@ -49,9 +50,8 @@ def played_like(report: Report, color: chess.Color) -> str | None:
 
 
 def turning_point(report: Report) -> str | None:
-    commentary = report.commentary
-    moment = commentary.moment_at(commentary.turning_point) if commentary else None
-    return f"Turning point: {moment.text}" if moment else None
+    ply = report.commentary.turning_point if report.commentary else None
+    return None if ply is None else f"Turning point: {move_text(report, ply)}"
 
 
 def who(game: Game, color: chess.Color, quote: Callable[[str], str]) -> str:
@@ -66,7 +66,14 @@ def among_peers(review: Review | None, hide: Callable[[str], str]) -> str | None
     peers, rating = review.peers, str(50 * round(review.peers.rating / 50))
     player = f"a {hide(rating) if peers.is_listed else rating}-rated player"
     games = "game" if peers.speed == "any" else f"{peers.speed} game"
-    return f"{against_usual(review.peer_percentile)} for a {games} by {player}"
+    return f"{_against_usual(review.peer_percentile)} for a {games} by {player}"
+
+
+def _against_usual(percentile: float) -> str:
+    """A percentile among peers, in words that need no explaining."""
+    way = "above" if percentile > 50 else "below"
+    distance = abs(percentile - 50)
+    return "about average" if distance < 20 else f"{'far ' * (distance >= 40)}{way} average"
 
 
 def by_phase(report: Report) -> str | None:

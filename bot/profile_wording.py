@@ -6,8 +6,8 @@ from bot.service.profiles import Sample
 from bot.wording import counted, printable
 from games.game import SITE_NAMES
 from models.rating.scales import FIDE_FLOOR, SCALE_NAMES, Scale, listed_scale, on_todays_scale
-from models.report import FLOOR_NOTE
 from workers.jobs import Profiled
+from workers.wording.notes import FLOOR_NOTE
 
 
 def whose_games(sample: Sample) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from bot import profile_wording, wording
 from bot.service.progress import Tracked
 from models.rating.scales import FIDE_FLOOR, SCALE_NAMES
-from models.report import FLOOR_NOTE
-from models.review.commentary import Cause
 from models.review.progress import Progress
+from models.tactics.facts import Cause
 from workers.pictures import ProgressPicture
+from workers.wording.notes import FLOOR_NOTE
 
 _CAUSES: dict[Cause, str] = {
     "stalemate": "giving stalemate",
@@ -17,7 +17,9 @@ _CAUSES: dict[Cause, str] = {
     "hung piece": "leaving a piece to be taken",
     "allowed tactic": "allowing a fork, a pin or the like",
     "lost material": "losing material a few moves on",
-    "missed win": "missing a win of material",
+    "lost pawn": "losing a pawn",
+    "missed tactic": "missing a tactic",
+    "missed material": "missing a win of material",
 }
 
 
@@ -69,5 +71,7 @@ def _faults(progress: Progress) -> str:
     if not progress.faults:
         return "No mistakes or blunders."
     among = f"Mistakes and blunders: {progress.faults}."
-    kinds = " and ".join(f"{_CAUSES[cause]} ({count})" for cause, count in progress.commonest)
+    kinds = " and ".join(
+        f"{_CAUSES.get(cause, cause)} ({count})" for cause, count in progress.commonest
+    )
     return f"{among} Commonest: {kinds}." if kinds else f"{among} No kind keeps coming back."

@@ -6,32 +6,39 @@ from games.game import Game
 from models.rating.scales import SCALE_NAMES
 from models.report import Report
 from models.review.commentary import MARKS, Commentary, MoveNote
-from models.review.findings import written
+from workers.wording.moves import written
+from workers.wording.review import heading, move_text, story_text
+from workers.wording.tactics import written_line
 
 PLAYED_LIKE = (
     "“Played like” is the rating at which people typically play as well as that side did here."
 )
 
 
-def heading(commentary: Commentary, ply: int) -> str:
-    label = commentary.moves[ply].label or "move"
-    return "Turning point" if ply == commentary.turning_point else label.title()
-
-
-def review_lines(report: Report) -> list[str]:
-    """The moments with their moves by rating, then a row for every move."""
+def review_lines(report: Report, side: chess.Color | None = None) -> list[str]:
+    """The story, the moments with that side's first, then a row for every move."""
     commentary = report.commentary
     if commentary is None:
         return []
-    lines = []
-    for each in commentary.moments:
-        lines.append(f"{heading(commentary, each.ply)}: {each.text}")
+    lines = [story_text(report), ""]
+    for each in commentary.moments_for(report.game, side):
+        lines.append(f"{heading(commentary, each.ply)}: {move_text(report, each.ply)}")
+        lines += _variations(report.game, commentary.moves[each.ply], each.ply)
         lines += [*_by_rating(report.game, commentary, each.ply), ""]
     lines.append(f"{'move':<17}{'label':<12}{'chosen by':>9}  {'usual':<9}better")
     for ply, (board, move) in enumerate(report.game.replay()):
         lines.append(_row(board, move, commentary.moves[ply]))
     lines += ["", "“Chosen by” and “usual” are among players of the mover's guessed level."]
     return [*lines, PLAYED_LIKE] if report.played_like else lines
+
+
+def _variations(game: Game, note: MoveNote, ply: int) -> list[str]:
+    lines = (("Refutation", ply + 1, note.refutation), ("Better", ply, note.better_line))
+    return [
+        f"  {name + ':':<17}{written_line(game.board(plies), line)}"
+        for name, plies, line in lines
+        if line
+    ]
 
 
 def _by_rating(game: Game, commentary: Commentary, ply: int) -> list[str]:

@@ -113,6 +113,8 @@ class Game:
     notes: tuple[str, ...] = ()
     lines: tuple[tuple[str, ...] | None, ...] | None = None
     may_be_cut: bool = False
+    # The eval of a set-up position, before any move.
+    start_eval: Eval | None = None
     occasion: tuple[tuple[str, str], ...] = field(default=(), compare=False)
 
     @property

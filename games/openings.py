@@ -30,6 +30,10 @@ def book_plies(game: Game) -> int:
     return _last_named(game.moves[:_LONGEST_LINE])[0] if game.is_standard else 0
 
 
+def is_named(board: chess.Board) -> bool:
+    return _key(board) in _names()
+
+
 @lru_cache(maxsize=16)
 def _last_named(moves: tuple[str, ...]) -> tuple[int, str | None]:
     board = chess.Board()

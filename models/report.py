@@ -1,11 +1,13 @@
 """All that scoring finds out about a game."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import chess
 
 from games.game import Game, move_label
-from models.accuracy.lichess import Accuracy
+from models.accuracy.lichess import Accuracy, missing_evals
 from models.accuracy.phases import Phases
 from models.accuracy.review import Review
 from models.rating.ratings import Ratings, TellingMove
@@ -19,19 +21,23 @@ from models.rating.scales import (
     on_todays_scale,
 )
 from models.review.commentary import LEAST_PLIES, PRAISE, SLIPS, Commentary, PlayedLike
-from models.review.reviewing import brief_review
-from models.review.study import Study
 
+EngineTrouble = Literal["engine failed", "engine out of time", "review unfinished"]
+RatingNote = Literal[
+    "chess960", "set-up position", "too few moves", "untrained over the board",
+    "fast over the board", "untrained speed", "classical", "bot played",
+]  # fmt: skip
+AccuracyNote = EngineTrouble | Literal["some evals", "no evals"]
+Note = RatingNote | AccuracyNote | Literal["at the floor"]
 _BLAMELESS = ("best", "forced", *PRAISE)
-FLOOR_NOTE = (
-    f"FIDE ratings start at {FIDE_FLOOR}, and all weaker play shows as that, "
-    "so another scale says more here."
-)
 
 
 @dataclass(frozen=True)
 class Report:
-    """`game` carries the evals that were used. An incomplete report must not be cached."""
+    """`game` carries the evals that were used. An incomplete report must not be cached.
+
+    Only a job that asks for no moments at all gets no `commentary`.
+    """
 
     game: Game
     ratings: Ratings | None
@@ -39,15 +45,20 @@ class Report:
     phases: Phases
     reviews: tuple[Review, Review] | None = None
     evals_by: str | None = None
-    notes: tuple[str, ...] = ()
-    complete: bool = True
+    trouble: EngineTrouble | None = None
     in_training_dates: bool = False
     played_like: PlayedLike | None = None
     commentary: Commentary | None = None
 
     @property
+    def complete(self) -> bool:
+        return self.trouble is None
+
+    @property
     def scale(self) -> Scale:
-        return self.ratings.scale if self.ratings else self.game.site or "lichess"
+        if self.ratings:
+            return self.ratings.scale
+        return "fide" if self.game.over_the_board else self.game.site or "lichess"
 
     @property
     def scale_label(self) -> str:
@@ -56,13 +67,42 @@ class Report:
         return f"{name} {self.game.speed}" if self.game.speed and self.scale != "fide" else name
 
     @property
-    def all_notes(self) -> tuple[str, ...]:
-        """With the one that depends on the scale."""
+    def notes(self) -> tuple[Note, ...]:
+        """What a reader should know before trusting the figures."""
+        notes: tuple[Note, ...] = (*self._rating_notes(), *self.accuracy_notes)
         if not self.ratings or self.scale != "fide":
-            return self.notes
-        shown = [self.ratings.side(color).low for color in chess.COLORS]
-        shown += [self.ratings.average.low, *filter(None, map(self.played, chess.COLORS))]
-        return (*self.notes, FLOOR_NOTE) if min(shown) <= FIDE_FLOOR else self.notes
+            return notes
+        shown = [self.ratings.side(color).guess for color in chess.COLORS]
+        shown += filter(None, map(self.played, chess.COLORS))
+        return (*notes, "at the floor") if min(shown) <= FIDE_FLOOR else notes
+
+    @property
+    def accuracy_notes(self) -> tuple[AccuracyNote, ...]:
+        if self.trouble:
+            return (self.trouble,)
+        if missing_evals(self.game):
+            return ("some evals" if self.accuracy else "no evals",)
+        return ()
+
+    def _rating_notes(self) -> Iterator[RatingNote]:
+        game = self.game
+        if self.ratings is None:
+            is_set_up = not game.is_standard
+            yield (
+                "chess960" if game.chess960 else "set-up position" if is_set_up else "too few moves"
+            )
+            return
+        if game.over_the_board:
+            if (self.ratings.original or self.ratings).scale != "fide":
+                yield "untrained over the board"
+            elif conversion_speed(game) != "classical":
+                yield "fast over the board"
+        elif game.speed in ("ultrabullet", "correspondence"):
+            yield "untrained speed"
+        elif game.speed == "classical":
+            yield "classical"
+        if "BOT" in (game.white.title, game.black.title):
+            yield "bot played"
 
     @property
     def is_too_short(self) -> bool:
@@ -77,7 +117,7 @@ class Report:
 
     def telling_moves(self) -> list[TellingMove]:
         """What moved the guess most, but no slip that raised it or best move that lowered it."""
-        commentary = self.with_commentary().commentary
+        commentary = self.commentary
         assert commentary
         return [
             each
@@ -85,19 +125,11 @@ class Report:
             if commentary.moves[each.ply].label not in (SLIPS if each.points > 0 else _BLAMELESS)
         ]
 
-    def with_commentary(self) -> "Report":
-        """One stored without it gets what its evals alone can tell."""
-        if self.commentary:
-            return self
-        return replace(self, commentary=brief_review(Study(self.game, self.accuracy, None), None))
-
     def review(self, color: chess.Color) -> Review | None:
         return self.reviews and self.reviews[color == chess.BLACK]
 
     def on(self, scale: Scale) -> "Report":
-        # Ratings stored by release 0.1 do not say their speed.
-        ratings = self.ratings and replace(self.ratings, speed=conversion_speed(self.game))
-        return replace(self, ratings=ratings and ratings.on(scale))
+        return replace(self, ratings=self.ratings and self.ratings.on(scale))
 
     @property
     def actual_mean(self) -> int | None:
@@ -131,7 +163,7 @@ class Report:
     def better_move(self, ply: int) -> str | None:
         best = self.game.best_moves[ply] if self.game.best_moves else None
         if self.commentary:
-            best = self.commentary.moves[ply].better or best
+            best = self.commentary.moves[ply].better
         if best is None or best == self.game.moves[ply]:
             return None
         return self.game.board(ply).san(chess.Move.from_uci(best))

@@ -9,7 +9,7 @@ TASK = "guesselo.run"
 QUEUE = "guesselo"
 ROLL_CALL = "roll_call"
 JOB_LASTS_SECONDS = 300
-# A job may use the engine's time three times over: for evals, better moves and the review.
+# A job may use the engine's time twice over: for the evals and for the review.
 _RUN_SECONDS = 150
 
 

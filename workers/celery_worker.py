@@ -7,12 +7,11 @@ from typing import Any
 from celery import Celery, bootsteps, signals
 from celery.worker import state
 from celery.worker.control import inspect_command
-from pydantic import ValidationError
 
 from games.errors import InputError, ServiceError
 from workers import broker
 from workers.config import ScorerConfig
-from workers.jobs import JOBS, Job, Outcome
+from workers.jobs import Job, Outcome, read_job
 from workers.runner import JobRunner
 
 log = logging.getLogger(__name__)
@@ -35,12 +34,7 @@ def worker_app(redis_url: str, config: ScorerConfig) -> Celery:
             runner.warm_up()
 
     def run(message: str) -> str:
-        try:
-            job: Job[Any] = JOBS.validate_json(message)
-        except ValidationError:
-            raise ServiceError(
-                "The workers run another version of guesselo than the bot does."
-            ) from None
+        job: Job[Any] = read_job(message)
         try:
             outcome: Outcome = runner.run(job)
         except InputError as error:

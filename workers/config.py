@@ -10,13 +10,13 @@ from models.shipped import DEFAULT_MODEL
 class Budget:
     """The engine's nodes for a first look at each position, and its time for a whole game.
 
-    Where a verdict is in doubt it looks again, with `deepening` times the nodes. `as_lichess`
-    brings its evals to the size of Lichess's.
+    Where a verdict is in doubt it looks again, each time with `deepening` times the nodes.
+    `as_lichess` brings its evals to the size of Lichess's.
     """
 
     nodes: int = 2000
     seconds: float = 45
-    deepening: int = 10
+    deepening: int = 5
     as_lichess: bool = True
 
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from games.game import Game
-from workers.uci import UciEngine, Verdict
+from workers.uci import Query, UciEngine, Verdict
 
 log = logging.getLogger(__name__)
 _USUAL_FOLDERS = "/usr/games:/usr/local/games:/usr/local/bin:/opt/homebrew/bin:/opt/local/bin"
@@ -24,9 +24,9 @@ def find_stockfish(configured: str | None) -> str | None:
 
 @dataclass
 class Search:
-    """Verdicts by the number of plies played. One that is not complete must not be cached."""
+    """One that is not complete must not be cached."""
 
-    verdicts: dict[int, Verdict] = field(default_factory=dict)
+    verdicts: dict[Query, Verdict] = field(default_factory=dict)
     out_of_time: bool = False
     failed: bool = False
 
@@ -51,14 +51,10 @@ class Engines:
         with suppress(OSError):
             self._idle.append(self._take())
 
-    def search(
-        self, game: Game, chunks: Sequence[Sequence[int]], nodes: int, deadline: float
-    ) -> Search:
-        """Each chunk of positions starts from a clear hash, so any engine gives the same result."""
+    def search(self, game: Game, chunks: Sequence[Sequence[Query]], deadline: float) -> Search:
+        """Each chunk starts from a clear hash, so any engine gives the same result."""
         whole = Search()
-        for part in self._threads.map(
-            lambda each: self._chunk(game, each, nodes, deadline), chunks
-        ):
+        for part in self._threads.map(lambda each: self._chunk(game, each, deadline), chunks):
             whole.add(part)
         return whole
 
@@ -68,14 +64,14 @@ class Engines:
         while self._idle:
             self._idle.pop().close()
 
-    def _chunk(self, game: Game, positions: Sequence[int], nodes: int, deadline: float) -> Search:
+    def _chunk(self, game: Game, queries: Sequence[Query], deadline: float) -> Search:
         for _attempt in range(2):
             if self._is_late(deadline):
                 return Search(out_of_time=True)
             engine = None
             try:
                 engine = self._take()
-                found = self._walk(engine, game, positions, nodes, deadline)
+                found = self._walk(engine, game, queries, deadline)
                 self._idle.append(engine)
                 engine = None
             except OSError as error:
@@ -101,14 +97,13 @@ class Engines:
         return engine
 
     def _walk(
-        self, engine: UciEngine, game: Game, positions: Sequence[int], nodes: int, deadline: float
+        self, engine: UciEngine, game: Game, queries: Sequence[Query], deadline: float
     ) -> Search:
-        """Last position first: the hash then already knows what the game's moves led to."""
         found = Search()
         engine.clear_hash(game)
-        for plies in sorted(positions, reverse=True):
+        for query in queries:
             if self._is_late(deadline):
                 found.out_of_time = True
                 break
-            found.verdicts[plies] = engine.search(game, plies, nodes)
+            found.verdicts[query] = engine.search(game, query)
         return found

@@ -4,16 +4,20 @@ A new kind of job is an `Outcome`, a `Job` of that outcome in `AnyJob`, and a ca
 """
 
 from collections.abc import Collection
+from importlib.metadata import version
 from typing import Annotated, Generic, Literal, Protocol, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, computed_field
 
 from games.errors import ServiceError
 from games.game import Game
 from models.rating.ratings import Estimate
 from models.rating.scales import Scale
 from models.report import Report
+from models.review.commentary import MoveNote
 from workers.pictures import Picture
+
+RELEASE = version("guesselo")
 
 
 class WorkersAwayError(ServiceError):
@@ -22,7 +26,18 @@ class WorkersAwayError(ServiceError):
 
 class _Message(BaseModel):
     model_config = ConfigDict(frozen=True, ser_json_bytes="base64", val_json_bytes="base64")
-    version: Literal[1] = 1
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def version(self) -> str:
+        """The release that sends it, so a job that an earlier one stored goes out as today's."""
+        return RELEASE
+
+
+class _Envelope(BaseModel):
+    """Releases up to 0.2.0 all wrote the number 1."""
+
+    version: str | int
 
 
 class Outcome(_Message):
@@ -64,12 +79,34 @@ class ScoreJob(Job[Scored]):
     better_moves: bool = False
     # A power for the master percentile, beside the usual three.
     power: float = 1
-    # Whether to find the card's moments. A card or a review has them anyway.
+    # Whether to explain the moments. With a card, the engine is asked only about those it shows.
     moments: bool = True
-    # Whether to explain every move, and not only the card's. It takes more of the engine.
+    # Whether to explain every move. It takes more of the engine.
     review: bool = False
     # Whether the card shows the board from Black's side.
     flipped: bool = False
+    # The side of the member who asked, and their Lichess rating, for a game that gets no guess.
+    side: bool | None = None
+    level: int | None = None
+
+
+class Tried(Outcome):
+    kind: Literal["tried"] = "tried"
+    note: MoveNote
+
+
+class TryMoveJob(Job[Tried]):
+    """Judges and explains `move`, as if it were played in place of the game's move at `ply`.
+
+    `better` is the move that a review has already named there, which is then never faulted.
+    """
+
+    kind: Literal["try move"] = "try move"
+    game: Game
+    ply: int
+    move: str
+    better: str | None = None
+    level: int | None = None
 
 
 class ProfileJob(Job[Profiled]):
@@ -90,8 +127,25 @@ class DrawJob(Job[Drawn]):
     picture: Picture
 
 
-AnyJob = ScoreJob | DrawJob | ProfileJob
+AnyJob = ScoreJob | TryMoveJob | DrawJob | ProfileJob
 JOBS: TypeAdapter[AnyJob] = TypeAdapter(Annotated[AnyJob, Field(discriminator="kind")])
+
+
+def read_job(message: str) -> AnyJob:
+    """Refuses one from another release, whose report the sender would misread."""
+    sender = _Envelope.model_validate_json(message).version
+    if sender != RELEASE:
+        named = sender if isinstance(sender, str) else "0.2.0 or older"
+        raise ServiceError(
+            f"A scoring worker runs another version of guesselo ({RELEASE}) than the bot "
+            f"({named}). Run the same release on both."
+        )
+    try:
+        return JOBS.validate_json(message)
+    except ValidationError:
+        raise ServiceError(
+            "A scoring worker runs another version of guesselo than the bot."
+        ) from None
 
 
 class Workers(Protocol):

@@ -2,14 +2,13 @@
 
 import hashlib
 import logging
-from importlib.metadata import version
 from pathlib import Path
 from typing import cast
 
 from models.shipped import DEFAULT_MODEL
 from workers.config import ScorerConfig
 from workers.engine import find_stockfish
-from workers.jobs import AnyJob, Job, OutcomeT
+from workers.jobs import RELEASE, AnyJob, Job, OutcomeT
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +39,7 @@ class JobRunner:
 def _fingerprint(config: ScorerConfig) -> str:
     """Differs if a report could: by release, weights, engine or the engine's budget."""
     engine = find_stockfish(config.stockfish)
-    setup = f"{version('guesselo')} {engine and Path(engine).stat().st_size} {config.budget}"
+    setup = f"{RELEASE} {engine and Path(engine).stat().st_size} {config.budget}"
     digest = hashlib.sha256(setup.encode())
     for weights in (config.model, *sorted(DEFAULT_MODEL.parent.glob("*.*"))):
         digest.update(weights.read_bytes())

@@ -1,7 +1,7 @@
 """One single-threaded UCI engine.
 
 With `chess.engine` the whole engine pass takes about a fifth more CPU (`python -m benchmarks uci`):
-it replays and parses every line of every search. Only the last line is read here.
+it replays and parses every line of every search. Only the last are read here.
 """
 
 import os
@@ -11,22 +11,44 @@ import signal
 import subprocess
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from games.game import Eval, Game
 
 _HASH_MB = 16
 _SLOWEST_NODES_A_SECOND = 50_000
-_SCORE = re.compile(r" score (cp|mate) (-?\d+)")
+_INFO = re.compile(
+    r"^info (?:.* multipv (?P<rank>\d+))?.*? score (?P<unit>cp|mate) (?P<value>-?\d+)"
+    r"(?:.* pv (?P<line>.+?))?\s*$",
+    re.MULTILINE,
+)
 _NAME = re.compile(r"^id name (.+?)\s*$", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
+class Query:
+    """The position after `moves`, which go along so that repetitions count.
+
+    `only` limits the moves that are tried there, and `lines` is how many of the best are wanted.
+    """
+
+    moves: tuple[str, ...]
+    nodes: int
+    only: tuple[str, ...] = ()
+    lines: int = 1
+
+
+@dataclass(frozen=True, slots=True)
 class Verdict:
+    """`line` is the play that the engine expects. `others` are the next best, if asked for."""
+
     eval: Eval
-    best: str | None
-    # The play that the engine expects, starting with `best`.
     line: tuple[str, ...] = ()
+    others: tuple["Verdict", ...] = ()
+
+    @property
+    def best(self) -> str | None:
+        return self.line[0] if self.line else None
 
 
 class UciEngine:
@@ -59,26 +81,17 @@ class UciEngine:
         variant = f"setoption name UCI_Chess960 value {str(game.chess960).lower()}"
         self._ask(f"{variant}\nucinewgame\nisready", "readyok", self._patience)
 
-    def search(self, game: Game, plies: int, nodes: int, depth: int | None = None) -> Verdict:
-        """The position after so many plies. The moves go along, so that repetitions count."""
+    def search(self, game: Game, query: Query) -> Verdict:
+        """`game` gives the starting position."""
         start = f"fen {game.start_fen}" if game.start_fen else "startpos"
-        limits = f"nodes {nodes}" + (f" depth {depth}" if depth else "")
+        only = f" searchmoves {' '.join(query.only)}" if query.only else ""
         reply = self._ask(
-            f"position {start} moves {' '.join(game.moves[:plies])}\ngo {limits}",
+            f"setoption name MultiPV value {query.lines}\n"
+            f"position {start} moves {' '.join(query.moves)}\ngo nodes {query.nodes}{only}",
             "bestmove",
-            self._patience + nodes / _SLOWEST_NODES_A_SECOND,
+            self._patience + query.nodes / _SLOWEST_NODES_A_SECOND,
         )
-        score = _SCORE.match(reply, max(reply.rfind(" score "), 0))
-        best = reply.rpartition("bestmove")[2].split()
-        if not score or not best:
-            raise ChildProcessError("the engine gave no score")
-        value = int(score[2]) * (1 if game.mover(plies) else -1)
-        line = reply[score.end() :].partition("\n")[0].partition(" pv ")[2].split()
-        return Verdict(
-            Eval(cp=value) if score[1] == "cp" else Eval(mate=value),
-            None if best[0] in ("(none)", "0000") else best[0],
-            tuple(line) if line[:1] == best[:1] else (),
-        )
+        return _verdict(reply, 1 if game.mover(len(query.moves)) else -1)
 
     def close(self) -> None:
         # The whole group, since the path may be a wrapper script.
@@ -101,3 +114,26 @@ class UciEngine:
                 raise ChildProcessError("the engine stopped")
             reply += said.decode(errors="replace")
         return reply
+
+
+def _verdict(reply: str, sign: int) -> Verdict:
+    said = [
+        (
+            int(info["rank"] or 1),
+            Eval(**{info["unit"]: sign * int(info["value"])}),
+            tuple((info["line"] or "").split()),
+        )
+        for info in _INFO.finditer(reply)
+    ]
+    if not said:
+        raise ChildProcessError("the engine gave no score")
+
+    def ranked(rank: int) -> Verdict:
+        own = [each for each in said if each[0] == rank]
+        _, score, last = own[-1]
+        # A search that is stopped in mid-thought cuts its line short; the one before is whole.
+        lines = [line for _, _, line in own[-2:] if line[: len(last)] == last]
+        return Verdict(score, max(lines, key=len))
+
+    best, *others = map(ranked, sorted({rank for rank, _, _ in said}))
+    return replace(best, others=tuple(others))

@@ -23,6 +23,7 @@ from workers.broker import celery_app
 from workers.celery_roll import REDIS_ERRORS, call_roll
 from workers.engine import Engines, find_stockfish
 from workers.scoring import Scorer
+from workers.uci import Query
 
 _LEAST_FREE_BYTES = 50 * 2**20
 
@@ -113,7 +114,7 @@ def _engine(settings: Settings) -> str:
             "Install it (apt install stockfish, brew install stockfish) or set STOCKFISH_PATH."
         )
     with closing(Engines(path, 1)) as engines:
-        if not engines.search(Game(("e2e4",)), [[1]], 1000, time.perf_counter() + 30).verdicts:
+        if not engines.search(Game(()), [[Query((), 1000)]], time.perf_counter() + 30).verdicts:
             raise ServiceError(f"{path} does not answer as a UCI engine. Correct STOCKFISH_PATH.")
     return f"{engines.name} at {path}."
 

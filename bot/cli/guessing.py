@@ -13,8 +13,7 @@ commands = typer.Typer()
 OnScale = Annotated[
     Scale | None,
     typer.Option(
-        help="The rating scale. Default: the game's own site, else Lichess. "
-        "Over the board it is FIDE's, except in JSON."
+        help="The rating scale. Default: the game's own site, FIDE over the board, else Lichess."
     ),
 ]
 OnSite = Annotated[Site | None, typer.Option(help="Where they play. Default: Lichess.")]

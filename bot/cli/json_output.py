@@ -11,13 +11,18 @@ from models.accuracy.losses import PARTS
 from models.accuracy.percentiles import Peers, Percentiles
 from models.accuracy.review import Slip
 from models.report import Report
-from models.review.commentary import Commentary
+from models.review.commentary import LICHESS_LEVELS, MoveNote
+from workers.wording.moves import note_text
+from workers.wording.notes import notes_text
+from workers.wording.review import move_text, story_text
 
 _ACCURACY_KEYS = ("accuracy", "acpl", "inaccuracies", "mistakes", "blunders")
-_NOTE_KEYS = ("label", "chance", "usual", "better", "text")
+_NOTE_KEYS = ("label", "chance", "usual", "better", "refutation", "better_line", "themes", "cause")
 
 
-def report_json(report: Report, power: float = 1, *, review: bool = False) -> dict[str, Any]:
+def report_json(
+    report: Report, power: float = 1, *, review: bool = False, side: chess.Color | None = None
+) -> dict[str, Any]:
     game, ratings = report.game, report.ratings
     return {
         "scale": report.scale,
@@ -34,8 +39,8 @@ def report_json(report: Report, power: float = 1, *, review: bool = False) -> di
         "opening": game.opening,
         "phases": asdict(report.phases),
         "evals_by": report.evals_by,
-        "notes": report.all_notes,
-        **(_review(report.commentary) if review and report.commentary else {}),
+        "notes": notes_text(report),
+        **(_review(report, side) if review else {}),
     }
 
 
@@ -61,11 +66,27 @@ def progress_json(tracked: Tracked) -> dict[str, Any]:
     }
 
 
-def _review(commentary: Commentary) -> dict[str, Any]:
+def _review(report: Report, side: chess.Color | None) -> dict[str, Any]:
+    commentary = report.commentary
+    assert commentary
+    pairs = zip(report.game.replay(), commentary.moves, strict=True)
     return {
-        "review": [{key: getattr(note, key) for key in _NOTE_KEYS} for note in commentary.moves],
-        "moments": [asdict(moment) for moment in commentary.moments],
+        "story": story_text(report),
+        "review": [_note(board, move, note) for (board, move), note in pairs],
+        "moments": [
+            {**asdict(moment), "text": move_text(report, moment.ply)}
+            for moment in commentary.moments_for(report.game, side)
+        ],
         "turning_point": commentary.turning_point,
+    }
+
+
+def _note(board: chess.Board, move: chess.Move, note: MoveNote) -> dict[str, Any]:
+    by_rating = dict(zip(map(str, LICHESS_LEVELS), note.chance_by_rating, strict=False))
+    return {
+        **{key: getattr(note, key) for key in _NOTE_KEYS},
+        "by_rating": by_rating or None,
+        "text": note_text(board, move, note),
     }
 
 

@@ -22,6 +22,7 @@ from games.links import checked_name
 from games.pgn.splitting import scoresheets
 from models.rating.scales import Scale
 from workers.jobs import Scored, ScoreJob
+from workers.wording.review import story_text
 
 _CHESSCOM_NAME = "the terminal's Chess.com name"
 
@@ -42,6 +43,14 @@ class GuessRun:
     pgn: Path | None
 
 
+@dataclass(frozen=True)
+class _Answer:
+    """`side` is that of the player whom `--user` names."""
+
+    scored: Scored
+    side: bool | None
+
+
 async def score_games(run: GuessRun) -> None:
     source = open_source(run.source)
     async with services() as (finder, workers):
@@ -55,10 +64,11 @@ async def score_games(run: GuessRun) -> None:
             else scoresheets(source)
         )
 
-        async def score(candidate: Candidate) -> Scored:
+        async def score(candidate: Candidate) -> _Answer:
             game, name = await finder.resolve(candidate, names)
             if name and run.user:
                 await cache.put(_CHESSCOM_NAME, name, 365 * DAY)
+            side = side_of([Handle(game.site or "lichess", each) for each in names], game)
             job = ScoreJob(
                 game=game,
                 scale=run.scale,
@@ -68,12 +78,10 @@ async def score_games(run: GuessRun) -> None:
                 power=run.power,
                 moments=not run.as_json,
                 review=run.review or bool(run.pgn),
-                flipped=side_of([Handle(game.site or "lichess", each) for each in names], game)
-                is False,
+                flipped=side is False,
+                side=side,
             )
-            outcome = await workers.run(job)
-            assert isinstance(outcome, Scored)
-            return outcome
+            return _Answer(await workers.run(job), side)
 
         if run.every_game:
             await _score_all(run, found, score, 2 * workers.slots)
@@ -89,11 +97,11 @@ async def score_games(run: GuessRun) -> None:
 async def _score_all(
     run: GuessRun,
     found: Iterator[Candidate],
-    score: Callable[[Candidate], Coroutine[None, None, Scored]],
+    score: Callable[[Candidate], Coroutine[None, None, _Answer]],
     ahead: int,
 ) -> None:
     """Scores a few games ahead, and prints in order."""
-    pending: asyncio.Queue[asyncio.Task[Scored] | None] = asyncio.Queue(ahead)
+    pending: asyncio.Queue[asyncio.Task[_Answer] | None] = asyncio.Queue(ahead)
 
     async def feed() -> None:
         try:
@@ -133,16 +141,15 @@ def _numbered(run: GuessRun, number: int) -> GuessRun:
     return replace(run, card=card, pgn=pgn)
 
 
-def _show(scored: Scored, run: GuessRun) -> None:
+def _show(answer: _Answer, run: GuessRun) -> None:
+    scored, side = answer.scored, answer.side
     report, card = scored.report, run.card
     if run.pgn:
         run.pgn.write_text(annotated_pgn(report), encoding="utf-8")
     if card and scored.card:
         card.write_bytes(scored.card)
     if run.as_json:
-        # Scripts expect an online scale, even for a game played over the board.
-        report = report.on(run.scale or report.game.site or "lichess")
-        print(json.dumps(report_json(report, run.power, review=run.review)), flush=True)
+        print(json.dumps(report_json(report, run.power, review=run.review, side=side)), flush=True)
         return
     real = card_wording.real_ratings(report)
     extras = [
@@ -152,12 +159,10 @@ def _show(scored: Scored, run: GuessRun) -> None:
     ]
     if run.accuracy and report.accuracy:
         extras[0] = "\n".join(["", *accuracy_review(report, PLAIN), ""])
-    extras.insert(
-        1,
-        "\n".join(["", *review_lines(report), ""])
-        if run.review
-        else card_wording.turning_point(report),
-    )
+    if run.review:
+        extras[1:1] = ["\n".join(["", *review_lines(report, side), ""])]
+    else:
+        extras[1:1] = [story_text(report), card_wording.turning_point(report)]
     print(
         *card_wording.summary(report),
         *filter(None, extras),

@@ -14,6 +14,7 @@ from models.rating.scales import SCALE_NAMES, Scale
 from models.report import Report
 from workers.jobs import ScoreJob
 from workers.pictures import AccuracyPicture, CardPicture, StepPicture
+from workers.wording.review import move_text
 
 # Posted buttons hold places in this.
 _SCALES: tuple[Scale, ...] = ("lichess", "chesscom", "fide")
@@ -24,8 +25,8 @@ class ReviewButton(ActionButton, action="review", numbers=1):
         job = await _open(interaction, card)
         report = await _review(interaction, card, job)
         assert report.commentary
-        first = next((each.ply for each in report.commentary.moments), 0)
-        await _show_step(interaction, card, report, first, flipped=job.flipped)
+        first = next((each.ply for each in report.commentary.moments_for(job.game, job.side)), 0)
+        await _show_step(interaction, card, report, first, job.side, flipped=job.flipped)
 
 
 class ReviewStepButton(ActionButton, action="review-step", numbers=4):
@@ -36,7 +37,7 @@ class ReviewStepButton(ActionButton, action="review-step", numbers=4):
     ) -> None:
         job = await _open(interaction, card, in_place=True)
         report = await _review(interaction, card, job)
-        await _show_step(interaction, card, report, ply, flipped=bool(flipped))
+        await _show_step(interaction, card, report, ply, job.side, flipped=bool(flipped))
 
 
 class AccuracyButton(ActionButton, action="accuracy", numbers=1):
@@ -136,16 +137,26 @@ async def _show_on(interaction: Interaction, card: int, job: ScoreJob, scale: Sc
 
 
 async def _show_step(
-    interaction: Interaction, card: int, report: Report, ply: int, *, flipped: bool
+    interaction: Interaction,
+    card: int,
+    report: Report,
+    ply: int,
+    side: bool | None,
+    *,
+    flipped: bool,
 ) -> None:
     assert report.commentary
     last = len(report.game.moves) - 1
-    ply, moments = min(ply, last), [each.ply for each in report.commentary.moments]
+    ply = min(ply, last)
+    moments = [each.ply for each in report.commentary.moments_for(report.game, side)]
+    if ply in moments:
+        place = moments.index(ply)
+        back, on = moments[max(place - 1, 0)], moments[min(place + 1, len(moments) - 1)]
+    else:
+        back = max((each for each in moments if each < ply), default=ply)
+        on = min((each for each in moments if each > ply), default=ply)
     rows = (
-        {
-            "◀ Moment": max((each for each in moments if each < ply), default=ply),
-            "Moment ▶": min((each for each in moments if each > ply), default=ply),
-        },
+        {"◀ Moment": back, "Moment ▶": on},
         {"Start": 0, "◀": max(ply - 1, 0), "▶": min(ply + 1, last)},
     )
     targets = [(row, name, to) for row, each in enumerate(rows) for name, to in each.items()]
@@ -157,9 +168,9 @@ async def _show_step(
     ]
     flip = ReviewStepButton("Flip", card, ply, int(not flipped), len(steps), row=1)
     image = await interaction.client.app.pictures.draw_here(StepPicture(report, ply, flipped))
-    described = f"The board at {report.label(ply)}. {report.commentary.moves[ply].text}"
+    described = f"The board at {report.label(ply)}. {move_text(report, ply)}"
     await interaction.edit_original_response(
-        content=card_messages.step_text(report, ply),
+        content=card_messages.step_text(report, ply, side),
         attachments=[picture(image, "review.png", described)],
         view=components.view(*steps, flip),
     )

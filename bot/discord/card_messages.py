@@ -5,19 +5,20 @@ import chess
 from bot import card_wording
 from bot.accuracy_wording import Style, accuracy_review, worst_moves
 from bot.discord.text import escape
-from bot.review_wording import PLAYED_LIKE, heading
+from bot.review_wording import PLAYED_LIKE
 from models.report import Report
 from models.review.commentary import SLIPS
+from workers.wording.notes import notes_text
+from workers.wording.review import heading, move_text, story_text
 
 NO_ACCURACY = "That game is too short to measure its accuracy."
-_ABOUT_THE_GUESS = ("No rating", "The model", "Over the board")
 _STYLE = Style(escape, lambda text: f"||{text}||", lambda text: f"**{text}**", "```\n{}\n```")
 
 
 def card_text(report: Report) -> str:
     """All that matters on the card, in case it cannot be shown."""
     first, *rest = card_wording.summary(report, escape)
-    lines = [f"**{first}**" if report.ratings else first, *rest]
+    lines = [f"**{first}**" if report.ratings else first, *rest, story_text(report)]
     if real := card_wording.real_ratings(report):
         lines.append(f"Real ratings: ||{real}||")
     if report.played_like:
@@ -38,7 +39,7 @@ def accuracy_text(report: Report) -> str:
             verdict = ", ".join(filter(None, [own, card_wording.among_peers(review, _STYLE.hide)]))
             who = card_wording.who(report.game, color, escape)
             lines.append(f"**{who}**: {verdict}. {worst_moves(report, review)}")
-    return "\n".join([*lines, *_accuracy_notes(report)]) or NO_ACCURACY
+    return "\n".join([*lines, *notes_text(report, report.accuracy_notes)]) or NO_ACCURACY
 
 
 def accuracy_alt_text(report: Report) -> str:
@@ -53,17 +54,17 @@ def figures_text(report: Report) -> str:
     return "\n".join(accuracy_review(report, _STYLE)) or NO_ACCURACY
 
 
-def step_text(report: Report, ply: int) -> str:
+def step_text(report: Report, ply: int, side: chess.Color | None = None) -> str:
+    """The first step opens with the story. `side` is that of the member who asked."""
     assert report.commentary
-    note, plies = report.commentary.moves[ply], [each.ply for each in report.commentary.moments]
-    lines = [note.text or report.label(ply)]
+    note = report.commentary.moves[ply]
+    plies = [each.ply for each in report.commentary.moments_for(report.game, side)]
+    lines = [move_text(report, ply)]
     if ply in plies:
         place = f"moment {plies.index(ply) + 1} of {len(plies)}"
         lines.insert(0, f"**{heading(report.commentary, ply)}** · {place}")
+    if ply == next(iter(plies), 0):
+        lines.insert(0, f"{story_text(report)}\n")
     if note.label in SLIPS:
         lines.append(f"-# Red is the move played{', green the better one' * bool(note.better)}.")
     return "\n".join(lines)
-
-
-def _accuracy_notes(report: Report) -> list[str]:
-    return [note for note in report.notes if not note.startswith(_ABOUT_THE_GUESS)]

@@ -50,10 +50,12 @@ async def answer_guess(
     member = address.member
     found, handles = await find_game(app, request, member)
     game = found.game
+    side = players.side_of(handles, game)
     job = ScoreJob(
         game=game,
         scale=request.scale or (None if game.over_the_board else servers_scale),
-        flipped=players.side_of(handles, game) is False,
+        flipped=side is False,
+        side=side,
     )
     async with app.unless_secret(game, member):
         scored = await app.jobs.score(review_job(job) if request.accuracy else job, member)

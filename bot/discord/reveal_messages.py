@@ -16,8 +16,9 @@ from bot.rounds.state import State
 from bot.service.pictures import Pictures
 from bot.wording import ordinal
 from models.report import Report
-from models.review.findings import written
 from workers.pictures import Entrant, Placing, RevealPicture
+from workers.wording.moves import written
+from workers.wording.review import move_text
 
 _CLOSEST = 5
 _WINNERS_NAMED = 8
@@ -194,18 +195,17 @@ def _giveaways(report: Report) -> list[str]:
     """The move that most moved the model's guess, the turning point, and the best find."""
     commentary = report.commentary
     told = {
-        each.ply: each.text
+        each.ply: move_text(report, each.ply)
         for each in (commentary.moments if commentary else ())
         if not (commentary and each.good and (commentary.moves[each.ply].chance or 0) > _OBVIOUS)
     }
     telling = sorted(report.telling_moves(), key=lambda t: -abs(t.points))
     shifts = {each.ply: each.points for each in telling if abs(each.points) >= _LEAST_SHIFT}
-    best = commentary and commentary.best_moment()
     candidates = [
         *list(shifts)[:1],
         *(ply for ply in shifts if ply in told),
         commentary.turning_point if commentary else None,
-        best.ply if best else None,
+        commentary.highlight if commentary else None,
         *told,
         *shifts,
     ]

@@ -15,7 +15,7 @@ _REVIEWS_IN_MEMORY = 32
 
 def review_job(job: ScoreJob) -> ScoreJob:
     """The same for a game however it was asked for, so that one cached review serves all."""
-    return ScoreJob(game=job.game, scale=job.scale, card=False, review=True)
+    return ScoreJob(game=job.game, scale=job.scale, card=False, review=True, level=job.level)
 
 
 class Cards:

@@ -14,6 +14,7 @@ from models.report import Report
 from models.review.commentary import PRAISE
 from models.review.progress import Highlight, Progress, Showing, summarise
 from workers.jobs import Scored, ScoreJob
+from workers.wording.review import move_text
 
 MOST_GAMES = 100
 
@@ -72,11 +73,9 @@ def _showing(report: Report, color: chess.Color, opponent: str | None) -> Showin
     own = {ply: note for ply, note in notes if report.game.mover(ply) == color}
     told = {each.ply for each in commentary.moments if each.good} if commentary else set()
     highlights = [
-        Highlight(note.text, note.label, note.chance, opponent)
+        Highlight(move_text(report, ply), note.label, note.chance, opponent)
         for ply, note in own.items()
-        if note.text
-        and note.chance
-        and (note.label in PRAISE or (ply in told and note.label == "best"))
+        if note.chance and (note.label in PRAISE or (ply in told and note.label == "best"))
     ]
     parts = review.parts if review else {}
     return Showing(

@@ -17,6 +17,7 @@ from games.game import Game, move_label
 from models.report import Report
 from models.review.commentary import MoveNote
 from workers.drawing.replay import clocks_after
+from workers.wording.review import move_text
 
 Json = dict[str, Any]
 _SIDES: dict[tuple[GuesserKind, int], str] = {
@@ -112,13 +113,13 @@ def _line(report: Report, final: int) -> list[int]:
 
 
 def _moments(report: Report) -> list[Json]:
-    commentary, moves = report.with_commentary().commentary, report.game.moves
+    commentary, moves = report.commentary, report.game.moves
     assert commentary
     return [
         {
             "ply": each.ply,
             "good": each.good,
-            "text": each.text,
+            "text": move_text(report, each.ply),
             "label": commentary.moves[each.ply].label,
             "played": moves[each.ply],
             "instead": None if each.good else _instead(commentary.moves[each.ply], moves[each.ply]),

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -10,11 +11,15 @@ from pydantic import TypeAdapter
 from bot.storage.database import Connection
 from games.game import Game
 from models.report import Report
+from models.review.analysed_game import AnalysedGame
+from models.review.commentary import PRAISE, Moment, MoveNote
+from models.review.reviewing import commentary_without_engine
 
 Json = dict[str, Any]
 # Raise it when stored reports would be misread, or when the pool should be scored again.
-VERSION = 2
+VERSION = 3
 _REPORT, _GAME = TypeAdapter(Report), TypeAdapter(Game)
+_NOTES = TypeAdapter(list[MoveNote])
 
 
 def _with_speed(report: Json) -> Json:
@@ -23,8 +28,33 @@ def _with_speed(report: Json) -> Json:
     return report | {"ratings": report["ratings"] | {"speed": speed}}
 
 
+def _with_facts(report: Json) -> Json:
+    """A review held sentences, or was missing. Its facts are worked out again from its analysis.
+
+    What only the move model or a search knew of a move is carried over.
+    """
+    bare = _REPORT.validate_json(json.dumps(report | {"commentary": None}))
+    stored = _NOTES.validate_python((report.get("commentary") or {}).get("moves", []))
+    game = bare.game
+    if stored:
+        known = zip(stored, game.best_moves or [None] * len(stored), strict=True)
+        game = replace(game, best_moves=tuple(note.better or best for note, best in known))
+    commentary = commentary_without_engine(AnalysedGame(game))
+    notes, moments = list(commentary.moves), {each.ply: each for each in commentary.moments}
+    for ply, old in enumerate(stored):
+        notes[ply] = replace(notes[ply], chance=old.chance, usual=old.usual)
+        if old.label in PRAISE:
+            notes[ply], moments[ply] = replace(notes[ply], label=old.label), Moment(ply, good=True)
+            commentary = replace(commentary, highlight=ply)
+    commentary = replace(
+        commentary, moves=tuple(notes), moments=tuple(moments[ply] for ply in sorted(moments))
+    )
+    upgraded: Json = _REPORT.dump_python(replace(bare, commentary=commentary), mode="json")
+    return upgraded
+
+
 # Each takes a report's JSON from that version to the next. Without one, the game is scored again.
-UPGRADES: dict[int, Callable[[Json], Json]] = {1: _with_speed}
+UPGRADES: dict[int, Callable[[Json], Json]] = {1: _with_speed, 2: _with_facts}
 
 
 class StaleReportError(Exception):

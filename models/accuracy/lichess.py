@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 import chess
@@ -48,24 +49,44 @@ def white_chances(evals: Sequence[Eval | None]) -> list[float | None]:
 
 def scored_evals(game: Game) -> list[Eval | None]:
     """The start's eval, then one per ply. A mating ply, and any past the last eval, has none."""
-    evals = [START_EVAL, *(each if each and each.mate != 0 else None for each in game.evals or ())]
+    is_set_up = game.start_fen and not game.chess960
+    start = game.start_eval or (None if is_set_up else START_EVAL)
+    evals = [start, *(each if each and each.mate != 0 else None for each in game.evals or ())]
     if game.evals and evals[-1] and game.result != "1/2-1/2" and game.ends_in_mate():
         evals.pop()
-    while evals[-1] is None:
+    while evals and evals[-1] is None:
         evals.pop()
     return evals
 
 
+def missing_evals(game: Game) -> list[int]:
+    """The positions after a move, by plies played, that want an eval."""
+    evals = game.evals or (None,) * len(game.moves)
+    missing = [ply + 1 for ply, each in enumerate(evals) if each is None]
+    if missing and missing[-1] == len(game.moves) and game.ends_in_mate():
+        missing.pop()
+    return missing
+
+
+def judged_moves(game: Game) -> tuple[Judgment | None, ...]:
+    """The engine's own choice and the only legal move are never faults."""
+    evals, best = scored_evals(game), game.best_moves or (None,) * len(game.moves)
+    judgments: list[Judgment | None] = [None] * len(game.moves)
+    for ply, (board, _) in zip(range(len(evals) - 1), game.replay(), strict=False):
+        judgment = judge(evals[ply], evals[ply + 1], board.turn)
+        if judgment and best[ply] != game.moves[ply] and not is_forced(board):
+            judgments[ply] = judgment
+    return tuple(judgments)
+
+
+def is_forced(board: chess.Board) -> bool:
+    return len(list(islice(board.legal_moves, 2))) == 1
+
+
 def lichess_accuracy(game: Game, phases: Phases) -> Accuracy | None:
     """None unless both sides have a move with evals."""
-    evals = scored_evals(game)
+    evals, judgments = scored_evals(game), judged_moves(game)
     chances = white_chances(evals)
-    judgments = tuple(
-        _judge(evals[ply], evals[ply + 1], game.mover(ply))
-        if ply + 1 < len(evals) and not (game.best_moves and game.best_moves[ply] == move)
-        else None
-        for ply, move in enumerate(game.moves)
-    )
     end = len(game.moves) if phases.end is None else phases.end
     middle = end if phases.middle is None else phases.middle
     spans = ((0, middle), (middle, end), (end, len(game.moves)))
@@ -140,7 +161,7 @@ def _average_loss(evals: Sequence[Eval | None], color: chess.Color, first: int) 
     return _round_half_up(sum(losses) / len(losses))
 
 
-def _judge(before: Eval | None, after: Eval | None, mover: chess.Color) -> Judgment | None:
+def judge(before: Eval | None, after: Eval | None, mover: chess.Color) -> Judgment | None:
     if before is None or after is None:
         return None
     # Judgments use unclamped evals; this bound only keeps the exponential finite.

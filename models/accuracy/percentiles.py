@@ -89,10 +89,3 @@ def _between(tables: Mapping[float, dict[Part, Quantiles]], key: float, part: Pa
     share = (key - low) / (high - low) if high > low else 0
     pairs = zip(tables[low][part], tables[high][part], strict=True)
     return [first + share * (second - first) for first, second in pairs]
-
-
-def against_usual(percentile: float) -> str:
-    """A percentile among peers, in words that need no explaining."""
-    way = "above" if percentile > 50 else "below"
-    distance = abs(percentile - 50)
-    return "about average" if distance < 20 else f"{'far ' * (distance >= 40)}{way} average"

@@ -4,18 +4,26 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from games.game import Game
 from models.moves.forecast import Forecast
 from models.rating.ratings import Ratings
+from models.rating.scales import Scale, conversion_speed, convert
 
 _CHARTED = 4
+_USUAL_LEVEL = 1500
 
 
 class Choices:
-    """At each mover's guessed level. `ratings` are as guessed, on the game's own `scale`."""
+    """At each mover's level: White's and Black's `levels`, which are on the game's own `scale`."""
 
-    def __init__(self, forecast: Forecast, ratings: Ratings) -> None:
-        self.scale, self._forecast = ratings.scale, forecast
-        self._chances = forecast.chances(ratings.white.guess, ratings.black.guess)
+    def __init__(self, forecast: Forecast, scale: Scale, levels: tuple[int, int]) -> None:
+        self.scale, self._forecast = scale, forecast
+        self._chances = forecast.chances(*levels)
+
+    def played_at(self, level: int) -> list[float]:
+        """How often players of that level choose each of the game's moves."""
+        pairs = zip(self._forecast.chances(level), self._forecast.played, strict=True)
+        return [float(chances[played]) for chances, played in pairs]
 
     def played(self, ply: int) -> float:
         return float(self._chances[ply, self._forecast.played[ply]])
@@ -46,3 +54,14 @@ class Choices:
                 }
             )
         return charts
+
+
+def choices_in(
+    game: Game, forecast: Forecast, ratings: Ratings | None, level: int | None
+) -> Choices:
+    """At the guessed ratings. Without a guess, at `level`, which is a Lichess rating."""
+    if ratings:
+        return Choices(forecast, ratings.scale, (ratings.white.guess, ratings.black.guess))
+    scale = forecast.game.scale
+    own = convert(level or _USUAL_LEVEL, "lichess", scale, conversion_speed(game))
+    return Choices(forecast, scale, (own, own))

@@ -1,13 +1,14 @@
-"""A game's review as plain values, so that front ends can show it without loading a model."""
+"""A game's review as plain facts, which front ends can word without loading a model."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
 import chess
 
-from games.game import Speed
+from games.game import Game, Speed
 from models.rating.ratings import HIGHEST_RATING
 from models.rating.scales import Scale, convert, floor_of
+from models.tactics.facts import Cause, Draw, Explanation, Fault, Placed, Theme
 
 # A shorter game shows too little of how well anyone plays.
 LEAST_PLIES = 20
@@ -15,11 +16,13 @@ Label = Literal[
     "book", "forced", "best", "good", "inaccuracy", "mistake", "blunder", "miss", "great",
     "brilliant",
 ]  # fmt: skip
-# What a fault did, as far as that can be shown on the board.
-Cause = Literal[
-    "stalemate", "allowed mate", "missed mate", "hung piece", "allowed tactic", "lost material",
-    "missed win",
-]  # fmt: skip
+Standing = Literal["winning", "better", "level", "worse", "losing"]
+Finish = Literal["mate", "time", "abandoned", "resignation", "draw", "unfinished"] | Draw
+_STANDINGS: tuple[tuple[int, Standing], ...] = (
+    (75, "winning"), (60, "better"), (40, "level"), (25, "worse"),
+)  # fmt: skip
+# The Lichess ratings of `MoveNote.chance_by_rating`.
+LICHESS_LEVELS = (800, 1200, 1600, 2000, 2400)
 FAULTS: tuple[Label, ...] = ("inaccuracy", "mistake", "blunder")
 SLIPS: tuple[Label, ...] = (*FAULTS, "miss")
 PRAISE: tuple[Label, ...] = ("great", "brilliant")
@@ -47,53 +50,110 @@ class PlayedLike:
         return 10 * round(min(HIGHEST_RATING, max(floor_of(scale), rating)) / 10)
 
 
+def standing(chance: float) -> Standing:
+    """For winning chances out of 100."""
+    return next((name for least, name in _STANDINGS if chance > least), "losing")
+
+
+@dataclass(frozen=True, slots=True)
+class ClockFact:
+    """`seconds` is the time that was left in time trouble, and otherwise the time spent."""
+
+    kind: Literal["haste", "time trouble", "long think"]
+    ply: int
+    seconds: float
+
+
 @dataclass(frozen=True, slots=True)
 class MoveNote:
-    """`chance` is how often players of the mover's level choose it, and `usual` their favourite.
-
-    Moves are UCI. Only a full review has `text` for every move, and `by_rating`: the leading
-    moves' shares, in thousandths, at each of the commentary's `levels`.
-    """
+    """Moves are UCI. Only a move that was explained has a `fault` or a `gain`."""
 
     label: Label | None
+    # The mover's winning chances, out of 100.
+    before: float | None = None
+    after: float | None = None
+    # How often players of the mover's level choose this move, and their favourite.
     chance: float | None = None
     usual: str | None = None
     better: str | None = None
-    cause: Cause | None = None
-    text: str | None = None
+    better_chance: float | None = None
+    # Whether a search found the better move, or else this one, to be far ahead of all others.
+    is_only_move: bool = False
+    is_engines_choice: bool = False
+    is_theory: bool = False
+    fault: Fault | None = None
+    # What a sound move achieves, the piece that it gives up, and the chances after the usual move.
+    gain: Explanation | None = None
+    offered: Placed | None = None
+    after_usual: float | None = None
+    clock: ClockFact | None = None
+    # The leading moves' shares, in thousandths, at each of the commentary's `levels`.
     by_rating: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    chance_by_rating: tuple[float, ...] = ()
+
+    @property
+    def cause(self) -> Cause | None:
+        return self.fault.cause if self.fault else None
+
+    @property
+    def refutation(self) -> tuple[str, ...]:
+        return self.fault.refutation.line if self.fault else ()
+
+    @property
+    def themes(self) -> tuple[Theme, ...]:
+        return self.fault.refutation.themes if self.fault else ()
+
+    @property
+    def better_line(self) -> tuple[str, ...]:
+        line = self.fault.better.line if self.fault else ()
+        return line or ((self.better,) if self.better else ())
 
 
 @dataclass(frozen=True, slots=True)
 class Moment:
-    """`text` names no player and no rating, so it gives no round away."""
-
     ply: int
     good: bool
-    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    """How a game was won or lost. `first` and `last` are White's winning chances at its ends.
+
+    `thrown` is the last move that let a win go, by a side that did not win after all.
+    `left_theory` says that the turning point was the first move out of the book.
+    """
+
+    finish: Finish
+    winner: chess.Color | None = None
+    first: float | None = None
+    last: float | None = None
+    # The side that was winning at some point and did not win.
+    had_a_win: chess.Color | None = None
+    thrown: int | None = None
+    left_theory: bool = False
+    long_think: ClockFact | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Commentary:
-    """`moments` are in the order of play, and the `turning_point` is the ply of one of them.
+    """`moments` are in the order of play. `levels` are ratings on `scale`.
 
-    `levels` are ratings on `scale`.
+    `worst` is the ply of the `turning_point`, else of the costliest slip, and `highlight` that of
+    the best move found. They are the moments that a card shows.
     """
 
     moves: tuple[MoveNote, ...]
     moments: tuple[Moment, ...]
+    story: Story
     turning_point: int | None = None
+    worst: int | None = None
+    highlight: int | None = None
     levels: tuple[int, ...] = ()
     scale: Scale = "lichess"
 
     def moment_at(self, ply: int | None) -> Moment | None:
         return next((each for each in self.moments if each.ply == ply), None)
 
-    def best_moment(self) -> Moment | None:
-        """The most praised of the good moments, else the hardest to find."""
-
-        def merit(moment: Moment) -> tuple[bool, bool, float]:
-            note = self.moves[moment.ply]
-            return note.label == "brilliant", note.label == "great", -(note.chance or 1)
-
-        return max((each for each in self.moments if each.good), key=merit, default=None)
+    def moments_for(self, game: Game, side: chess.Color | None) -> list[Moment]:
+        """That side's own come first."""
+        return sorted(self.moments, key=lambda each: game.mover(each.ply) != side)

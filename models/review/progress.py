@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from models.accuracy.losses import PARTS, Part
-from models.review.commentary import Cause, Label
+from models.review.commentary import Label
+from models.tactics.facts import Cause
 
 _FEWEST_GAMES = 8
 _FEWEST_FAULTS = 3

@@ -1,94 +1,94 @@
-"""Puts a game's review together."""
+"""Puts a game's review together: first an outline from its evals, then the facts from its lines."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from models.rating.scales import Scale, conversion_speed, convert, floor_of
-from models.review.commentary import SLIPS, Cause, Commentary, Label, Moment, MoveNote
-from models.review.labels import Find, confirmed_find, may_be_praised, plain_label
-from models.review.moments import choose_moments, turning_point
-from models.review.sentences import about_slip, about_sound_move, is_worth_bettering
-from models.review.study import Adviser, Effort, Inquiry, Study
-from models.review.tactics import is_sacrifice
+from models.review.analysed_game import AnalysedGame, MoveLines
+from models.review.clocks import Clocks
+from models.review.commentary import LICHESS_LEVELS, SLIPS, Commentary, Label, Moment
+from models.review.explaining import explained, plain_note, significant
+from models.review.labels import plain_label
+from models.review.moments import (
+    MOST_MOMENTS,
+    best_moments,
+    is_worth_showing,
+    standout,
+    worst_moments,
+)
+from models.review.story import story_of, turning_point
 
+# Which moves are explained. Each takes in those of the one before, so that they never disagree.
+Scope = Literal["card", "moments", "every move"]
 _LEVELS = range(800, 2401, 200)
 
 
-def brief_review(study: Study, adviser: Adviser | None) -> Commentary:
-    """For the card. The engine is asked only about the turning point and one sacrifice."""
-    return _review(study, adviser, is_full=False)
+@dataclass(frozen=True)
+class Outline:
+    """What the evals alone decide. `worst` are the plies of the bad moments, the gravest first."""
+
+    labels: tuple[Label | None, ...]
+    turning_point: int | None
+    worst: tuple[int, ...]
+    standout: int | None
+
+    def plies(self, scope: Scope) -> set[int]:
+        if scope == "every move":
+            return set(range(len(self.labels)))
+        best = () if self.standout is None else (self.standout,)
+        return {*best, *(self.worst[:1] if scope == "card" else self.worst)}
 
 
-def full_review(study: Study, adviser: Adviser | None, scale: Scale | None) -> Commentary:
-    """With a sentence for every move, and what players of each rating on `scale` choose there."""
-    review = _review(study, adviser, is_full=True)
-    if not study.choices:
-        return review
-    scale = scale or study.choices.scale
-    levels = range(max(_LEVELS.start, floor_of(scale)), _LEVELS.stop, _LEVELS.step)
-    speed = conversion_speed(study.game)
-    own = [convert(level, scale, study.choices.scale, speed) for level in levels]
-    charts = study.choices.by_rating(own, [note.better for note in review.moves])
-    pairs = zip(review.moves, charts, strict=True)
-    notes = tuple(replace(note, by_rating=chart) for note, chart in pairs)
-    return replace(review, moves=notes, levels=tuple(levels), scale=scale)
+def outline_of(game: AnalysedGame) -> Outline:
+    labels = tuple(plain_label(game, ply) for ply in range(len(game.moves)))
+    turn = turning_point(game)
+    return Outline(labels, turn, tuple(worst_moments(game, labels, turn)), standout(game, labels))
 
 
-def _review(study: Study, adviser: Adviser | None, *, is_full: bool) -> Commentary:
-    plies = range(len(study.moves))
-    labels = [plain_label(study, ply) for ply in plies]
-    finds = _finds(study, labels, adviser, is_full=is_full) if adviser else {}
-    labels = [finds[ply].label if ply in finds else labels[ply] for ply in plies]
-    turn = turning_point(study)
-    chosen = choose_moments(study, labels, turn)
-    told: dict[int, tuple[str, Cause | None]] = {}
-    for ply in plies if is_full else chosen:
-        asked = adviser if is_full or ply == turn else None
-        inquiry = _inquiry(asked, labels[ply], is_full=is_full) if asked else None
-        if labels[ply] in SLIPS:
-            told[ply] = about_slip(study, ply, inquiry)
-            continue
-        if labels[ply] == "good" and is_worth_bettering(study, ply):
-            study.better_line(ply, inquiry)
-        told[ply] = about_sound_move(study, ply, labels[ply], finds.get(ply)), None
+def commentary_on(
+    game: AnalysedGame, outline: Outline, lines: Mapping[int, MoveLines]
+) -> Commentary:
+    """The moves that have `lines` are explained."""
+    clocks = Clocks(game.game)
+    notes = [plain_note(game, ply, label) for ply, label in enumerate(outline.labels)]
+    for ply, known in lines.items():
+        clock = clocks.pressure(ply) if notes[ply].label in SLIPS else None
+        notes[ply] = replace(explained(notes[ply], game, ply, known), clock=clock)
+    best = outline.standout
+    highlight = best if best is not None and is_worth_showing(notes[best]) else None
+    good = best_moments(dict(enumerate(notes)), highlight, MOST_MOMENTS - len(outline.worst))
     return Commentary(
-        tuple(_note(study, ply, labels[ply], *told.get(ply, (None, None))) for ply in plies),
-        tuple(Moment(ply, labels[ply] not in SLIPS, told[ply][0]) for ply in chosen),
-        turn,
+        tuple(notes),
+        tuple(Moment(ply, ply in good) for ply in sorted({*outline.worst, *good})),
+        story_of(game, outline.turning_point, clocks),
+        outline.turning_point,
+        next(iter(outline.worst), None),
+        highlight,
     )
 
 
-def _inquiry(adviser: Adviser, label: Label | None, *, is_full: bool) -> Inquiry:
-    if not is_full:
-        return Inquiry(adviser, ("glance", "look", "deep"), ("glance",), trusted="look")
-    efforts: tuple[Effort, ...] = ("look", "deep") if label in SLIPS else ("look",)
-    return Inquiry(adviser, efforts, efforts, trusted="deep")
+def commentary_without_engine(game: AnalysedGame, scope: Scope = "moments") -> Commentary:
+    outline = outline_of(game)
+    return commentary_on(
+        game, outline, {ply: game.known_lines(ply) for ply in outline.plies(scope)}
+    )
 
 
-def _finds(
-    study: Study, labels: Sequence[Label | None], adviser: Adviser, *, is_full: bool
-) -> dict[int, Find]:
-    plies = [
-        ply
-        for ply, label in enumerate(labels)
-        if label in ("best", "good") and may_be_praised(study, ply)
+def with_charts(commentary: Commentary, game: AnalysedGame, scale: Scale | None) -> Commentary:
+    """Adds what players of each rating on `scale` choose at every move."""
+    choices, speed = game.choices, conversion_speed(game.game)
+    if not choices:
+        return commentary
+    scale = scale or choices.scale
+    levels = range(max(_LEVELS.start, floor_of(scale)), _LEVELS.stop, _LEVELS.step)
+    own = [convert(level, scale, choices.scale, speed) for level in levels]
+    charts = choices.by_rating(own, [note.better for note in commentary.moves])
+    played = [
+        choices.played_at(convert(each, "lichess", choices.scale, speed)) for each in LICHESS_LEVELS
     ]
-    if not is_full:
-        plies = [ply for ply in plies if is_sacrifice(study.boards[ply], study.moves[ply])][:1]
-    return {ply: find for ply in plies if (find := confirmed_find(study, ply, adviser))}
-
-
-def _note(
-    study: Study, ply: int, label: Label | None, text: str | None, cause: Cause | None
-) -> MoveNote:
-    has_better = label in SLIPS or (label == "good" and is_worth_bettering(study, ply))
-    better = study.better_line(ply) if has_better else ()
-    choices = study.choices
-    return MoveNote(
-        label,
-        chance=float(f"{choices.played(ply):.3g}") if choices else None,
-        usual=choices.usual(ply) if choices else None,
-        better=better[0].uci() if better else None,
-        cause=cause,
-        text=text,
+    notes = tuple(
+        replace(note, by_rating=chart, chance_by_rating=tuple(map(significant, chances)))
+        for note, chart, *chances in zip(commentary.moves, charts, *played, strict=True)
     )
+    return replace(commentary, moves=notes, levels=tuple(levels), scale=scale)

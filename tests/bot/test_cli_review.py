@@ -12,14 +12,16 @@ from tests.support.samples import rated_game
 from workers.jobs import Scored, ScoreJob
 
 
-def test_the_review_as_json_keeps_an_online_scale_over_the_board(processes):
+def test_the_review_as_json_is_on_fides_scale_over_the_board(processes):
     done = processes.run("guess", "example", "--review", "--json", "--pgn", "review.pgn")
     found = json.loads(done.stdout)
-    assert (found["scale"], found["over_the_board"], found["ending"]) == ("lichess", True, "normal")
+    assert (found["scale"], found["over_the_board"], found["ending"]) == ("fide", True, "normal")
     assert isinstance(found["white"]["played_like"], int)
     assert len(found["review"]) == len(found["moves"]) and 3 <= len(found["moments"]) <= 5
     blunder = found["review"][35]
     assert (blunder["label"], blunder["better"]) == ("blunder", "b2a1")
+    assert blunder["better_line"][0] == "b2a1" and len(blunder["refutation"]) > 1 and found["story"]
+    assert list(blunder["by_rating"]) == ["800", "1200", "1600", "2000", "2400"]
     assert blunder["chance"] == float(f"{blunder['chance']:.3g}") > 0 and blunder["usual"]
     assert all(list(each) == ["ply", "good", "text"] for each in found["moments"])
     with (processes.folder / "review.pgn").open() as file:
@@ -43,7 +45,9 @@ def test_the_review_in_a_terminal(processes):
     said = processes.run("guess", "example", "--review", "--scale", "fide", "--no-engine").stdout
     assert "FIDE (80% range" in said and "played like" in said and "Turning point: " in said
     assert "\n18…Bxg1??        blunder" in said
-    levels, played = said.partition("Turning point: ")[2].splitlines()[1:3]
+    refutation, *rows = said.partition("Turning point: ")[2].splitlines()[1:]
+    levels, played = [row for row in rows if not row.startswith("  Better")][:2]
+    assert refutation.startswith("  Refutation: ")
     assert levels.split() == ["FIDE", "players", *map(str, range(1400, 2401, 200))]
     assert re.fullmatch(r"  \S+ +played( +<?\d+%){6}", played) and len(played) == len(levels)
     assert 3 <= said.count("FIDE players") <= 5

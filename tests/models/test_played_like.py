@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from games.errors import InputError
 from games.game import Eval, Player
-from models.report import FLOOR_NOTE
 from models.review.played_like import Lean, Play, PlayedLikeFit
 from models.review.progress import Highlight, Showing, summarise
 from models.training.played_like_fit import fit_played_like
@@ -71,7 +70,7 @@ def test_it_follows_the_cards_scale_and_fides_floor_is_told(scorer):
     weak = replace(report, played_like=replace(report.played_like, white=1100, scale="lichess"))
     assert weak.played(chess.WHITE) == 1100 > weak.on("chesscom").played(chess.WHITE) + 400
     assert weak.on("fide").played(chess.WHITE) == 1400
-    assert FLOOR_NOTE in weak.on("fide").all_notes and FLOOR_NOTE not in weak.all_notes
+    assert "at the floor" in weak.on("fide").notes and "at the floor" not in weak.notes
 
 
 def test_a_fit_needs_enough_analysed_games(scorer):

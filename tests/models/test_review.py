@@ -1,23 +1,32 @@
 """Labels, moments and sentences in positions whose truth is plain."""
 
+import json
 from dataclasses import replace
 
 import chess
 import pytest
 
+from games.errors import InputError
 from games.game import Eval, TimeControl
 from games.pgn import read_game
 from models.accuracy.lichess import lichess_accuracy
 from models.accuracy.phases import divide
 from models.rating.ratings import TellingMove
-from models.review.commentary import FAULTS, PRAISE
-from models.review.reviewing import brief_review, full_review
-from models.review.study import Advice, Study
-from models.review.tactics import tactic_in
-from tests.support.samples import EXAMPLE
-from workers.jobs import ScoreJob
+from models.report import Report
+from models.review.analysed_game import AnalysedGame, MoveLines
+from models.review.commentary import FAULTS
+from models.review.draws import drawn_by_rule, within_reach
+from models.review.praise import may_be_praised, praise_for
+from models.review.reviewing import commentary_without_engine
+from tests.support.samples import EXAMPLE, REAL_GAMES, real_file
+from workers.jobs import ScoreJob, TryMoveJob
+from workers.wording.review import move_text, story_text
 
 SHUFFLE = "1. a3 a6 2. h3 h6 3. b3 b6 4. g3 g6 5. c3 c6 6. d3 d6"
+IMMORTAL = (
+    "e4 e5 f4 exf4 Bc4 Qh4+ Kf1 b5 Bxb5 Nf6 Nf3 Qh6 d3 Nh5 Nh4 Qg5 Nf5 c6 g4 Nf6 Rg1 cxb5 h4 Qg6 "
+    "h5 Qg5 Qf3 Ng8 Bxf4 Qf6 Nc3 Bc5 Nd5 Qxb2 Bd6 Bxg1 e5 Qxa1+ Ke2 Na6 1-0"
+)
 
 
 class Crowd:
@@ -41,53 +50,85 @@ def with_evals(text, centipawns, **changes):
     return replace(read_game(text), evals=evals, **changes)
 
 
-def reviewed(game, choices=None, adviser=None):
-    return brief_review(Study(game, lichess_accuracy(game, divide(game)), choices), adviser)
+def reviewed(game):
+    commentary = commentary_without_engine(AnalysedGame(game), "every move")
+    accuracy = lichess_accuracy(game, divide(game))
+    return Report(game, None, accuracy, divide(game), commentary=commentary)
 
 
 def full(scorer, text):
-    return scorer.score(ScoreJob(game=read_game(text), review=True)).commentary
+    return scorer.score(ScoreJob(game=read_game(text), review=True))
 
 
-def test_a_blunder_into_mate_is_the_turning_point_and_never_praised(scorer):
-    review = full(scorer, "1. d4 c5 2. Bf4 cxd4 3. Qxd4 Nc6 4. Qa4 e5 5. Bg3 Qg5 6. Nf3 Qc1# 0-1")
-    blunder, mate = review.moves[-2:]
+def from_position(fen, moves):
+    return f'[FEN "{fen}"]\n{moves}'
+
+
+@pytest.fixture(scope="module")
+def example(scorer):
+    return scorer.score(ScoreJob(game=EXAMPLE, review=True))
+
+
+def test_a_blunder_into_mate_is_the_turning_point_and_the_mate_no_lesson(scorer):
+    report = full(scorer, "1. d4 c5 2. Bf4 cxd4 3. Qxd4 Nc6 4. Qa4 e5 5. Bg3 Qg5 6. Nf3 Qc1# 0-1")
+    review, (blunder, mate) = report.commentary, report.commentary.moves[-2:]
     assert (blunder.label, blunder.cause, review.turning_point) == ("blunder", "allowed mate", 10)
-    assert blunder.text.startswith("6. Nf3 allows mate in one with 6…Qc1#.")
+    assert move_text(report, 10).startswith("6. Nf3 ") and blunder.refutation == ("g5c1",)
     assert blunder.better not in (None, "g1f3") and not review.moment_at(10).good
-    assert (mate.label, mate.text.split(". ")[0]) == ("best", "6…Qc1# is checkmate")
-    assert review.moves[0].label == "book" and 3 <= len(review.moments) <= 5
+    assert mate.label == "best" and not review.moment_at(11) and review.moves[0].label == "book"
+    assert story_text(report).startswith("Black won by checkmate.")
+    assert story_text(report).endswith("until 6. Nf3 allowed mate.")
 
 
 def test_a_hung_queen_is_named_and_taking_it_is_not_great(scorer):
-    review = full(scorer, "1. e4 e5 2. Nf3 Nc6 3. Bc4 Qg5 4. Nxg5 Nh6 5. d3 d6 6. O-O Be7 1-0")
-    assert review.moves[5].text.startswith("3…Qg5 leaves the queen on g5 to be taken by 4. Nxg5.")
-    assert review.moves[6].label == "best"
-    assert review.moves[6].text.startswith("4. Nxg5 wins the queen.")
+    report = full(scorer, "1. e4 e5 2. Nf3 Nc6 3. Bc4 Qg5 4. Nxg5 Nh6 5. d3 d6 6. O-O Be7 1-0")
+    hung, taken = report.commentary.moves[5:7]
+    assert (hung.cause, hung.themes, hung.refutation[0]) == (
+        "hung piece",
+        ("hangingPiece",),
+        "f3g5",
+    )
+    assert not hung.is_only_move and " find" not in move_text(report, 5)
+    assert taken.label == "best" and move_text(report, 6).startswith("4. Nxg5 wins the queen.")
 
 
-def test_the_faults_are_exactly_lichesss(scorer):
-    report = scorer.score(ScoreJob(game=EXAMPLE, review=True))
-    labels = [note.label for note in report.commentary.moves]
-    assert [each if each in FAULTS else None for each in labels] == list(report.accuracy.judgments)
+def test_the_faults_are_exactly_lichesss(example):
+    labels = [note.label for note in example.commentary.moves]
+    assert [each if each in FAULTS else None for each in labels] == list(example.accuracy.judgments)
     assert all(labels)
 
 
-@pytest.mark.parametrize("review", [False, True], ids=["card", "review"])
-def test_a_short_search_that_misses_the_danger_does_not_name_the_better_move(scorer, review):
+def test_a_short_search_that_misses_the_danger_does_not_name_the_better_move(scorer):
     """Short searches prefer 20…f6, which is mated too."""
-    note = scorer.score(ScoreJob(game=EXAMPLE, review=review)).commentary.moves[39]
-    assert note.text.startswith("20…Na6 allows mate in 3") and note.better == "c8a6"
+    game = read_game(IMMORTAL)
+    evals = (*[Eval(cp=0)] * 38, Eval(cp=330), Eval(mate=3))
+    note = scorer.score(ScoreJob(game=replace(game, evals=evals))).commentary.moves[39]
+    assert note.cause == "allowed mate" and note.better == "c8a6"
+
+
+@pytest.mark.parametrize("evals", [EXAMPLE.evals, None], ids=["analysed", "not analysed"])
+def test_a_card_and_its_review_never_disagree(scorer, example, evals):
+    game = replace(EXAMPLE, evals=evals)
+    card = scorer.score(ScoreJob(game=game))
+    whole = example if evals else scorer.score(ScoreJob(game=game, review=True))
+    assert replace(card, commentary=None) == replace(whole, commentary=None)
+    assert story_text(card) == story_text(whole)
+    shown = {card.commentary.worst, card.commentary.highlight} - {None}
+    assert shown and shown == {whole.commentary.worst, whole.commentary.highlight} - {None}
+    assert all(move_text(card, ply) == move_text(whole, ply) for ply in shown)
 
 
 def test_without_evals_what_people_play_still_comes(scorer):
     job = ScoreJob(game=replace(EXAMPLE, evals=None), scale="lichess", engine=False, review=True)
     review = scorer.score(job).commentary
-    assert {note.label for note in review.moves} == {"book", "forced", "best", None}
-    assert [each.text[:22] for each in review.moments] == ["23. Be7# is checkmate."]
+    assert (
+        {"book", None} <= {note.label for note in review.moves} <= {"book", "forced", "best", None}
+    )
+    assert not review.moments
     for (board, _), note in zip(EXAMPLE.replay(), review.moves, strict=True):
         assert 0 < note.chance <= 1 and board.is_legal(chess.Move.from_uci(note.usual))
         assert all(len(shares) == 9 for shares in note.by_rating.values())
+        assert len(note.chance_by_rating) == 5
     assert review.levels == tuple(range(800, 2401, 200))
 
 
@@ -103,70 +144,164 @@ def test_without_evals_what_people_play_still_comes(scorer):
     ids=["not when already lost", "after a reprieve", "a win drawn", "won on time", "no fault"],
 )
 def test_the_turning_point_is_where_the_result_changed_hands(centipawns, result, turn):
-    assert reviewed(with_evals(f"{SHUFFLE} {result}", centipawns)).turning_point == turn
+    assert reviewed(with_evals(f"{SHUFFLE} {result}", centipawns)).commentary.turning_point == turn
+
+
+FLAT, WON, LOST = [0] * 4, [400] * 4, [-400] * 4
+THINK = {"clocks": (60, 60, 59, 59, 20, 58, *[10, 50] * 3), "time_control": TimeControl(60)}
+
+
+@pytest.mark.parametrize(
+    ("centipawns", "result", "changes", "story"),
+    [
+        (
+            [0, *WON * 3][:12],
+            "0-1",
+            {"ending": "time"},
+            "White was winning on the board, but lost on time.",
+        ),
+        (
+            [0, *WON * 3][:12],
+            "0-1",
+            {"ending": "time", **THINK},
+            "lost on time, after spending 39 seconds on 3. b3.",
+        ),
+        (FLAT * 3, "0-1", {"ending": "time"}, "White lost on time in a level position."),
+        (FLAT + LOST * 2, "0-1", {}, "Black won. The game was level until 3. b3."),
+        (
+            [0, *WON, 400, *FLAT, 0, 0],
+            "1/2-1/2",
+            {},
+            "The game was drawn. White was winning until 4. g3.",
+        ),
+        ([0, *WON * 3][:12], "1/2-1/2", {}, "White was winning, and did not convert it."),
+        (FLAT * 3, "1/2-1/2", {}, "The game was drawn. Neither side ever had a winning position."),
+        ([-35 * ply for ply in range(12)], "0-1", {}, "White was outplayed step by step"),
+    ],
+)
+def test_the_story_says_how_the_game_was_won_or_lost(centipawns, result, changes, story):
+    assert story in story_text(reviewed(with_evals(f"{SHUFFLE} {result}", centipawns, **changes)))
+
+
+def test_the_moments_of_the_side_that_asked_come_first():
+    report = reviewed(with_evals(f"{SHUFFLE} 1-0", [0, 0, *LOST[:3], *FLAT, *WON[:3]]))
+    order = [
+        [each.ply for each in report.commentary.moments_for(report.game, side)]
+        for side in (None, True, False)
+    ]
+    assert order == [[2, 5, 9], [2, 5, 9], [5, 9, 2]]
 
 
 LEGAL = "1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 a6 5. h3 Bh5 6. Bxf7+ Bxf7 *"
 
 
 @pytest.mark.parametrize(
-    ("deep_choice", "usual_eval", "rare", "label"),
+    ("confirmed", "usual_eval", "rare", "label"),
     [
-        ("c4f7", -100, True, "brilliant"),
-        ("d2d3", -100, True, "best"),
-        ("c4f7", 90, True, "best"),
-        ("c4f7", -100, False, "best"),
+        (100, -100, True, "brilliant"),
+        (None, -100, True, None),
+        (100, 90, True, None),
+        (100, -100, False, None),
     ],
     ids=["confirmed", "a deeper look differs", "the usual move is as good", "most find it"],
 )
-def test_praise_needs_a_move_that_is_best_rare_and_needed(deep_choice, usual_eval, rare, label):
+def test_praise_needs_a_move_that_is_best_rare_and_needed(confirmed, usual_eval, rare, label):
     game = with_evals(LEGAL, [15] * 9 + [100] * 3)
-
-    def adviser(moves, effort):
-        is_usual = moves[-1] == "d2d3"
-        return Advice(
-            Eval(cp=usual_eval if is_usual else 100), ("g8f6" if is_usual else deep_choice,)
-        )
-
-    crowd = Crowd(game, {10: "d2d3", 11: "e8e7"} if rare else {})
-    labels = [note.label for note in reviewed(game, crowd, adviser).moves]
-    assert labels[10] == label and labels[11] not in PRAISE
+    game = AnalysedGame(game, Crowd(game, {10: "d2d3", 11: "e8e7"} if rare else {}))
+    lines = MoveLines(confirmed=confirmed and Eval(cp=confirmed), rivals=(Eval(cp=usual_eval),))
+    assert (praise_for(game, 10, lines) if may_be_praised(game, 10) else None) == label
+    assert not may_be_praised(game, 11)
 
 
 @pytest.mark.parametrize(
-    ("fen", "line", "does"),
+    ("text", "book"),
     [
-        ("r3k3/8/8/3N4/8/8/8/4K3 w", "Nc7+ Kd7 Nxa8", "forks the king and rook"),
-        ("r3k3/8/8/3N4/8/8/8/4K3 w", "Nc7+ Kd7 Nb5", None),
-        ("8/8/8/q2k4/8/8/8/4K2R w", "Kf2 Qa4 Rh4", None),
-        ("8/8/8/q2k4/8/8/5K2/7R w", "Rh5+ Kd4 Rxa5", "skewers the king and queen"),
-        ("4k3/8/8/4q3/8/8/5K2/R7 w", "Re1 Qxe1+ Kxe1", "pins the queen to the king"),
-        ("4k3/8/8/q7/4N3/8/8/4R1K1 w", "Nc5+ Kd8 Nb7+", None),
-        ("4k3/8/q7/8/4N3/8/8/4R1K1 w", "Nc5+ Kd8 Nxa6", "gives a discovered check"),
+        ("e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5 Bb3", range(13)),
+        ("Nc3 Nc6 Nb1 Nb8 d4 d5 c4 e6", [0, 1, 4, 5, 6, 7]),
+        ("e4 e5 Be2 Be7 Bc4 Bc5", [0, 1, 2, 3, 5]),
+    ],
+    ids=["a chased bishop", "going home", "two moves for one"],
+)
+def test_a_detour_that_transposes_is_no_theory(text, book):
+    assert AnalysedGame(read_game(f"{text} *")).book == set(book)
+
+
+@pytest.mark.parametrize(
+    ("fen", "is_dead", "can_win"),
+    [
+        ("8/8/4k3/1p1p1p1p/1P1P1P1P/8/4K3/8 w", True, True),
+        ("8/8/4k3/1p1p4/1P1P4/8/4K3/8 w", False, True),
+        ("8/8/4k3/8/8/8/8/1N2K1N1 w", False, False),
+        ("8/8/4k3/7p/8/8/8/2B1K3 w", False, False),
+        ("8/8/4k3/8/8/8/8/1NB1K3 w", False, True),
     ],
 )
-def test_a_tactic_is_named_only_if_the_line_cashes_it_in(fen, line, does):
+def test_dead_positions_and_pieces_that_cannot_mate_are_no_advantage(fen, is_dead, can_win):
     board = chess.Board(f"{fen} - - 0 1")
-    played = board.copy()
-    tactic = tactic_in(board, [played.push_san(each) for each in line.split()])
-    assert (tactic and tactic.does) == does
+    assert (drawn_by_rule(board) == "dead position") == is_dead
+    assert within_reach(Eval(cp=300), board) == Eval(cp=300 * can_win)
+
+
+def test_a_single_move_from_a_set_up_position_is_reviewed_like_any_other(scorer):
+    report = full(scorer, from_position("2r3k1/5ppp/8/8/8/7P/5PP1/3R2K1 b - - 0 20", "20... Rc2 *"))
+    (note,) = report.commentary.moves
+    assert (note.label, note.refutation, note.themes) == ("blunder", ("d1d8",), ("backRankMate",))
+    assert note.better_line[0] == note.better and "back rank" in move_text(report, 0)
+
+
+def test_stalemate_ends_on_a_level_eval_and_is_named(scorer):
+    report = full(scorer, from_position("7k/8/5K2/8/8/8/8/6Q1 w - - 0 1", "1. Qg6 1/2-1/2"))
+    assert report.game.evals == (Eval(cp=0),) and report.commentary.moves[0].cause == "stalemate"
+    assert story_text(report).startswith("The game ended in stalemate.")
+
+
+def test_another_move_is_answered_as_the_review_would(scorer):
+    game = read_game("1. e4 e5 2. Bc4 Nc6 3. Qh5 g6 *")
+
+    def tried(move, **changes):
+        return scorer.run(TryMoveJob(game=game, ply=5, move=move, **changes)).note
+
+    bad, good = tried("g8f6", better="g7g6"), tried("d8e7", better="d8e7")
+    assert (bad.label, bad.refutation, bad.better_line[0]) == ("blunder", ("h5f7",), "g7g6")
+    assert good.label == "best" and good.gain.line[0] == "d8e7"
+    for illegal in ("e8e6", "0000", "nonsense"):
+        with pytest.raises(InputError, match="not legal"):
+            tried(illegal)
+
+
+def test_the_games_that_a_review_must_get_right(scorer):
+    rows, reports = json.loads(real_file("reviews/expected.json").read_text()), {}
+    for row in (each for each in rows if not {"played_like", "higher"} & set(each)):
+        if row["file"] not in reports:
+            reports[row["file"]] = full(scorer, (REAL_GAMES / "reviews" / row["file"]).read_text())
+        report = reports[row["file"]]
+        plies = [row["ply"]] if "ply" in row else range(len(report.game.moves))
+        labels = {report.commentary.moves[ply].label for ply in plies}
+        text = " ".join(
+            [*(move_text(report, ply) for ply in plies), story_text(report) * ("ply" not in row)]
+        )
+        assert labels <= set(row.get("label_in", labels)), row
+        assert not labels & {*row.get("label_not_in", ()), *row.get("no_label", ())}, row
+        assert any(each in text for each in row.get("text_has", [""])), (row, text)
+        assert not any(each in text for each in row.get("text_lacks", ())), (row, text)
 
 
 @pytest.mark.parametrize(
     ("had", "has", "changes", "words"),
     [
-        (200, 199, {}, "3. b3, played in 1 second, "),
-        (8, 5, {}, "3. b3, with 8 seconds left, "),
-        (200, 170, {}, "3. b3 gives"),
-        (200, 199, {"time_control": TimeControl(300, 20)}, "3. b3 gives"),
-        (200, 199, {"over_the_board": True}, "3. b3 gives"),
+        (200, 199, {}, "played in 1 second"),
+        (8, 5, {}, "played with 8 seconds left"),
+        (200, 170, {}, None),
+        (200, 199, {"time_control": TimeControl(300, 20)}, None),
+        (200, 199, {"over_the_board": True}, None),
     ],
 )
 def test_haste_and_time_trouble_are_told_only_as_the_clocks_show(had, has, changes, words):
     clocks = (300, 300, had, 300, has, *[300] * 7)
     game = with_evals(f"{SHUFFLE} 0-1", [0] * 4 + [-400] * 8, clocks=clocks)
     game = replace(game, **{"time_control": TimeControl(300)} | changes)
-    assert reviewed(game).moment_at(4).text.startswith(words)
+    for text in (move_text(reviewed(game), 4), story_text(reviewed(game))):
+        assert words in text if words else "played" not in text
 
 
 def test_no_slip_is_said_to_raise_a_guess_and_no_best_move_to_lower_one(scorer):
@@ -177,14 +312,15 @@ def test_no_slip_is_said_to_raise_a_guess_and_no_best_move_to_lower_one(scorer):
     assert report.telling_moves() == [TellingMove(blunder, -9), TellingMove(mate, 9)]
 
 
-def test_a_gambit_is_told_as_theory_and_not_as_a_lost_pawn(scorer):
-    note = scorer.score(ScoreJob(game=EXAMPLE, review=True)).commentary.moves[2]
-    assert note.label == "inaccuracy" and note.text.startswith("2. f4 is known theory")
+def test_a_gambit_is_told_as_theory_and_not_as_a_lost_pawn():
+    report = reviewed(with_evals("1. e4 e5 2. f4 exf4 3. Bc4 *", [30, 30, -40, -40, -60]))
+    assert report.commentary.moves[2].label == "inaccuracy"
+    assert move_text(report, 2).startswith("2. f4 is known theory")
 
 
 def test_theory_is_not_the_story_of_a_game_that_a_blunder_decided():
     text = "e4 e5 Nf3 Nc6 Bc4 Nf6 Ng5 d5 exd5 Nxd5 Nxf7 Kxf7 Qf3+ Ke8 Bxd5 Qxd5 1-0"
-    review = reviewed(with_evals(text, [0] * 9 + [130] * 4 + [210, 210, 500]))
+    review = reviewed(with_evals(text, [0] * 9 + [130] * 4 + [210, 210, 500])).commentary
     assert review.moves[9].label == "mistake" and not review.moment_at(9)
     assert review.turning_point == 15
 
@@ -193,5 +329,5 @@ def test_a_blunder_at_the_end_of_a_shallow_line_is_not_what_a_move_wins():
     text = "1. e4 e5 2. Nf3 Nf6 3. a3 Ng4 4. h3 a6 5. hxg4 h6 6. Nxe5 *"
     line = ("f3e5", "a6a5", "a3a4", "f8a3", "a1a3")
     game = with_evals(text, [600] * 11, lines=(*[None] * 10, line))
-    review = full_review(Study(game, lichess_accuracy(game, divide(game)), None), None, None)
-    assert "bishop" not in review.moves[10].text and review.moves[10].label == "best"
+    report = reviewed(game)
+    assert "bishop" not in move_text(report, 10) and report.commentary.moves[10].label == "best"

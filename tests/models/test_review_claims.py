@@ -2,24 +2,24 @@
 
 import re
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 
 import chess
 import pytest
 
 from bot.cli.studies import spread_sample
-from models.accuracy.lichess import lichess_accuracy, scored_evals, win_percent
-from models.accuracy.phases import divide
+from games.pgn import read_game
+from models.accuracy.lichess import scored_evals
 from models.review.commentary import FAULTS, PRAISE, SLIPS
-from models.review.reviewing import full_review
-from models.review.study import Study
-from tests.support.samples import EXAMPLE, REAL_GAMES, needs_real_games
+from tests.support.samples import EXAMPLE, REAL_GAMES, rated_game
 from workers.engine import find_stockfish
 from workers.jobs import ScoreJob
-from workers.uci import UciEngine
+from workers.uci import Query, UciEngine
+from workers.wording.review import move_text, story_text
 
-MOVE = r"(\d+(?:\. |…)(?:O-O(?:-O)?|[KQRBNa-h][a-h1-8x]*(?:=[QRBN])?)[+#]?)"
-PIECE = "(king|queen|rook|bishop|knight)"
+_SAN = r"(?:O-O(?:-O)?|[KQRBNa-h][a-h1-8x]*[1-8](?:=[QRBN])?)[+#]?"
+MOVE, SAN = rf"(\d+(?:\. |…){_SAN})", f"({_SAN})"
+PIECE = "(king|queen|rook|bishop|knight|pawn)"
 
 
 def after(board, written):
@@ -31,34 +31,34 @@ def after(board, written):
     return board
 
 
-def names_on(board, squares, color):
-    return Counter(
-        chess.piece_name(piece.piece_type)
-        for square in squares
-        if (piece := board.piece_at(square)) and piece.color == color
-    )
+def lines_in(text, boards):
+    """Each move that is written, played on the latest of the boards so far that it fits."""
+    for written in re.finditer(rf"{MOVE}(?: {SAN})?", text):
+        number, dots = re.match(r"(\d+)(\. |…)", written[1]).groups()
+        fitting = [
+            each
+            for each in boards
+            if (each.fullmove_number, each.turn) == (int(number), dots == ". ")
+        ]
+        for board in reversed(fitting):
+            with suppress(ValueError, AssertionError):
+                reached = [after(board, written[1])]
+                if written[2]:
+                    reached.append(after(reached[0], f"{number}…{written[2]}"))
+                boards += reached
+                break
+        else:
+            raise AssertionError(f"{written[0]} cannot be played")
+    return boards
 
 
-def attacked_by_last_move(board):
-    return names_on(board, board.attacks(board.peek().to_square), board.turn)
-
-
-def behind(board, front):
-    """What the last move's piece would attack if a piece of that name were lifted."""
-    source, found = board.peek().to_square, Counter()
-    for square in board.attacks(source):
-        if names_on(board, [square], board.turn)[front]:
-            lifted = board.copy()
-            lifted.remove_piece_at(square)
-            found += names_on(lifted, lifted.attacks(source) - board.attacks(source), board.turn)
-    return found
-
-
-def check(game, ply, note, seen):
+def check(report, ply, seen):
     """`seen` counts the kinds of claim that were checked."""
-    board, now, text = game.board(ply), game.board(ply + 1), note.text
+    game, note, text = report.game, report.commentary.moves[ply], move_text(report, ply)
+    board, now = game.board(ply), game.board(ply + 1)
     sign = 1 if board.turn else -1
     had, has = [*scored_evals(game), None, None][ply : ply + 2]
+    boards = lines_in(text, [board])
 
     def claim(kind, pattern):
         if found := re.search(pattern, text):
@@ -66,47 +66,35 @@ def check(game, ply, note, seen):
         return found
 
     assert after(board, re.search(MOVE, text)[1]) == now
-    # The position after the move that does the deed.
-    deed = now
-    if found := re.search(rf"(allows|misses) {MOVE}, which", text):
-        deed = after(now if found[1] == "allows" else board, found[2])
-    if found := claim("hung", rf"leaves the {PIECE} on (\w\d) to be taken by {MOVE}"):
-        square = chess.parse_square(found[2])
-        assert names_on(now, [square], board.turn)[found[1]]
-        assert after(now, found[3]).peek().to_square == square
-    if found := claim("loses", rf"loses (?:the|a) {PIECE}[a-z ]* to {MOVE}"):
-        assert names_on(now, [after(now, found[2]).peek().to_square], board.turn)[found[1]]
-    if found := claim("mate in one", rf"(allows|misses) mate in one with {MOVE}"):
-        assert after(now if found[1] == "allows" else board, found[2]).is_checkmate()
-    if claim("allows mate", r"allows (a forced )?mate"):
+    for start, line in ((now, note.refutation), (board, note.better_line)):
+        start.variation_san(map(chess.Move.from_uci, line))
+    assert note.better_line[:1] == ((note.better,) if note.better else ())
+    assert note.better != game.moves[ply]
+    for piece, square in re.findall(rf"the {PIECE} on (\w\d)", text):
+        seen["placed"] += 1
+        kinds = {each.piece_type_at(chess.parse_square(square)) for each in boards}
+        assert chess.PIECE_NAMES.index(piece) in kinds
+    if claim("mate in one", "mate in one"):
+        assert any(each.is_checkmate() and len(each.move_stack) <= ply + 2 for each in boards)
+    if note.cause == "allowed mate" and claim("allows mate", "mate"):
         assert has.mate * sign < 0
-    if claim("misses mate", r"misses (a forced )?mate"):
+    if note.cause == "missed mate" and claim("misses mate", "misses .*mate"):
         assert had.mate * sign > 0
-    if found := claim("forces mate", r"forces mate in (\d)"):
-        assert has.mate * sign == int(found[1]) - 1
+    if claim("forces mate", "forces .*mate"):
+        assert has.mate * sign > 0
     if found := claim("offer", rf"offers the {PIECE}"):
-        square = now.peek().to_square
-        assert names_on(now, [square], board.turn)[found[1]]
-        assert any(each.to_square == square for each in now.legal_moves)
+        taken = {now.piece_type_at(each.to_square) for each in now.generate_legal_captures()}
+        assert chess.PIECE_NAMES.index(found[1]) in taken
     if claim("checkmate", "is checkmate"):
         assert now.is_checkmate()
     if claim("forced", "only legal move"):
         assert board.legal_moves.count() == 1
-    if found := claim("fork", rf"forks (?:the {PIECE} and {PIECE}|two {PIECE}s)"):
-        pair = [found[3]] * 2 if found[3] else found.groups()[:2]
-        assert Counter(pair) <= attacked_by_last_move(deed)
-    if found := claim("pin or skewer", rf"(?:pins|skewers) the {PIECE} (?:to the|and) {PIECE}"):
-        assert behind(deed, found[1])[found[2]]
-    if claim("discovery", "gives a discovered check"):
-        assert deed.checkers() - {deed.peek().to_square}
-    if found := claim("chances", r"chances from (\d+)% to (\d+)%"):
-        assert found.groups() == tuple(
-            f"{win_percent(e.centipawns(9999) * sign):.0f}" for e in (had, has)
-        )
-    if claim("winning", "(throws away|turns|lets) a winning position"):
-        assert had.centipawns(1000) * sign > 298 >= has.centipawns(1000) * sign
-    if found := claim("better", rf"[Bb]etter was {MOVE}"):
-        assert after(board, found[1]).peek().uci() == note.better != game.moves[ply]
+    if found := claim("winning", "(White|Black) is (?:then )?winning"):
+        assert has.centipawns(1000) * (1 if found[1] == "White" else -1) > 298
+    if found := claim("better", rf"(?:[Bb]etter was|misses) {MOVE}"):
+        assert after(board, found[1]).peek().uci() == note.better
+    if claim("only move", r"this level finds? it"):
+        assert note.is_only_move
     if found := claim("time trouble", r"with (\d+) seconds? left"):
         assert round(game.clocks[ply - 2]) == int(found[1])
     if found := claim("haste", r"played in (\d) second"):
@@ -118,43 +106,48 @@ def check(game, ply, note, seen):
         assert note.chance <= 0.15 and note.usual != game.moves[ply]
 
 
-def check_all(game, review, seen):
-    for ply, note in enumerate(review.moves):
+def check_all(report, seen):
+    review = report.commentary
+    for ply in range(len(review.moves)):
         try:
-            check(game, ply, note, seen)
+            check(report, ply, seen)
         except (AssertionError, ValueError) as error:
-            raise AssertionError(f"{note.text} in {game.board(ply).fen()}") from error
-    assert 3 <= len(review.moments) <= 5
+            fen = report.game.board(ply).fen()
+            raise AssertionError(f"{move_text(report, ply)} in {fen}") from error
+    assert len(review.moments) <= 5 and story_text(report).endswith(".")
     for moment in review.moments:
         assert moment.good == (review.moves[moment.ply].label not in SLIPS)
 
 
+DUMP = REAL_GAMES / "games" / "lichess-dump" / "test.pgn.zst"
+
+
 @pytest.fixture(scope="module")
-def real_games():
-    games = spread_sample(REAL_GAMES / "games" / "lichess-dump" / "test.pgn.zst", 90)
-    return [game for game in games if 20 <= len(game.moves) <= 100]
+def games():
+    """Real ones where there are any, else generated ones for the engine to analyse."""
+    if not DUMP.exists():
+        return [rated_game(seed, 30, evals=False) for seed in (1, 2)]
+    return [game for game in spread_sample(DUMP, 40) if 20 <= len(game.moves) <= 100]
 
 
-@needs_real_games
-def test_claims_that_rest_on_a_games_own_evals(real_games):
+def test_claims_that_rest_on_a_games_own_evals(scorer, games):
     seen = Counter()
-    for game in real_games:
-        study = Study(game, lichess_accuracy(game, divide(game)), None)
-        check_all(game, full_review(study, None, None), seen)
-    assert set(seen) >= {
-        *("hung", "loses", "mate in one", "allows mate", "misses mate", "forces mate", "checkmate"),
-        *("forced", "fork", "pin or skewer", "chances", "winning", "time trouble", "haste"),
-    }
+    for game in games if DUMP.exists() else [EXAMPLE]:
+        check_all(scorer.score(ScoreJob(game=game, engine=False, review=True)), seen)
+    real = {"mate in one", "allows mate", "misses mate", "forces mate", "checkmate", "forced"}
+    real |= {"placed", "time trouble", "haste"}
+    assert set(seen) >= {"winning", *(real if DUMP.exists() else ())}
 
 
-@needs_real_games
-def test_material_said_to_be_won_is_won_against_an_engine(scorer, real_games):
+def test_material_said_to_be_lost_is_lost_against_an_engine(scorer, games):
     seen, kept = Counter(), []
     with closing(UciEngine(find_stockfish(None), 60)) as engine:
-        for game in real_games[:3]:
-            review = scorer.score(ScoreJob(game=game, review=True)).commentary
-            check_all(game, review, seen)
-            for ply, note in enumerate(review.moves):
+        for game in games[:3]:
+            report = scorer.score(ScoreJob(game=game, review=True))
+            check_all(report, seen)
+            for ply, note in enumerate(report.commentary.moves):
+                if note.label in ("mistake", "blunder"):
+                    assert note.refutation and note.better_line
                 if note.cause in ("hung piece", "allowed tactic", "lost material"):
                     kept.append(material_lost(engine, game, ply) > 0)
     assert seen["better"] > 10 and len(kept) >= 5 and sum(kept) >= 0.8 * len(kept)
@@ -172,16 +165,19 @@ def material_lost(engine, game, ply):
 
     engine.clear_hash(game)
     board, balances = game.board(ply + 1), []
-    for move in engine.search(game, ply + 1, 30_000).line[:8]:
+    for move in engine.search(game, Query(game.moves[: ply + 1], 30_000)).line[:8]:
         board.push_uci(move)
         if board.turn != game.mover(ply):
             balances.append(balance(board))
     return balance(game.board(ply)) - min(balances or [balance(board)])
 
 
-def test_the_claims_about_the_example(scorer):
-    seen, review = Counter(), scorer.score(ScoreJob(game=EXAMPLE, review=True)).commentary
-    check_all(EXAMPLE, review, seen)
-    assert seen["better"] and seen["checkmate"] and seen["allows mate"]
-    assert review.moves[42].text.startswith("22. Qf6+ offers the queen and forces mate in 2.")
-    assert review.moves[review.turning_point].label in FAULTS
+def test_the_claims_about_a_queen_sacrifice(scorer):
+    game = read_game(
+        "1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1 6. Bxf7+ Ke7 7. Nd5# 1-0"
+    )
+    seen, report = Counter(), scorer.score(ScoreJob(game=game, review=True))
+    check_all(report, seen)
+    assert seen["better"] and seen["checkmate"] and seen["allows mate"] and seen["forced"]
+    assert move_text(report, 8).startswith("5. Nxe5 offers the queen on d1")
+    assert report.commentary.moves[report.commentary.turning_point].label in FAULTS

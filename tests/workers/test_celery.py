@@ -167,17 +167,19 @@ main()
 """
 
 
-async def test_each_way_that_a_warm_worker_fails_is_told_apart(processes, client):
+async def test_each_way_that_a_warm_worker_fails_is_told_apart(processes, client, monkeypatch):
     command = (sys.executable, "-c", FAILING_WORKER, "worker", "--concurrency", "1")
     await processes.start(*command).says("Worker ready")
     for change, kind, words in (
         ({}, InputError, r"^Ke3 is illegal\.$"),
         ({"engine": False}, RuntimeError, "oops"),
-        ({"version": 99}, ServiceError, "another version"),
         ({"card": True}, ServiceError, "took too long"),
     ):
         with pytest.raises(kind, match=words):
             await client.run(ANALYSED.model_copy(update=change))
+    monkeypatch.setattr("workers.jobs.RELEASE", "9.1.0")
+    with pytest.raises(ServiceError, match=r"another version .* \(9\.1\.0\)"):
+        await client.run(ANALYSED)
 
 
 async def test_redis_over_tls_must_have_a_trusted_certificate(processes, monkeypatch):

@@ -10,7 +10,6 @@ from bot.service.profiles import Sample
 from games.game import Player
 from models.rating.profile import ProfileFit
 from models.rating.ratings import Estimate
-from models.report import FLOOR_NOTE
 from tests.support.samples import rated_game
 from workers.jobs import ProfileJob, ScoreJob
 
@@ -55,9 +54,9 @@ def test_a_profile_stays_on_or_above_the_floor():
     assert fit.combine(weak, "fide") == Estimate(1400, 1400, 1400)
 
 
-def test_the_floor_is_told_when_only_one_sides_range_meets_it(scorer):
-    report, clear = replace(scored(scorer, OLD), played_like=None), Estimate(1800, 1500, 2000)
+def test_the_floor_is_told_only_when_a_number_itself_is_at_it(scorer):
+    report, clear = replace(scored(scorer, OLD), played_like=None), Estimate(1600, 1400, 1800)
     ratings = replace(report.ratings, white=clear, black=clear, average=clear)
-    assert FLOOR_NOTE not in replace(report, ratings=ratings).all_notes
-    ratings = replace(ratings, black=Estimate(1600, 1400, 1800))
-    assert FLOOR_NOTE in replace(report, ratings=ratings).all_notes
+    assert "at the floor" not in replace(report, ratings=ratings).notes
+    ratings = replace(ratings, black=Estimate(1400, 1400, 1700))
+    assert "at the floor" in replace(report, ratings=ratings).notes

@@ -1,4 +1,5 @@
 import io
+import json
 from contextlib import closing
 from dataclasses import replace
 from datetime import date
@@ -7,8 +8,10 @@ import chess
 import pytest
 from PIL import Image, ImageChops
 
+from games.errors import ServiceError
 from games.game import Eval, Player, TimeControl
 from games.pgn import read_game
+from models.accuracy.lichess import judged_moves
 from models.eval_scale import as_lichess
 from models.rating.blind import blind
 from tests.support.samples import EXAMPLE, rated_game
@@ -17,12 +20,19 @@ from workers.drawing import fonts
 from workers.drawing.card import draw_card
 from workers.drawing.parts import move_picture
 from workers.engine import Engines, find_stockfish
-from workers.engine_pass import _doubtful, analyse
-from workers.jobs import JOBS, ScoreJob
+from workers.jobs import JOBS, RELEASE, ScoreJob, read_job
 from workers.scoring import Scorer
+from workers.search.engine_pass import analyse
+from workers.search.searcher import Searcher
+from workers.wording.notes import notes_text
 
 BARE = replace(EXAMPLE, evals=None)
-QUICK = Budget(nodes=1000)
+QUICK = Budget(nodes=500)
+
+
+def analysed(game, engines):
+    searcher = Searcher(game, engines, QUICK)
+    return analyse(game, searcher), searcher.trouble
 
 
 def test_the_engine_finds_the_blunder_and_leaves_the_mate_unscored(scorer):
@@ -31,36 +41,32 @@ def test_the_engine_finds_the_blunder_and_leaves_the_mate_unscored(scorer):
     assert report.game.evals[-2:] == (Eval(mate=1), None)
     assert report.label(report.commentary.turning_point) == "3... Nf6"
     assert report.accuracy.black.blunders == 1 and report.evals_by.startswith("Stockfish")
-    assert report.ratings is None and "at least 5 moves" in report.notes[0]
+    assert report.ratings is None and "at least 5 moves" in notes_text(report)[0]
 
 
 def test_the_same_game_gets_the_same_evals_from_any_number_of_engines():
     found = []
     for size in (1, 2):
         with closing(Engines(find_stockfish(None), size)) as engines:
-            found += [analyse(BARE, engines, QUICK).game for _ in range(2)]
+            found += [analysed(BARE, engines) for _ in range(2)]
     assert len(set(found)) == 1
 
 
-def test_only_swings_get_a_second_look_and_forced_moves_none(monkeypatch):
+def test_every_fault_gets_a_deeper_look_and_forced_moves_none(monkeypatch):
     game = read_game("1. e4 f5 2. Qh5+ g6 3. Qxg6+ hxg6 4. d3 d6 5. Nf3 Nf6 6. Be2 Bg7 *")
     with closing(Engines(find_stockfish(None), 1)) as engines:
         looks, search = [], engines.search
 
-        def spy(game, chunks, *limits):
-            looks.append({plies for chunk in chunks for plies in chunk})
-            return search(game, chunks, *limits)
+        def spy(game, chunks, deadline):
+            looks.append({len(query.moves) for chunk in chunks for query in chunk})
+            return search(game, chunks, deadline)
 
         monkeypatch.setattr(engines, "search", spy)
-        evals = analyse(game, engines, QUICK).game.evals
-    assert looks[0] == set(range(13)) - {3, 5} and {4, 6} <= looks[1] <= set(range(1, 9))
-    assert evals[2] == evals[3] and evals[4] == evals[5] and all(evals)
-
-
-def test_a_small_drop_is_doubted_only_in_a_move_that_strong_players_choose():
-    evals = tuple(Eval(cp=each) for each in (15, 15, -40, -40, -40, -40))
-    game = replace(BARE, moves=BARE.moves[:6], evals=evals, result="*")
-    assert _doubtful(game, [True] * 6) == {2, 3} and not _doubtful(game, [False] * 6)
+        game, _ = analysed(game, engines)
+    assert looks[0] == set(range(13)) - {3, 5} and {4, 6} <= looks[1] <= set(range(9))
+    assert game.evals[2] == game.evals[3] and game.evals[4] == game.evals[5] and all(game.evals)
+    faults = [ply for ply, judgment in enumerate(judged_moves(game)) if judgment]
+    assert 4 in faults and all(game.lines[ply] and game.lines[ply + 1] for ply in faults)
 
 
 def test_the_engines_evals_are_sized_as_lichesss_and_more_so_in_an_endgame():
@@ -122,7 +128,7 @@ def test_old_evals_are_rescaled_except_for_lichess_accuracy(scorer):
 def test_other_starts_get_accuracy_and_a_card_but_no_rating(scorer, text, cause):
     scored = scorer.run(ScoreJob(game=read_game(text)))
     assert scored.report.accuracy and scored.card and not scored.report.ratings
-    assert cause in scored.report.notes[0]
+    assert cause in notes_text(scored.report)[0]
 
 
 @pytest.mark.parametrize(
@@ -134,19 +140,19 @@ def test_other_starts_get_accuracy_and_a_card_but_no_rating(scorer, text, cause)
     ],
 )
 def test_games_unlike_the_training_set_say_so(scorer, changes, note):
-    assert note in scorer.score(ScoreJob(game=rated_game(**changes), engine=False)).notes[0]
+    assert note in notes_text(scorer.score(ScoreJob(game=rated_game(**changes), engine=False)))[0]
 
 
 def test_without_stockfish_the_rating_still_comes():
     with closing(Scorer(ScorerConfig(stockfish="/no/such/engine"))) as scorer:
         report = scorer.score(ScoreJob(game=BARE, engine=True))
-    assert report.ratings and not report.accuracy and "needs an engine" in report.notes[-1]
+    assert report.ratings and not report.accuracy and "no evals" in report.notes
 
 
 def test_a_result_cut_short_by_the_deadline_is_marked():
     with closing(Scorer(ScorerConfig(budget=Budget(seconds=-1)))) as scorer:
         report = scorer.score(ScoreJob(game=BARE, engine=True))
-    assert not report.complete and "out of time" in report.notes[-1]
+    assert not report.complete and "ran out of time" in " ".join(notes_text(report))
 
 
 @pytest.mark.parametrize(("cue", "fails"), [("crash-once", False), ("crash", True), ("wait", True)])
@@ -155,10 +161,10 @@ def test_a_crashing_or_hanging_engine_is_replaced_and_reaped(engine, cue, fails)
     engine.cue(cue)
     engine.cue("stubborn")
     with closing(Engines(engine.path, 1, patience=3)) as engines:
-        assert analyse(game, engines, QUICK).failed == fails
+        assert (analysed(game, engines)[1] == "engine failed") == fails
         if fails:
             engine.cue(cue, on=False)
-        assert analyse(game, engines, QUICK).added == 8
+        assert all(analysed(game, engines)[0].evals)
     assert engine.pids and not engine.is_running()
 
 
@@ -195,11 +201,13 @@ def test_a_name_that_no_font_can_draw_becomes_the_side(monkeypatch):
     assert fonts.font_for("\u202eÆrø 🦄", "White", 30, fonts.BOLD)[0] == "Ærø"
 
 
-def test_a_report_stored_without_a_review_still_gets_its_turning_point(scorer):
-    report = scorer.score(ScoreJob(game=EXAMPLE))
-    stored = replace(report, commentary=None, played_like=None)
-    assert stored.with_commentary().commentary.turning_point == report.commentary.turning_point
-    assert draw_card(stored) == draw_card(stored.with_commentary()) != draw_card(report)
+def test_a_job_of_another_release_is_refused_by_name_and_a_stored_one_is_renewed():
+    message = json.loads(ScoreJob(game=EXAMPLE).model_dump_json())
+    for version, named in ((1, "0.2.0 or older"), ("9.1.0", "9.1.0")):
+        sent = json.dumps(message | {"version": version})
+        with pytest.raises(ServiceError, match=rf"\({RELEASE}\) than the bot \({named}\)"):
+            read_job(sent)
+        assert read_job(ScoreJob.model_validate_json(sent).model_dump_json()).game == EXAMPLE
 
 
 def test_the_turning_point_shows_the_better_move_from_either_side(scorer):

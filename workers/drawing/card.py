@@ -23,6 +23,8 @@ from workers.drawing.parts import (
     draw_name,
     move_picture,
 )
+from workers.wording.notes import notes_text
+from workers.wording.review import move_text, story_text
 
 _SQUARE = HALF // 8
 _BOARD = 8 * _SQUARE
@@ -34,14 +36,18 @@ _RESULTS = {"1-0": "1–0", "0-1": "0–1", "1/2-1/2": "½–½", "*": None}
 
 def draw_card(report: Report, *, flipped: bool = False) -> bytes:
     """`flipped` shows the board from Black's side."""
-    report = report.with_commentary()
+    assert report.commentary
     lead, second = _moments(report.commentary)
-    praise = wrap(second.text, _SENTENCE, INNER - 2 * PADDING) if second else []
-    notes = [line for note in report.all_notes for line in wrap(note, _NOTE, INNER) if lead]
+    praise = wrap(move_text(report, second.ply), _SENTENCE, INNER - 2 * PADDING) if second else []
+    notes = [line for note in notes_text(report) for line in wrap(note, _NOTE, INNER) if lead]
     sides_height = _NAME + _PLAYED_LIKE * bool(report.ratings) + _ACCURACY * bool(report.accuracy)
     guess_top = _HEADING + sides_height + GAP
+    # A turning point tells the story itself, and without a moment the story takes its place.
+    is_told = lead is None or report.commentary.turning_point is not None
+    story = [] if is_told else wrap(story_text(report), _SENTENCE, INNER)
     story_top = guess_top + (_GUESS + GAP if report.ratings else 0)
-    praise_top = story_top + _BOARD + GAP
+    board_top = story_top + (len(story) * line_height(_SENTENCE) + GAP if story else 0)
+    praise_top = board_top + _BOARD + GAP
     praise_height = 70 + len(praise) * line_height(_SENTENCE)
     notes_top = praise_top + (praise_height + GAP if second else 0)
     canvas = Canvas(notes_top + len(notes) * line_height(_NOTE) + _FOOTER, WIDTH)
@@ -50,7 +56,10 @@ def draw_card(report: Report, *, flipped: bool = False) -> bytes:
         _draw_side(canvas, Box(left, _HEADING, HALF, sides_height), report, color)
     if report.ratings:
         _draw_guess(canvas, Box(MARGIN, guess_top, INNER, _GUESS), report, report.ratings.average)
-    _draw_story(canvas, story_top, report, lead, flipped=flipped)
+    for index, line in enumerate(story):
+        baseline = story_top + _SENTENCE + index * line_height(_SENTENCE)
+        canvas.text((MARGIN, baseline), line, _SENTENCE)
+    _draw_board_row(canvas, board_top, report, lead, flipped=flipped)
     if second:
         _draw_moment(canvas, Box(MARGIN, praise_top, INNER, praise_height), report, second)
     for index, line in enumerate(notes):
@@ -59,13 +68,10 @@ def draw_card(report: Report, *, flipped: bool = False) -> bytes:
     return canvas.png(palette())
 
 
-def _moments(commentary: Commentary | None) -> tuple[Moment | None, Moment | None]:
+def _moments(commentary: Commentary) -> tuple[Moment | None, Moment | None]:
     """The one for the board, and a good one to go under it."""
-    if commentary is None:
-        return None, None
-    best = commentary.best_moment()
-    turn = commentary.moment_at(commentary.turning_point)
-    return (turn, best) if turn else (best or next(iter(commentary.moments), None), None)
+    worst, best = map(commentary.moment_at, (commentary.worst, commentary.highlight))
+    return (worst, best) if worst else (best, None)
 
 
 def _draw_heading(canvas: Canvas, report: Report) -> None:
@@ -122,7 +128,7 @@ def _draw_guess(canvas: Canvas, box: Box, report: Report, guess: Estimate) -> No
     canvas.text((right, box.top + 80), f"{guess.low}–{guess.high}", 30, TEXT, "r")
 
 
-def _draw_story(
+def _draw_board_row(
     canvas: Canvas, top: int, report: Report, moment: Moment | None, *, flipped: bool
 ) -> None:
     ply = moment.ply if moment else len(report.game.moves) - 1
@@ -135,7 +141,9 @@ def _draw_story(
         canvas.text((box.left + PADDING, top + 46), "Last move", 29, MUTED, bold=True)
         canvas.text((box.left + PADDING, top + 100), report.label(ply), 40, bold=True)
         area = Box(box.left + PADDING, top + 130, HALF - 2 * PADDING, box.height - 144)
-        canvas.paragraph(area, " ".join(report.all_notes), _SENTENCE, MUTED)
+        canvas.paragraph(
+            area, " ".join([story_text(report), *notes_text(report)]), _SENTENCE, MUTED
+        )
     if report.accuracy:
         marked = [each.ply for each in report.commentary.moments] if report.commentary else []
         draw_chances(canvas, Box(box.left, box.bottom + GAP, HALF, _GRAPH), report, marked)
@@ -154,4 +162,4 @@ def _draw_moment(canvas: Canvas, box: Box, report: Report, moment: Moment) -> No
     canvas.panel(box)
     canvas.text((box.left + PADDING, box.top + 44), title, 29, LABEL_INKS[label], bold=True)
     area = Box(box.left + PADDING, box.top + 56, box.width - 2 * PADDING, box.height - 70)
-    canvas.paragraph(area, moment.text, _SENTENCE)
+    canvas.paragraph(area, move_text(report, moment.ply), _SENTENCE)

@@ -65,7 +65,9 @@ def achievement(board: chess.Board, found: Explanation) -> str | None:
     if found.mate == 1:
         return f"is {_mate_name(found)}" if _is_named_mate(found) else "is checkmate"
     if found.mate:
-        return f"forces {_mate(found)}" + (f": {rest}" if _ends_in_mate(found) else "")
+        return f"forces {_mate(found).removeprefix('a forced ')}" + (
+            f": {rest}" if _ends_in_mate(found) else ""
+        )
     if found.draw:
         return f"forces {_DRAWS[found.draw]}: {rest}" if rest else _DRAWN[found.draw]
     if found.material:

@@ -28,7 +28,7 @@ async def test_anyone_steps_through_the_review_in_private(club, card):
     for _ in range(4):
         if "Turning point" not in step.content:
             step = await press(club.bob, step, "Moment ▶")
-    assert "6. Nf3 allows mate in one with 6…Qc1#" in step.content and "green" in step.content
+    assert "6. Nf3 allows mate in one: 6…Qc1#" in step.content and "green" in step.content
     assert "allows mate" in step.attachments[0].description
     step = await press(club.bob, step, "Start")
     assert step.content.startswith(("1. d4 is a book move.", "**Book**"))
@@ -42,7 +42,7 @@ async def test_the_annotated_pgn_is_read_back_by_python_chess(club, card):
     *_, blunder, mate = game.mainline()
     assert not game.errors and mate.board().is_checkmate() and game.headers["Black"] == "Heron"
     assert blunder.nags == {chess.pgn.NAG_BLUNDER} and blunder.eval().black().mate() == 1
-    assert "allows mate in one with 6...Qc1#" in blunder.comments[0]
+    assert "allows mate in one: 6...Qc1#" in blunder.comments[0]
     assert len(blunder.parent.variations) == 2
 
 

@@ -1,0 +1,165 @@
+"""Fills in a game's missing evals: a cheap look everywhere, then deeper ones where in doubt."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from games.game import Game
+from models.accuracy.lichess import judge
+from models.review.analysed_game import chance_of
+from workers.search.looks import TRUSTED_DEPTH, UNFORESEEN, Look, Looks
+from workers.search.searcher import Searcher
+from workers.uci import Query
+
+_CHUNK_PLIES = 32
+_DEEPEST = 3
+_MOST_ROUNDS = 30
+# What a game may cost, in first looks. Checking each fault once may go beyond it.
+_FOR_A_GAME, _FOR_A_PLY = 150, 3.5
+# In points of winning chances; Lichess calls a drop of 5 an inaccuracy, and of 15 a blunder.
+_LARGE_GAIN, _MISTAKE, _BLUNDER = 8, 10, 15
+# A look is not worth taking for less than this chance of a changed verdict, per first look's cost.
+_LEAST_WORTH = 0.0002
+
+
+@dataclass(frozen=True, order=True)
+class _Step:
+    """A look at one position. `is_alternative` leaves out the move that was played there."""
+
+    plies: int
+    depth: int
+    is_alternative: bool = False
+
+
+@dataclass(frozen=True)
+class _Swing:
+    """A move whose evals differ, with the looks that are open to doubt on either side of it."""
+
+    ply: int
+    drop: float
+    is_fault: bool
+    sides: Mapping[int, Look]
+
+
+def analyse(game: Game, searcher: Searcher, natural: Callable[[int], float] | None = None) -> Game:
+    """`natural` is how often strong players choose each move: a fault there is likelier ours."""
+    looks = Looks(game)
+    if not looks.open:
+        return game
+    deepening = searcher.budget.deepening
+    left = _FOR_A_GAME + _FOR_A_PLY * len(looks.open)
+    steps = {_Step(plies, 0) for plies in looks.open}
+    for _ in range(_MOST_ROUNDS if deepening > 1 else 1):
+        _take(steps, looks, searcher)
+        if searcher.trouble:
+            break
+        left -= sum(deepening**step.depth for step in steps)
+        swings = list(_swings(looks))
+        steps = _checks(swings, looks) or _doubts(swings, looks, natural, deepening, left)
+        if not steps:
+            break
+    return looks.filled(looks.settled()) if looks.found else game
+
+
+def _take(steps: set[_Step], looks: Looks, searcher: Searcher) -> None:
+    """Last position first: the hash then already knows what the game's moves led to."""
+    game, budget = looks.game, searcher.budget
+
+    def query(step: _Step) -> Query:
+        legal = game.board(step.plies).legal_moves if step.is_alternative else ()
+        others = tuple(uci for move in legal if (uci := move.uci()) != game.moves[step.plies])
+        return Query(game.moves[: step.plies], budget.nodes * budget.deepening**step.depth, others)
+
+    queries = {step: query(step) for step in sorted(steps, reverse=True)}
+    chunks = groupby(queries, lambda step: max(step.plies - 1, 0) // _CHUNK_PLIES)
+    verdicts = searcher.ask([[queries[step] for step in chunk] for _, chunk in chunks])
+    for step in reversed(queries):
+        if verdict := verdicts.get(queries[step]):
+            if step.is_alternative:
+                looks.alternatives[step.plies] = Look(verdict, step.depth)
+            else:
+                looks.add(step.plies, verdict, step.depth)
+
+
+def _swings(looks: Looks) -> Iterator[_Swing]:
+    """Decided positions have none."""
+    game, settled = looks.game, looks.settled()
+    evals = looks.evals(settled)
+    for ply in range(len(game.moves)):
+        before, after, mover = evals[ply], evals[ply + 1], game.mover(ply)
+        if before is None or after is None or ply in looks.forced:
+            continue
+        drop = chance_of(before, mover) - chance_of(after, mover)
+        is_fault = judge(before, after, mover) is not None
+        if is_fault or drop <= -_LARGE_GAIN:
+            sides = {plies: settled[plies] for plies in (ply, ply + 1) if plies in settled}
+            yield _Swing(ply, drop, is_fault, sides)
+
+
+def _steps(swing: _Swing, looks: Looks, depth: int) -> set[_Step]:
+    """What brings both sides of a swing to that depth."""
+    steps = set()
+    for plies, look in swing.sides.items():
+        while plies in looks.forced:
+            plies += 1
+        if look.depth < depth and looks.found[plies].depth < depth:
+            steps.add(_Step(plies, depth))
+    return steps
+
+
+def _checks(swings: Sequence[_Swing], looks: Looks) -> set[_Step]:
+    """No fault is shown on a first look, nor on the word of an engine that would have played it."""
+    checks = set()
+    for swing in swings:
+        steps, before = _steps(swing, looks, 1), swing.sides.get(swing.ply)
+        is_own_choice = before and before.verdict.best == looks.game.moves[swing.ply]
+        if before and swing.drop < 0 and before.depth:
+            steps = _steps(swing, looks, min(before.depth, TRUSTED_DEPTH))
+        elif not steps and before and is_own_choice and swing.drop >= UNFORESEEN:
+            steps = _steps(swing, looks, before.depth)
+            tried = looks.alternatives.get(swing.ply)
+            if not steps and not (tried and tried.depth >= before.depth):
+                steps = {_Step(swing.ply, before.depth, is_alternative=True)}
+        checks |= steps
+    return checks
+
+
+def _doubts(
+    swings: Sequence[_Swing],
+    looks: Looks,
+    natural: Callable[[int], float] | None,
+    deepening: int,
+    left: float,
+) -> set[_Step]:
+    """The looks that are likeliest to change a verdict, for their cost."""
+    offers = []
+    for swing in swings:
+        depth = min((look.depth for look in swing.sides.values()), default=_DEEPEST)
+        if swing.is_fault and depth < _DEEPEST and (steps := _steps(swing, looks, depth + 1)):
+            risk = _risk(swing, depth, natural(swing.ply) if natural else 0.2)
+            offers.append((risk / len(steps) / deepening ** (depth + 1), swing.ply, steps))
+    chosen: set[_Step] = set()
+    spent = 0
+    for worth, _, steps in sorted(offers, key=lambda offer: offer[:2], reverse=True):
+        cost = sum(deepening**step.depth for step in steps - chosen)
+        # Half is kept back, since these looks will raise new doubts.
+        if worth >= _LEAST_WORTH and spent + cost <= (left / 2 if chosen else left):
+            chosen |= steps
+            spent += cost
+    return chosen
+
+
+def _risk(swing: _Swing, depth: int, natural: float) -> float:
+    """That a deeper look denies the fault, or moves it across the line between blunder and less."""
+    shift = max(look.shift for look in swing.sides.values())
+    noise = (4 + 0.3 * shift) * 0.7 ** (depth - 1)
+    unseen = (0.02 + 0.25 * natural + 0.003 * shift) * 0.5 ** (depth - 1)
+    denied = unseen + _beyond(max(swing.drop, 0) / 2, noise)
+    return _beyond(abs(swing.drop - _BLUNDER), noise) + denied * (
+        2 if swing.drop >= _MISTAKE else 0.3
+    )
+
+
+def _beyond(distance: float, noise: float) -> float:
+    return math.erfc(distance / noise / math.sqrt(2)) / 2

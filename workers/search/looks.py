@@ -1,0 +1,104 @@
+"""What the engine has seen of a game so far, and the evals that follow from it."""
+
+from dataclasses import dataclass, replace
+
+import chess
+
+from games.game import Eval, Game
+from models.accuracy.lichess import is_forced, missing_evals, scored_evals
+from models.review.analysed_game import chance_of
+from workers.uci import Verdict
+
+# A move cannot gain winning chances. One that seems to gain this much was not foreseen.
+UNFORESEEN = 5
+# A look this deep after the move outweighs any look before it.
+TRUSTED_DEPTH = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """`depth` is 0 for a first look. `shift` is how far it moved the winning chances."""
+
+    verdict: Verdict
+    depth: int
+    shift: float = 0
+
+
+class Looks:
+    """Positions go by the plies played. `open` are those that are the engine's to judge."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        missing = set(missing_evals(game))
+        if game.evals is None or (game.start_fen and not game.start_eval):
+            missing.add(0)
+        self.forced = {
+            plies
+            for plies, (board, _) in zip(
+                range(max(missing, default=0)), game.replay(), strict=False
+            )
+            if {plies, plies + 1} <= missing and is_forced(board)
+        }
+        self.open = missing - self.forced
+        self.found: dict[int, Look] = {}
+        # The best move other than the one played, where the engine chose that and regretted it.
+        self.alternatives: dict[int, Look] = {}
+
+    def add(self, plies: int, verdict: Verdict, depth: int) -> None:
+        earlier = self.found.get(plies)
+        shift = _gain(earlier.verdict.eval, verdict.eval, chess.WHITE) if earlier else 0
+        self.found[plies] = Look(verdict, depth, abs(shift))
+
+    def settled(self) -> dict[int, Look]:
+        """From the end back: a position is worth at least what the game's move turned out to be."""
+        settled: dict[int, Look] = {}
+        for plies in sorted({*self.found, *self.forced}, reverse=True):
+            own, later = self.found.get(plies), settled.get(plies + 1)
+            played = later and self._backed_up(plies, later)
+            if look := self._better(plies, own, played) if own and played else own or played:
+                settled[plies] = look
+        return settled
+
+    def filled(self, settled: dict[int, Look]) -> Game:
+        """Only deeper looks leave their lines, so a game's lines can be shown."""
+        game, count = self.game, len(self.game.moves)
+        evals: list[Eval | None] = [game.start_eval, *(game.evals or [None] * count)]
+        best: list[str | None] = list(game.best_moves or [None] * count)
+        lines: list[tuple[str, ...] | None] = list(game.lines or [None] * count)
+        for plies, look in settled.items():
+            evals[plies] = look.verdict.eval if plies or game.start_fen else None
+            if plies < count:
+                best[plies] = look.verdict.best
+                lines[plies] = (look.verdict.line or None) if look.depth else None
+        return replace(
+            game,
+            start_eval=evals[0],
+            evals=tuple(evals[1:]),
+            best_moves=tuple(best),
+            lines=tuple(lines),
+        )
+
+    def evals(self, settled: dict[int, Look]) -> list[Eval | None]:
+        """As they would be judged: the start's, then one per ply."""
+        evals = scored_evals(self.filled(settled))
+        return evals + [None] * (len(self.game.moves) + 1 - len(evals))
+
+    def _backed_up(self, plies: int, later: Look) -> Look:
+        score, sign = later.verdict.eval, 1 if self.game.mover(plies) else -1
+        if score.mate and score.mate * sign > 0:
+            score = Eval(mate=score.mate + sign)
+        return replace(later, verdict=Verdict(score, (self.game.moves[plies], *later.verdict.line)))
+
+    def _better(self, plies: int, own: Look, played: Look) -> Look:
+        mover = self.game.mover(plies)
+        other = self.alternatives.get(plies)
+        if other and other.depth >= own.depth:
+            is_better = _gain(played.verdict.eval, other.verdict.eval, mover) > 0
+            return other if is_better else played
+        is_informed = played.depth >= min(max(1, own.depth), TRUSTED_DEPTH)
+        gain = _gain(own.verdict.eval, played.verdict.eval, mover)
+        return played if is_informed and gain >= UNFORESEEN else own
+
+
+def _gain(before: Eval, after: Eval, mover: chess.Color) -> float:
+    return chance_of(after, mover) - chance_of(before, mover)

@@ -1,0 +1,169 @@
+"""A move in a sentence or two: what it did, then what players of that level do."""
+
+import chess
+
+from models.review.commentary import PRAISE, SLIPS, ClockFact, MoveNote, Standing, standing
+from models.tactics.material import played
+from workers.wording.tactics import achievement, fault_sentence, written_line
+
+# Winning chances out of 100 beyond which an ordinary move changes nothing.
+_DECIDED = 10
+# Shares of the players at a level.
+_MOST, _HALF, _MANY = 0.55, 0.41, 0.2
+_CALLED = {"inaccuracy": "an inaccuracy", "mistake": "a mistake", "blunder": "a blunder"}
+_USUAL_FALLS: dict[Standing, str] = {
+    "better": "keeps only an edge",
+    "level": "lets the advantage slip",
+    "worse": "runs into trouble",
+    "losing": "loses",
+}
+
+
+def note_text(board: chess.Board, move: chess.Move, note: MoveNote) -> str:
+    """`board` is before the move. It names no player and no rating, so gives no round away."""
+    sentences = (_slip if note.label in SLIPS else _sound_move)(board, move, note)
+    return " ".join(filter(None, sentences))
+
+
+def written(board: chess.Board, move: chess.Move | str) -> str:
+    """Such as "14. Bxh7+" or "22…Rd8"."""
+    return written_line(board, [str(move)])
+
+
+def side_name(color: chess.Color) -> str:
+    return chess.COLOR_NAMES[color].title()
+
+
+def duration(seconds: float) -> str:
+    whole = round(seconds)
+    if whole >= 120:
+        return f"{round(whole / 60)} minutes"
+    return "under a second" if seconds < 1 else f"{whole} second{'s' * (whole != 1)}"
+
+
+def clock_phrase(clock: ClockFact) -> str:
+    """Follows "played"."""
+    if clock.kind == "time trouble":
+        return f"with {duration(clock.seconds)} left"
+    return "at once" if clock.seconds < 1 else f"in {duration(clock.seconds)}"
+
+
+def _slip(board: chess.Board, move: chess.Move, note: MoveNote) -> list[str | None]:
+    fault, name = note.fault, written(board, move)
+    is_gambit = note.label != "blunder" and note.cause not in ("hung piece", "allowed mate")
+    if note.is_theory and is_gambit:
+        view = f"prefers {written(board, note.better)}" if note.better else "does not like it"
+        return [f"{name} is known theory, though the engine {view}."]
+    if fault and (fault.cause or fault.refutation.line):
+        first = fault_sentence(board, move, fault)
+    else:
+        first = f"{name} is {_CALLED.get(note.label or '', 'not the best')}."
+    return [
+        first,
+        None if note.cause else _what_changed(board.turn, note),
+        f"It was played {clock_phrase(note.clock)}." if note.clock else None,
+        _advice(board, move, note),
+    ]
+
+
+def _what_changed(mover: chess.Color, note: MoveNote) -> str | None:
+    """Only where the game's standing changed, and by more than a nudge across a line."""
+    if note.before is None or note.after is None or note.before - note.after < 10:
+        return None
+    had, has = standing(note.before), standing(note.after)
+    if had == has:
+        return None
+    return {
+        "better": f"{side_name(mover)} is still better, but no longer winning.",
+        "level": "The game is then level.",
+        "worse": f"{side_name(not mover)} is then better.",
+        "losing": f"{side_name(not mover)} is then winning.",
+    }.get(has)
+
+
+def _advice(board: chess.Board, move: chess.Move, note: MoveNote) -> str | None:
+    """The better move. How few find it means something only where no other would do."""
+    if note.better is None:
+        return "It is the commonest move at this level." if note.usual == move.uci() else None
+    instead, share = written(board, note.better), note.better_chance
+    if share is not None and (note.is_only_move or share > _MOST):
+        found = _share(share, "find" if note.is_only_move else "play", "it")
+    else:
+        found = None
+    if note.fault and note.fault.is_missed:
+        return found
+    if note.label == "miss" and note.cause == "allowed mate":
+        return f"{instead} lasts longer."
+    if found:
+        lead = f"{instead} was the only good move" if note.is_only_move else f"Better was {instead}"
+        return f"{lead}: {found[0].lower()}{found[1:]}"
+    if note.usual == move.uci() and (note.chance or 0) > _MANY:
+        return f"It is the commonest move at this level, but better was {instead}."
+    return f"Better was {instead}."
+
+
+def _sound_move(board: chess.Board, move: chess.Move, note: MoveNote) -> list[str | None]:
+    name = written(board, move)
+    if note.label == "forced":
+        return [f"{name} is the only legal move."]
+    if played(board, move).is_checkmate():
+        return [f"{name} {(note.gain and achievement(board, note.gain)) or 'is checkmate'}."]
+    if note.label is None:
+        return [name if note.chance is None else _share(note.chance, "play", name)]
+    verb = "find" if note.is_only_move else "play"
+    return [
+        f"{name} {_does(board, note)}.",
+        _share(note.chance, verb, "it") if note.chance else None,
+    ]
+
+
+def _does(board: chess.Board, note: MoveNote) -> str:
+    if note.label == "book":
+        return "is a book move"
+    gains = achievement(board, note.gain) if note.gain else None
+    is_mating = bool(note.gain and note.gain.mate)
+    if offered := note.offered:
+        piece = f"the {chess.piece_name(offered.piece)}"
+        is_left = note.gain and chess.Move.from_uci(note.gain.line[0]).to_square != offered.square
+        place = f" on {chess.square_name(offered.square)}" if is_left else ""
+        return f"offers {piece}{place} and {gains if is_mating else _keeps(board.turn, note)}"
+    if note.label in PRAISE and note.usual and note.after_usual is not None:
+        # Where the usual move loses, that is the point, and not the material that comes later.
+        if gains and (is_mating or standing(note.after_usual) != "losing"):
+            return gains
+        falls = _USUAL_FALLS.get(standing(note.after_usual))
+        if falls is None or standing(note.after_usual) == standing(note.after or 0):
+            falls = "is clearly weaker"
+        return f"{_keeps(board.turn, note)}, where the usual {written(board, note.usual)} {falls}"
+    return gains or _ordinary(board, note)
+
+
+def _ordinary(board: chess.Board, note: MoveNote) -> str:
+    if note.after is not None and not _DECIDED < note.after < 100 - _DECIDED:
+        winner = side_name(board.turn == (note.after > 50))
+        return f"does not change the outcome: {winner} is winning"
+    if note.better:
+        return f"is playable, but {written(board, note.better)} was a little better"
+    if note.label == "good":
+        return "is a good move"
+    return "is the best move" if note.is_engines_choice else "is accurate"
+
+
+def _keeps(mover: chess.Color, note: MoveNote) -> str:
+    side = side_name(mover)
+    return {
+        "winning": f"leaves {side} winning",
+        "better": f"keeps {side} on top",
+        "level": "holds the balance",
+    }.get(standing(note.after or 0), f"keeps {side} in the game")
+
+
+def _share(chance: float, verb: str, move: str) -> str:
+    if chance > _MOST:
+        return f"Most players at this level {verb} {move}."
+    if chance > _HALF:
+        return f"About half of players at this level {verb} {move}."
+    if chance < 0.01:
+        return f"Fewer than 1 in 100 players at this level {verb} {move}."
+    one_in = round(1 / chance) if chance > 0.05 else round(0.1 / chance) * 10
+    return f"About 1 in {max(3, one_in)} players at this level {verb}s {move}."

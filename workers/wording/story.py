@@ -1,0 +1,150 @@
+"""How a game was won or lost, in a sentence or two."""
+
+import chess
+
+from games.game import Game
+from models.review.commentary import Commentary, Finish, MoveNote, Story, standing
+from models.tactics.facts import Cause
+from workers.wording.moves import clock_phrase, duration, side_name, written
+from workers.wording.tactics import THEME_NAMES, material_name
+
+_DRAWS: dict[Finish, str] = {
+    "stalemate": "The game ended in stalemate",
+    "repetition": "The game was drawn by repetition",
+    "fifty moves": "The game was drawn by the fifty-move rule",
+    "dead position": "The game was drawn, as neither side could mate",
+    "time": "The clock ran out, and the game was drawn",
+}
+_DID: dict[Cause, str] = {
+    "allowed mate": "allowed mate",
+    "missed mate": "missed a mate",
+    "missed recapture": "did not take back",
+    "missed draw": "missed a draw",
+    "perpetual check": "allowed perpetual check",
+    "passed pawn": "let a passed pawn run",
+    "traded down": "allowed a trade into a worse ending",
+    "king opened": "let the king be opened up",
+    "king attacked": "left the king open to checks",
+}
+_NAMED_TACTICS = ("fork", "pin", "skewer", "discoveredAttack", "doubleCheck")
+
+
+def tell(game: Game, commentary: Commentary) -> str:
+    story = commentary.story
+    if story.winner is not None:
+        sentences = _decisive(game, commentary, story.winner)
+    elif story.finish in ("unfinished", "abandoned"):
+        sentences = [_so_far(story), _turn(game, commentary)]
+    else:
+        sentences = [f"{_DRAWS.get(story.finish, 'The game was drawn')}.", _drawn(game, commentary)]
+    return " ".join(filter(None, sentences))
+
+
+def _decisive(game: Game, commentary: Commentary, winner: chess.Color) -> list[str | None]:
+    story, won, lost = commentary.story, side_name(winner), side_name(not winner)
+    stood = _standing(story.last, not winner)
+    think = story.long_think
+    spent = think and f"spending {duration(think.seconds)} on {_move(game, think.ply)}"
+    if story.finish == "time" and stood in ("winning", "better", "level"):
+        after = f", after {spent}" if spent else ""
+        if stood == "level":
+            return [f"{lost} lost on time in a level position{after}.", _let_go(game, commentary)]
+        return [f"{lost} was {stood} on the board, but lost on time{after}."]
+    if stood in ("winning", "better", "level"):
+        verdict = "the position was level" if stood == "level" else f"{lost} was {stood}"
+        return [f"{won} won, though at the end {verdict}.", _let_go(game, commentary)]
+    how = {"mate": f"{won} won by checkmate", "time": f"{lost} lost on time"}.get(
+        story.finish, f"{won} won"
+    )
+    if commentary.turning_point is not None:
+        short = f", with {lost} short of time after {spent}" if spent else ""
+        thrown = story.thrown
+        if story.had_a_win is not None and thrown != commentary.turning_point and not spent:
+            until = f" until {_move(game, thrown)}" if thrown is not None else " earlier"
+            short = f", though {lost} was winning{until}"
+        return [f"{how}{short}.", _turn(game, commentary)]
+    if stood is None:
+        return [f"{how}."]
+    if _standing(story.first, winner) == "winning":
+        return [f"{how}, from a position that was winning at the start."]
+    if any(
+        each.label in ("mistake", "blunder")
+        for each in commentary.moves[game.mover(0) == winner :: 2]
+    ):
+        return [f"{how}.", "No single move decided it."]
+    return [f"{how}.", f"{lost} was outplayed step by step, without a mistake or a blunder."]
+
+
+def _turn(game: Game, commentary: Commentary) -> str | None:
+    ply = commentary.turning_point
+    if ply is None:
+        return None
+    note, side = commentary.moves[ply], side_name(game.mover(ply))
+    asides = [
+        "the first move out of theory" if commentary.story.left_theory else None,
+        f"played {clock_phrase(note.clock)}" if note.clock else None,
+    ]
+    move = _move(game, ply) + "".join(f", {each}" for each in asides if each)
+    did = _did(note)
+    comma = "," if any(asides) else ""
+    had = standing(note.before or 0)
+    lead = {"level": "The game was level", "worse": f"{side} was still in the game"}.get(
+        had, f"{side} was {had}"
+    )
+    return f"{lead} until {move}{comma} {did}." if did else f"{lead} until {move}."
+
+
+def _did(note: MoveNote) -> str | None:
+    if not (note.fault and note.cause):
+        return None
+    shown, is_missed = note.fault.shown, note.fault.is_missed
+    if note.cause in _DID or not shown.material:
+        return _DID.get(note.cause)
+    if note.cause != "hung piece" and shown.themes[:1] and shown.themes[0] in _NAMED_TACTICS:
+        return f"{'missed' if is_missed else 'allowed'} a {THEME_NAMES[shown.themes[0]]}"
+    if shown.material.promoted:
+        return "missed a promotion" if is_missed else "let a pawn promote"
+    material = material_name(shown.material)
+    return f"missed a chance to win {material}" if is_missed else f"lost {material}"
+
+
+def _drawn(game: Game, commentary: Commentary) -> str | None:
+    story = commentary.story
+    for side in chess.COLORS:
+        if _standing(story.last, side) == "winning":
+            return f"{side_name(side)} was winning, and did not convert it."
+    if commentary.turning_point is not None:
+        return _turn(game, commentary)
+    if story.had_a_win is not None or story.last is None or not game.is_standard:
+        return _let_go(game, commentary)
+    return "Neither side ever had a winning position."
+
+
+def _let_go(game: Game, commentary: Commentary) -> str | None:
+    side, thrown = commentary.story.had_a_win, commentary.story.thrown
+    if side is None:
+        return None
+    if thrown is None:
+        return f"{side_name(side)} had a winning position, and let it slip little by little."
+    return f"{side_name(side)} was winning until {_move(game, thrown)}."
+
+
+def _so_far(story: Story) -> str:
+    lead = "The game was abandoned" if story.finish == "abandoned" else "The moves stop"
+    if story.last is None:
+        return f"{lead} without a result."
+    ahead = story.last > 50
+    stands = _standing(story.last, ahead)
+    return (
+        f"{lead} in a level position."
+        if stands == "level"
+        else f"{lead} with {side_name(ahead)} {stands}."
+    )
+
+
+def _standing(white_chance: float | None, side: chess.Color) -> str | None:
+    return None if white_chance is None else standing(white_chance if side else 100 - white_chance)
+
+
+def _move(game: Game, ply: int) -> str:
+    return written(game.board(ply), game.moves[ply])
