@@ -7,6 +7,7 @@ DEFAULT_MODEL = _FOLDER / "evidence.onnx"
 REFERENCE_MODEL = _FOLDER / "bennett.onnx"
 PERCENTILE_TABLES = _FOLDER / "percentiles.json"
 PLAYED_LIKE_FIT = _FOLDER / "played_like.json"
+YARDSTICK = _FOLDER / "yardstick.json"
 ODDS_MODEL = _FOLDER / "odds.json"
 
 

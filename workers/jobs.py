@@ -11,10 +11,14 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError,
 
 from games.errors import ServiceError
 from games.game import Game
+from models.practice.drills import Drill
+from models.practice.habits import Lapse, Position
+from models.practice.showing import Showing
 from models.rating.ratings import Estimate
 from models.rating.scales import Scale
 from models.report import Report
 from models.review.commentary import MoveNote
+from models.tactics.facts import Fault
 from workers.pictures import Picture
 
 RELEASE = version("guesselo")
@@ -117,6 +121,59 @@ class ProfileJob(Job[Profiled]):
     scale: Scale | None = None
 
 
+class Surveyed(Outcome):
+    """One that is not whole lacked the engine, and must not be kept."""
+
+    kind: Literal["surveyed"] = "surveyed"
+    showing: Showing
+    is_whole: bool
+
+
+class SurveyJob(Job[Surveyed]):
+    """What a game says about the player of one `side`.
+
+    `level` is their Lichess rating, for a game that lists none. With `ply`, that move is the only
+    lapse, however slight.
+    """
+
+    kind: Literal["survey"] = "survey"
+    game: Game
+    side: bool
+    level: int | None = None
+    engine: bool = True
+    ply: int | None = None
+
+
+class DrillMade(Outcome):
+    kind: Literal["drill made"] = "drill made"
+    drill: Drill | None
+
+
+class DrillJob(Job[DrillMade]):
+    """With `insist`, any position that has a better move will do."""
+
+    kind: Literal["drill"] = "drill"
+    lapse: Lapse
+    insist: bool = False
+
+
+class Judged(Outcome):
+    """A right answer has no fault."""
+
+    kind: Literal["judged"] = "judged"
+    fault: Fault | None
+
+
+class AnswerJob(Job[Judged]):
+    """Whether `move` is as good as the one `expected`, after `moves` from a drill's position."""
+
+    kind: Literal["answer"] = "answer"
+    position: Position
+    moves: tuple[str, ...]
+    move: str
+    expected: str
+
+
 class Drawn(Outcome):
     kind: Literal["drawn"] = "drawn"
     image: bytes
@@ -127,7 +184,7 @@ class DrawJob(Job[Drawn]):
     picture: Picture
 
 
-AnyJob = ScoreJob | TryMoveJob | DrawJob | ProfileJob
+AnyJob = ScoreJob | TryMoveJob | DrawJob | ProfileJob | SurveyJob | DrillJob | AnswerJob
 JOBS: TypeAdapter[AnyJob] = TypeAdapter(Annotated[AnyJob, Field(discriminator="kind")])
 
 

@@ -8,10 +8,24 @@ from models.review.choices import choices_in
 from workers import pipeline
 from workers.config import ScorerConfig
 from workers.drawing.draw import draw
+from workers.drilling import judge_answer, make_drill
 from workers.engine import Engines, find_stockfish
-from workers.jobs import AnyJob, DrawJob, Drawn, Outcome, ProfileJob, ScoreJob, Tried, TryMoveJob
+from workers.jobs import (
+    AnswerJob,
+    AnyJob,
+    DrawJob,
+    Drawn,
+    DrillJob,
+    Outcome,
+    ProfileJob,
+    ScoreJob,
+    SurveyJob,
+    Tried,
+    TryMoveJob,
+)
 from workers.profiling import profile
 from workers.search.searcher import Searcher
+from workers.surveying import survey
 from workers.trying import game_with, try_last_move
 
 _WARM_UP = Game(("e2e4", "e7e5", "g1f3", "b8c6", "f1b5", "a7a6", "b5a4", "g8f6", "e1g1", "f8e7"))
@@ -50,6 +64,12 @@ class Scorer:
                 return self._try(job)
             case ProfileJob():
                 return profile(job, self.model)
+            case SurveyJob():
+                return survey(job, self.model, self.searcher)
+            case DrillJob():
+                return make_drill(job, self.searcher)
+            case AnswerJob():
+                return judge_answer(job, self.searcher)
             case DrawJob():
                 return Drawn(image=draw(job.picture))
 

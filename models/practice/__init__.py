@@ -1,0 +1,1 @@
+"""What a player should work on, and the positions from their games to practise it with."""
