@@ -107,7 +107,7 @@ class SiteSession(requests.Session):
         """None is followed unasked, so that no other host is ever contacted."""
 
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
-        self._deadline = time.monotonic() + TIMEOUTS_A_REQUEST * self._timeout
+        self._deadline = time.perf_counter() + TIMEOUTS_A_REQUEST * self._timeout
         options.update(timeout=self._timeout, stream=True)
         response = super().send(request, **options)
         if response.status_code != 200:
@@ -146,10 +146,11 @@ class SiteSession(requests.Session):
 
     @contextmanager
     def _in_time(self) -> Iterator[None]:
+        # Two threads read it, and a simulated `monotonic` would give each a time of its own.
         self._deadline = math.inf
         try:
             with self._adapter.hanging_up_when(
-                lambda: self._is_closed or time.monotonic() > self._deadline
+                lambda: self._is_closed or time.perf_counter() > self._deadline
             ):
                 yield
         finally:
