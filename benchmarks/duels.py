@@ -3,10 +3,10 @@
 import asyncio
 import time
 
-from bot.rounds.duels import Side
-from bot.rounds.options import Options
-from bot.service import duels
-from bot.storage.database import Connection
+from bot.core.storage.database import Connection
+from bot.features.duels.rules import Side
+from bot.features.duels.service import duels
+from bot.features.servers.rules.options import Options
 from tests.support.gateway import FakeDiscord, channel_of
 
 GAMES = 2

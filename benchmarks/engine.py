@@ -9,8 +9,8 @@ from statistics import fmean
 import psutil
 
 from benchmarks.measuring import cpu_seconds
-from bot.cli.sources import games_in
 from bot.cli.studies import spread_sample
+from bot.terminal.sources import games_in
 from games.game import Game
 from models.accuracy.lichess import lichess_accuracy
 from models.accuracy.phases import divide

@@ -11,11 +11,14 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measuring import median_ms, stand_ins
-from bot.rounds.modes import BANDED
-from bot.rounds.options import Options
-from bot.service import dispatcher, guilds, pool, rounds
-from bot.storage import departures
-from bot.storage.database import Connection, Database, open_to_serve
+from bot.core import dispatcher
+from bot.core.storage import deletion, departures
+from bot.core.storage.database import Connection, Database, open_to_serve
+from bot.features import load_features
+from bot.features.pool.service import pool
+from bot.features.rounds.rules.modes import BANDED
+from bot.features.rounds.service import rounds
+from bot.features.servers.rules.options import Options
 from tests.support import table
 from tests.support.gateway import GUILD, nth_guild
 from tests.support.pool import stock
@@ -79,7 +82,7 @@ def _filling(now: float) -> str:
 
 
 def build(path: Path) -> None:
-    with closing(Database(path)) as database:
+    with closing(Database(path, load_features())) as database:
         stock(database, Scorer(ScorerConfig()), rated_game(plies=80))
     with closing(sqlite3.connect(path)) as db:
         quickly = "PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA cache_size=-500000;"
@@ -127,13 +130,13 @@ async def large_database(processes: Processes) -> str:
     build(path)
     size, slowest = path.stat().st_size, await _presses_beside_searches(processes)
     began = time.perf_counter()
-    with open_to_serve(path):
+    with open_to_serve(path, load_features()):
         opening = 1000 * (time.perf_counter() - began)
-    with closing(Database(path)) as database:
+    with closing(Database(path, load_features())) as database:
         run = database.run_now
         (guesses,) = table.column(run, "SELECT count(*) FROM guesses")
         search = median_ms(partial(_find_no_game, database))
-        forgetting, bites = _ms(partial(run, guilds.forget_member, _MEMBER)), []
+        forgetting, bites = _ms(partial(run, deletion.forget_member, _MEMBER)), []
         while run(_has_server, _LARGE):
             bites.append(_ms(partial(run, departures.delete_a_bite, _LARGE)))
     return (
@@ -157,7 +160,7 @@ async def daily_cost(processes: Processes) -> str:
 def _daily_ms(path: Path, scorer: Scorer, servers: int, timed: int = 190) -> float:
     """For the last servers, when all the others have the game open."""
     tomorrow, daily = table.NOW + _DAY, {"daily_time": time_of_day(7), "daily_channel": 1}
-    with closing(Database(path)) as database:
+    with closing(Database(path, load_features())) as database:
         run = database.run_now
         stock(database, scorer, rated_game(1), rated_game(2))
         table.configure(run, guild=1, **daily)

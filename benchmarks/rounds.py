@@ -11,9 +11,11 @@ from functools import partial
 import aiohttp
 
 from benchmarks.measuring import median_ms, stand_ins
-from bot.rounds.guesses import Guess
-from bot.service import boards, rounds
-from bot.storage.database import Database
+from bot.core.storage.database import Database
+from bot.features import load_features
+from bot.features.rounds.rules.guesses import Guess
+from bot.features.rounds.service import rounds
+from bot.features.seasons.service import boards
 from games.pgn.writing import write_pgn
 from tests.support import table
 from tests.support.gateway import nth_member
@@ -27,7 +29,7 @@ from workers.scoring import Scorer
 
 
 def _stocked(processes: Processes, games: int) -> Database:
-    database = Database(processes.folder / "data" / "guesselo.sqlite3")
+    database = Database(processes.folder / "data" / "guesselo.sqlite3", load_features())
     stock(database, Scorer(ScorerConfig()), *(rated_game(seed, 30) for seed in range(games)))
     return database
 

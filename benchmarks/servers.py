@@ -17,8 +17,10 @@ import psutil
 
 from benchmarks import duels
 from benchmarks.measuring import resident_mb, stand_ins
-from bot.service import daily, guilds, rounds
-from bot.storage.database import Connection, Database
+from bot.core.storage.database import Connection, Database
+from bot.features import load_features
+from bot.features.rounds.service import daily, rounds
+from bot.features.servers import service as servers_service
 from tests.support.gateway import FakeDiscord, channel_of, nth_guild, nth_member
 from tests.support.pool import stock
 from tests.support.processes import Processes, free_port
@@ -40,7 +42,10 @@ async def daily_rush(processes: Processes) -> str:
     dueling = servers[1::10][: int(os.environ.get("DUELS", count))]
     path = processes.folder / "data" / "guesselo.sqlite3"
     # A `Database` takes the write lock even to read, so watching through it would hold the bot up.
-    with closing(Database(path)) as database, closing(sqlite3.connect(path)) as reader:
+    with (
+        closing(Database(path, load_features())) as database,
+        closing(sqlite3.connect(path, factory=Connection)) as reader,
+    ):
         seeds = range(len(playing) + len(dueling) + 4)
         games = (rated_game(seed, 80, rating=1000 + 20 * (seed % 60)) for seed in seeds)
         stock(database, Scorer(ScorerConfig()), *games)
@@ -101,7 +106,9 @@ def _play_yesterdays_game(db: Connection, discord: FakeDiscord) -> None:
     daily_time = datetime.fromtimestamp(then - 1, UTC).time()
     for message, guild in enumerate(discord.guilds, 1):
         channel = channel_of(guild)
-        guilds.change_settings(db, guild, guild, then, daily_time=daily_time, daily_channel=channel)
+        servers_service.change_settings(
+            db, guild, guild, then, daily_time=daily_time, daily_channel=channel
+        )
         daily.start_due(db, guild, then)
         round_ = daily.open_game(db, guild)
         assert round_

@@ -6,7 +6,7 @@ from functools import cache
 
 from celery import Celery
 
-from bot.settings import Settings, load_settings
+from bot.core.settings import Settings, load_settings
 from games.errors import InputError
 
 

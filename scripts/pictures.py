@@ -15,15 +15,19 @@ from pathlib import Path
 from PIL import Image
 from playwright.async_api import Page, async_playwright, expect
 
-from bot.discord import board_messages, reveal_messages
-from bot.rounds.round import Round
-from bot.service import boards, rounds
-from bot.service.pictures import Pictures
-from bot.settings import Settings
-from bot.storage.database import Database
+from bot.core.pictures import Pictures
+from bot.core.settings import Settings
+from bot.core.storage.database import Database
+from bot.features import load_features
+from bot.features.rounds.messages import reveal
+from bot.features.rounds.rules.round import Round
+from bot.features.rounds.service import results, rounds
+from bot.features.seasons.messages import leaderboards
+from bot.features.seasons.service import boards
 from games.game import Player, TimeControl
 from tests.support import table
 from tests.support.browser import BROWSER
+from tests.support.gateway import GUILD
 from tests.support.pool import stock
 from tests.support.samples import EXAMPLE, ROOT, rated_game
 from tests.support.studio import Studio, has_guesses, is_joined
@@ -75,8 +79,8 @@ async def reveal_and_leaderboard(database: Database, scorer: Scorer, drawer: Pic
         return round_
 
     stock(database, scorer, _ONLINE_EXAMPLE)
-    result, report = run(boards.result_of, play(_MEMBERS).id)
-    keep("reveal", (await reveal_messages.pictures(drawer, result, report))[0].content)
+    result, report = run(results.result_of, play(_MEMBERS).id)
+    keep("reveal", (await reveal.attachments(drawer, result, report, None))[0].content)
     for seed in range(_ROUNDS):
         # The moves are random, so the ratings are set where the model misses by a usual amount.
         guessed = scorer.score(ScoreJob(game=rated_game(seed), engine=False)).ratings
@@ -84,8 +88,8 @@ async def reveal_and_leaderboard(database: Database, scorer: Scorer, drawer: Pic
         rating = round(chance.gauss(guessed.average.guess, 190))
         stock(database, scorer, rated_game(seed, rating=rating))
         play(_MEMBERS * 2 // 3)
-    board = run(boards.leaderboard, table.GUILD, "season", _MEMBERS, table.NOW)
-    picture = board_messages.leaderboard(board, "season", _MEMBERS).picture
+    board = run(boards.leaderboard, GUILD, "season", _MEMBERS, table.NOW)
+    picture = leaderboards.leaderboard(board, "season", _MEMBERS).picture
     assert picture
     keep("leaderboard", draw(picture))
 
@@ -134,12 +138,15 @@ async def show(studio: Studio, twitch: FakeTwitch) -> None:
 async def retake(folder: Path) -> None:
     expect.set_options(timeout=120_000)
     settings = Settings(guesselo_data=folder, guesselo_fill_pool=False, redis_url=None)
-    with closing(Scorer(ScorerConfig())) as scorer, closing(Database(settings.database)) as stage:
+    with (
+        closing(Scorer(ScorerConfig())) as scorer,
+        closing(Database(settings.database, load_features())) as stage,
+    ):
         card_and_review(scorer)
         twitch = await FakeTwitch().start()
         studio = Studio(settings, stage, scorer, twitch)
         try:
-            with closing(Database(folder / "club.sqlite3")) as club:
+            with closing(Database(folder / "club.sqlite3", load_features())) as club:
                 await reveal_and_leaderboard(club, scorer, studio.app.pictures)
             await show(studio, twitch)
         finally:

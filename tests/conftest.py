@@ -4,8 +4,9 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from bot.settings import Settings
-from bot.storage.database import Database
+from bot.core.settings import Settings
+from bot.core.storage.database import Database
+from bot.features import load_features
 from tests.support.engines import CuedEngine
 from tests.support.gateway import FakeDiscord
 from tests.support.processes import NOWHERE, Processes
@@ -54,7 +55,7 @@ def settings(sites):
 
 @pytest.fixture
 def database(tmp_path):
-    with closing(Database(tmp_path / "data" / "guesselo.sqlite3")) as database:
+    with closing(Database(tmp_path / "data" / "guesselo.sqlite3", load_features())) as database:
         yield database
 
 

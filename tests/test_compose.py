@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from bot.settings import Settings
+from bot.core.settings import Settings
 from tests.support.processes import GUESSELO, free_port, until
 from tests.support.samples import ROOT, rated_game
 

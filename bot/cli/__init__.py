@@ -5,7 +5,8 @@ import sys
 
 import typer
 
-from bot.cli import guessing, operating, training
+from bot.cli import operating, training
+from bot.features import terminal_commands
 from games.errors import InputError, ServiceError
 
 REFUSED, UNAVAILABLE = 2, 3
@@ -17,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (guessing.commands, operating.commands, training.commands):
+for commands in (*terminal_commands(), operating.commands, training.commands):
     app.add_typer(commands)
 
 

@@ -12,11 +12,11 @@ import discord
 import redis
 
 from bot.cli.live_checks import LiveChecks
+from bot.core.settings import Settings
+from bot.core.sites import site_clients
+from bot.core.storage.database import Database
+from bot.core.storage.faults import check_sound
 from bot.discord.running import BAD_TOKEN, NO_TOKEN, point_at_configured_discord
-from bot.service.sites import site_clients
-from bot.settings import Settings
-from bot.storage.database import Database
-from bot.storage.faults import check_sound
 from games.errors import InputError, ServiceError
 from games.game import Game
 from workers.broker import celery_app

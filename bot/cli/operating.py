@@ -5,11 +5,10 @@ from typing import Annotated
 
 import typer
 
+from bot.features import load_features
 from games.errors import InputError, ServiceError
 
 commands = typer.Typer()
-pool = typer.Typer(help="The games that rounds are played on.", no_args_is_help=True)
-commands.add_typer(pool, name="pool")
 
 
 @commands.command()
@@ -17,13 +16,13 @@ def bot() -> None:
     """Run the Discord bot."""
     import asyncio
 
+    from bot.core.logs import set_up_logging
+    from bot.core.settings import load_settings
     from bot.discord.running import run_bot
-    from bot.logs import set_up_logging
-    from bot.settings import load_settings
 
     settings = load_settings()
     set_up_logging(settings)
-    asyncio.run(run_bot(settings))
+    asyncio.run(run_bot(settings, load_features()))
 
 
 @commands.command()
@@ -37,9 +36,9 @@ def worker(
     import uuid
 
     from bot.celery import configured_app
-    from bot.health import serve_health
-    from bot.logs import set_up_logging
-    from bot.settings import load_settings
+    from bot.core.health import serve_health
+    from bot.core.logs import set_up_logging
+    from bot.core.settings import load_settings
     from workers.celery_roll import answers_roll_call
     from workers.celery_worker import run_worker
 
@@ -57,58 +56,12 @@ def compile_ahead() -> None:
     """Compile the board code now, so that a bot or worker starts in seconds. Once per install."""
     from contextlib import closing
 
-    from bot.settings import load_settings
+    from bot.core.settings import load_settings
     from workers.runner import JobRunner
 
     with closing(JobRunner(load_settings().scorer(engines=1))) as runner:
         runner.warm_up()
     print("Compiled.")
-
-
-@commands.command()
-def show(
-    sources: Annotated[
-        list[str] | None,
-        typer.Argument(help="PGN files with both players' ratings, or arena or profile links."),
-    ] = None,
-    arena: Annotated[list[str] | None, typer.Option(help="A Lichess arena's link or id.")] = None,
-    lichess: Annotated[list[str] | None, typer.Option(help="A Lichess player.")] = None,
-    chesscom: Annotated[list[str] | None, typer.Option(help="A Chess.com player.")] = None,
-    games: Annotated[
-        int | None, typer.Option(min=1, max=100, help="Default: all of a file's, else 5.")
-    ] = None,
-    twitch: Annotated[str | None, typer.Option(help="A channel whose chat plays along.")] = None,
-    delay: Annotated[int, typer.Option(help="Seconds that viewers may be behind the stream.")] = 10,
-    port: Annotated[
-        int | None, typer.Option(min=1, max=65535, help="Default: GUESSELO_SHOW_PORT, else 8750.")
-    ] = None,
-    restart: Annotated[
-        bool, typer.Option("--restart", help="Start a new show. Asks first if one is unfinished.")
-    ] = False,
-) -> None:
-    """Run a guess-the-Elo show with no Discord. Any source may be given several times."""
-    import asyncio
-
-    from bot.cli.local_show import Request, run_show
-    from bot.cli.show_sources import sources_from
-    from bot.settings import load_settings
-
-    chosen = sources_from(sources or (), arena or (), lichess or (), chesscom or ())
-    asyncio.run(run_show(load_settings(), Request(chosen, games, twitch, delay, port, restart)))
-
-
-@pool.command(name="import")
-def import_games(file: Annotated[Path, typer.Argument(help="PGN, or .pgn.zst.")]) -> None:
-    """Add a file's games to the pool that all servers share."""
-    from contextlib import closing
-
-    from bot.cli.importing import import_file
-    from bot.settings import load_settings
-    from bot.storage.database import Database
-
-    with closing(Database(load_settings().database)) as database:
-        tally = import_file(database, file)
-    print(f"{tally} The bot scores them in the background.")
 
 
 @commands.command()
@@ -120,8 +73,8 @@ def backup(
     """Copy the database, even while the bot runs."""
     import time
 
-    from bot.settings import load_settings
-    from bot.storage.copies import back_up
+    from bot.core.settings import load_settings
+    from bot.core.storage.copies import back_up
 
     name = time.strftime("guesselo-%Y%m%d-%H%M%S.sqlite3")
     target = file / name if file and file.is_dir() else file or Path(name)
@@ -140,7 +93,7 @@ def doctor(
 ) -> None:
     """Check the token, Redis, workers, engine, model and database."""
     from bot.cli.doctor import examine
-    from bot.settings import load_settings
+    from bot.core.settings import load_settings
 
     if failed := examine(load_settings(), live=live):
         raise ServiceError(f"Not ready: {', '.join(failed)}.")
@@ -151,7 +104,7 @@ def health() -> None:
     """Ask a running bot or worker whether it is well. For container health checks."""
     import http.client
 
-    from bot.settings import load_settings
+    from bot.core.settings import load_settings
 
     port = load_settings().guesselo_health_port
     if port is None:

@@ -4,8 +4,8 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from bot.cli.sources import games_in, sheets_in
-from bot.settings import load_settings
+from bot.core.settings import load_settings
+from bot.terminal.sources import games_in, sheets_in
 from games.errors import InputError
 from games.game import Game
 from games.pgn.reader import game_from_sheet

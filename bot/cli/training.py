@@ -61,7 +61,7 @@ def train(
     _need_train_extra()
     import torch
 
-    from bot.settings import load_settings
+    from bot.core.settings import load_settings
     from models.shipped import model_path
     from models.training.earlier_model import read_earlier_model
     from models.training.pipeline import prepare, train_model, with_analysed
@@ -112,7 +112,7 @@ def train_moves(
     _need_train_extra()
     import torch
 
-    from bot.settings import load_settings
+    from bot.core.settings import load_settings
     from models.moves.model import move_file_in
     from models.shipped import model_path
     from models.training.moves.loop import MoveRecipe
@@ -139,8 +139,8 @@ def annotate(
     ] = None,
 ) -> None:
     """Add Stockfish's evals to games, for training or evaluation."""
-    from bot.cli.sources import games_in
-    from bot.settings import load_settings
+    from bot.core.settings import load_settings
+    from bot.terminal.sources import games_in
     from games.pgn.writing import write_pgn
     from workers.annotation import annotated
     from workers.engine import Engines, find_stockfish
@@ -214,7 +214,7 @@ def fit_percentiles(
     output: Annotated[Path, typer.Option("--output", "-o")] = Path("percentiles.json"),
 ) -> None:
     """Fit the distributions behind the master and peer percentiles."""
-    from bot.cli.sources import games_in
+    from bot.terminal.sources import games_in
     from models.training.percentile_fit import fit_tables
 
     skipped: list[InputError] = []

@@ -5,35 +5,33 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import discord
+from discord.ext import commands
 from prometheus_client import Counter, Histogram
 from pydantic import TypeAdapter, ValidationError
 
-from bot.discord.attachments import begins_with_command, with_files_read
+from bot.core.readers import Reader
+from bot.core.storage.askers import act_for
+from bot.core.unanswered import Resumed
 from bot.discord.errors import RefusedError, sentence_for
-from bot.discord.game_answers import answer_guess, narrowed
 from bot.discord.outages import FAILURES
-from bot.discord.player_answers import answer_predict, answer_profile, answer_progress
 from bot.discord.replies import Address, Answer, Reply
-from bot.discord.requests import (
-    REQUESTS,
-    GuessRequest,
-    PredictRequest,
-    ProfileRequest,
-    ProgressRequest,
-    Request,
-)
-from bot.service.unanswered import Resumed
-from bot.storage.askers import act_for
+from bot.discord.requests import Request
 from games.errors import InputError, ServiceError
 
 if TYPE_CHECKING:
     from bot.discord.client import GuesseloBot
 
+
 log = logging.getLogger(__name__)
 ReadRequest = Callable[[], Awaitable[Request]]
+_Request = TypeVar("_Request", bound=Request)
+# Takes word of how far a long job has come.
+Tell = Callable[[str], None]
+AnswerTo = Callable[["GuesseloBot", _Request, Address, Tell], Awaitable[Answer]]
 _ADDRESS = TypeAdapter(Address)
 _PROGRESS_SECONDS = 4
 _OUTCOMES = {InputError: "refused", RefusedError: "refused", ServiceError: "unavailable"}
@@ -41,9 +39,18 @@ _ANSWERS = Counter("guesselo_answers", "Commands answered, by outcome.", ["outco
 _SECONDS = Histogram("guesselo_answer_seconds", "Time from a command to its answer.")
 
 
+@dataclass(frozen=True)
+class IsMeant:
+    """A hook: whether an unaddressed request of that kind was meant for the bot after all."""
+
+    kind: type[Request]
+    check: Callable[["GuesseloBot", Reader, Any], Awaitable[bool]]
+
+
 class Answering:
     def __init__(self, bot: "GuesseloBot") -> None:
         self._bot, self._app = bot, bot.app
+        self._answers = {kind: to for each in bot.app.features for kind, to in each.answers.items()}
 
     async def answer_message(self, message: discord.Message, read: ReadRequest) -> None:
         async def acknowledge_and_read() -> Request:
@@ -62,19 +69,21 @@ class Answering:
         reply.acknowledge(interaction, ephemeral=ephemeral)
         await self._answer(reply, read)
 
-    async def answer_if_meant(self, reply: Reply, paste: GuessRequest) -> None:
-        """Until the file is seen to hold a command, even a refusal is silent."""
+    async def answer_if_meant(self, reply: Reply, paste: Request) -> None:
+        """Until it is seen to be meant for the bot, even a refusal is silent."""
 
         async def read() -> Request:
             if channel := self._bot.get_channel(address.channel):
-                self._bot.check_place("guess", self._bot.get_guild(address.guild or 0), channel)
+                self._bot.check_place("", self._bot.get_guild(address.guild or 0), channel)
             return paste
 
         app, address, is_meant = self._app, reply.address, False
         with suppress(InputError, ServiceError), app.admission.admit(address.member, address.guild):
             await self._store(address, paste)
             async with app.readers.reading_for(address.member) as reader:
-                is_meant = await begins_with_command(self._bot, reader, paste)
+                hooks = app.features.hooks(IsMeant)
+                check = next(each.check for each in hooks if isinstance(paste, each.kind))
+                is_meant = await check(self._bot, reader, paste)
         if is_meant:
             await self._answer(reply, read)
         else:
@@ -86,15 +95,17 @@ class Answering:
     async def _resume(self, resumed: Resumed) -> None:
         async def read() -> Request:
             resumed.check_worth_trying()
-            return REQUESTS.validate_json(resumed.content)
+            return self._stored(resumed.content)
 
         address = _ADDRESS.validate_json(resumed.address)
         act_for(address.member, before_this_run=True)
         self._bot.hold_shutdown()
         reply, request = Reply(self._bot, address, may_be_posted=True), None
-        with suppress(ServiceError, ValidationError):  # Either is told when it is read again.
+        with suppress(
+            ServiceError, ValidationError, KeyError
+        ):  # Each is told when it is read again.
             request = await read()
-        if isinstance(request, GuessRequest) and request.is_unaddressed:
+        if request and request.is_unaddressed:
             await self.answer_if_meant(reply, request)
         else:
             await self._answer(reply, read)
@@ -144,26 +155,30 @@ class Answering:
         saved = _ADDRESS.dump_json(address).decode(), request.model_dump_json()
         await self._app.unanswered.keep(address.id, address.member, *saved)
 
-    async def _answer_to(
-        self, request: Request, address: Address, tell: Callable[[str], None]
-    ) -> Answer:
-        """`tell` takes word of how far a long job has come."""
-        scale = self._bot.settings_for(self._bot.get_guild(address.guild or 0)).scale
-        match request:
-            case GuessRequest():
-                request = await self._narrowed(request, address.member)
-                return await answer_guess(self._app, request, address, scale)
-            case ProfileRequest():
-                return await answer_profile(self._app, request, address.member, scale)
-            case ProgressRequest():
-                return await answer_progress(self._app, request, address.member, scale, tell)
-            case PredictRequest():
-                return await answer_predict(self._app, request, address.member)
+    async def _answer_to(self, request: Request, address: Address, tell: Tell) -> Answer:
+        return await self._answers[type(request)](self._bot, request, address, tell)
 
-    async def _narrowed(self, request: GuessRequest, member: int) -> GuessRequest:
-        app = self._app
-        async with app.readers.reading_for(member) as reader:
-            return await narrowed(app, await with_files_read(self._bot, reader, request), member)
+    def _stored(self, content: str) -> Request:
+        kinds = {each.model_fields["kind"].default: each for each in self._answers}
+        return kinds[Request.model_validate_json(content).kind].model_validate_json(content)
+
+
+class Resuming(commands.Cog):
+    def __init__(self, bot: "GuesseloBot") -> None:
+        self.bot = bot
+        self._has_resumed = False
+
+    async def cog_unload(self) -> None:
+        await self.bot.app.unanswered.forget_answered()
+
+    @commands.Cog.listener()
+    async def on_connect(self) -> None:
+        # Before any new command is stored, and once only, though the gateway may reconnect.
+        if not self._has_resumed:
+            self._has_resumed = True
+            unanswered = await self.bot.app.unanswered.resume()
+            await self.bot.wait_until_ready()
+            await Answering(self.bot).resume(unanswered)
 
 
 async def _show_typing(channel: discord.abc.Messageable) -> None:

@@ -1,15 +1,14 @@
 """The files that come with a request, which are fetched only once it is safely stored."""
 
 import asyncio
-import re
 from collections.abc import Iterable, Sequence
 
 import discord
 
+from bot.core.readers import Reader
+from bot.core.reading import check_size, unpack
 from bot.discord.outages import FAILURES, patiently
-from bot.discord.requests import GuessRequest, Quoted, Upload, parse_guess_request
-from bot.service.readers import Reader
-from bot.service.reading import check_size, unpack
+from bot.discord.requests import Upload
 from games.errors import InputError, NothingFoundError, ServiceError
 
 _MOST_FILES = 3
@@ -24,39 +23,7 @@ def uploads(attachments: Iterable[discord.Attachment | None]) -> list[Upload]:
     ]
 
 
-def quoting(message: discord.Message | discord.MessageSnapshot) -> Quoted:
-    if isinstance(message, discord.Message) and message.message_snapshots:
-        message = message.message_snapshots[0]
-    return Quoted(text=message.content, files=uploads(message.attachments))
-
-
-def command_pattern(prefix: str) -> re.Pattern[str]:
-    return re.compile(rf"\s*{re.escape(prefix)}\s*(?:guess|(accuracy))(?![^\W\d])", re.I)
-
-
-async def with_files_read(
-    client: discord.Client, reader: Reader, request: GuessRequest
-) -> GuessRequest:
-    """The same request, with every text that it points to among its sources."""
-    quoted = request.quoted
-    files = await _read(client, reader, request.files, required=not (request.sources or quoted))
-    if files and request.prefix and (command := command_pattern(request.prefix).match(files[0])):
-        pasted = parse_guess_request(files[0][command.end() :])
-        pasted.accuracy = request.accuracy or bool(command[1])
-        return pasted
-    sources = [*files, *request.sources]
-    if quoted:
-        sources += await _read(client, reader, quoted.files, required=not (sources or quoted.text))
-        sources += filter(None, [quoted.text])
-    return request.model_copy(update={"sources": sources, "files": [], "quoted": None})
-
-
-async def begins_with_command(client: discord.Client, reader: Reader, paste: GuessRequest) -> bool:
-    (text,) = await _read(client, reader, paste.files, required=True)
-    return bool(paste.prefix and command_pattern(paste.prefix).match(text))
-
-
-async def _read(
+async def read_files(
     client: discord.Client, reader: Reader, files: Sequence[Upload], *, required: bool
 ) -> list[str]:
     """Their joined text. A picture is passed over, unless nothing else is there to read."""

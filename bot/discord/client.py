@@ -2,11 +2,12 @@
 
 import asyncio
 import hashlib
-import importlib
 import json
 import logging
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import discord
@@ -14,38 +15,29 @@ import yarl
 from discord import app_commands
 from discord.ext import commands
 
-from bot.app import App
-from bot.discord import access, components, installs, typos
+from bot.core.app import App
+from bot.core.storage.askers import act_for
+from bot.core.storage.cache import DAY
+from bot.discord import components, installs, permissions, typos
+from bot.discord.answering import Resuming
 from bot.discord.errors import RefusedError, sentence_for, tell_privately
+from bot.discord.help import Helping
+from bot.discord.manual import Manual
 from bot.discord.outages import FAILURES
 from bot.discord.quick_replies import Context
-from bot.discord.troubles import Troubles
-from bot.rounds.guild import GuildSettings
-from bot.service import guilds
-from bot.storage.askers import act_for
-from bot.storage.cache import DAY
-from bot.storage.database import StorageError
 from games.errors import ServiceError
 
 log = logging.getLogger(__name__)
-_EXTENSIONS = (
-    "guessing",
-    "players",
-    "linking",
-    "playing",
-    "dueling",
-    "boards",
-    "seasons",
-    "submitting",
-    "hosting",
-    "configuring",
-    "welcoming",
-    "watching",
-    "showing",
-    "help",
-)
 _COMMAND_SPACING = 0.002
-_WORK_ANYWHERE = ("help", "settings", "setup", "forget-me")
+
+
+@dataclass(frozen=True)
+class HouseRules:
+    """A hook, of which there is one: what starts a typed command in a server, and where it may."""
+
+    prefix_in: Callable[["GuesseloBot", discord.Guild | None], str]
+    # Takes a channel, and raises RefusedError.
+    check_place: Callable[["GuesseloBot", discord.Guild, Any], None]
 
 
 class _Tree(app_commands.CommandTree["GuesseloBot"]):
@@ -87,9 +79,9 @@ class GuesseloBot(commands.AutoShardedBot):
         self.app = app
         app.housekeeping.roster = self._roster
         self.before_invoke(typos.refuse_unread_words)
-        self.forms: dict[str, components.Handler] = {}
-        self.guild_settings: dict[int, GuildSettings] = {}
-        self.troubles = Troubles(self)
+        self.manual = Manual(app.features)
+        self.forms = {name: take for each in app.features for name, take in each.forms.items()}
+        (self._house_rules,) = app.features.hooks(HouseRules)
         self._shards_online: set[int] = set()
         self._starting_a_command = asyncio.Lock()
         # The handlers that a shutdown waits for.
@@ -120,22 +112,14 @@ class GuesseloBot(commands.AutoShardedBot):
             raise ServiceError("Discord's gateway is not answering.")
         await super().launch_shard(gateway, shard_id, initial=initial)
 
-    def settings_for(self, guild: discord.Guild | None) -> GuildSettings:
-        return self.guild_settings.get(guild.id if guild else 0) or GuildSettings()
-
-    async def change_settings(
-        self, guild: int, manager: int | None, **changes: Any
-    ) -> GuildSettings:
-        settings = await self.app.run(
-            guilds.change_settings, guild, manager, self.app.clock(), **changes
-        )
-        self.guild_settings[guild] = settings
-        self.dispatch("settings_change", guild)
-        return settings
+    def prefix_in(self, guild: discord.Guild | None) -> str:
+        return self._house_rules.prefix_in(self, guild)
 
     @property
     def invite_link(self) -> str:
-        return discord.utils.oauth_url(self.application_id or 0, permissions=access.PERMISSIONS)
+        return discord.utils.oauth_url(
+            self.application_id or 0, permissions=permissions.PERMISSIONS
+        )
 
     def check_member_of(self, guild: discord.Guild | None) -> None:
         """Discord's default link for adding an app gives a server the commands, but not the bot."""
@@ -154,8 +138,9 @@ class GuesseloBot(commands.AutoShardedBot):
         return [f"<@{user}>", f"<@!{user}>", *([role.mention] if role else [])]
 
     def check_place(self, command: str, guild: discord.Guild | None, channel: Any) -> None:
-        if guild and command.split()[0] not in _WORK_ANYWHERE:
-            access.check_channel(self.settings_for(guild), channel)
+        known = self.get_command(command.partition(" ")[0])
+        if guild and not (known and known.extras.get("works_anywhere")):
+            self._house_rules.check_place(self, guild, channel)
 
     def hold_shutdown(self) -> None:
         if task := asyncio.current_task():
@@ -163,9 +148,12 @@ class GuesseloBot(commands.AutoShardedBot):
             task.add_done_callback(self.busy.discard)
 
     async def setup_hook(self) -> None:
-        self.guild_settings = await self.app.run(guilds.all_settings)
-        for name in _EXTENSIONS:
-            await importlib.import_module(f"bot.discord.extensions.{name}").setup(self)
+        for feature in self.app.features:
+            self.add_dynamic_items(*feature.buttons)
+            for cog in feature.cogs:
+                await self.add_cog(cog(self))
+        await self.add_cog(Helping())
+        await self.add_cog(Resuming(self))
         installs.declare(self.tree)
         await self._sync_if_changed()
 
@@ -192,8 +180,6 @@ class GuesseloBot(commands.AutoShardedBot):
     async def on_guild_join(self, guild: discord.Guild) -> None:
         _log_missing_permissions(guild)
         self.app.housekeeping.wake()
-        with suppress(StorageError):
-            self.guild_settings[guild.id] = await self.app.run(guilds.note_joined, guild.id)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         self.app.housekeeping.wake()
@@ -207,13 +193,13 @@ class GuesseloBot(commands.AutoShardedBot):
         if ctx.command is None:
             if suggestion := typos.command_meant(ctx):
                 with suppress(RefusedError, *FAILURES):
-                    self.check_place("guess", ctx.guild, ctx.channel)
+                    self.check_place("", ctx.guild, ctx.channel)
                     await ctx.send(suggestion)
             else:
                 self.dispatch("plain_message", ctx)
             return
         typos.skip_fallback(ctx)
-        # Commands start one at a time, or a burst of them would hold up buttons and reveals.
+        # Commands start one at a time, or a burst of them would hold up buttons and posts.
         async with self._starting_a_command:
             await asyncio.sleep(_COMMAND_SPACING)
         try:
@@ -238,17 +224,17 @@ class GuesseloBot(commands.AutoShardedBot):
         else:
             sentence = sentence_for(error)
         if isinstance(getattr(error, "original", None), discord.Forbidden):
-            sentence = access.lacking(ctx.channel, "attach_files") or sentence
+            sentence = permissions.lacking(ctx.channel, "attach_files") or sentence
         try:
             await ctx.send(sentence, ephemeral=True)
         except FAILURES:
-            missing = " and ".join(access.missing_permissions(ctx.channel))
+            missing = " and ".join(permissions.missing_permissions(ctx.channel))
             log.warning(
                 "Could not answer in channel %s. Missing permissions: %s",
                 ctx.channel.id,
                 missing or "none",
             )
-            if lack := access.lacking(ctx.channel):
+            if lack := permissions.lacking(ctx.channel):
                 with suppress(discord.HTTPException):
                     await ctx.author.send(lack)
 
@@ -268,9 +254,9 @@ class GuesseloBot(commands.AutoShardedBot):
 
 
 def _prefixes(bot: GuesseloBot, message: discord.Message) -> list[str]:
-    return [*bot.own_mentions(message.guild), bot.settings_for(message.guild).prefix]
+    return [*bot.own_mentions(message.guild), bot.prefix_in(message.guild)]
 
 
 def _log_missing_permissions(guild: discord.Guild) -> None:
-    if guild.me and (missing := access.missing_in_guild(guild)):
+    if guild.me and (missing := permissions.missing_in_guild(guild)):
         log.warning("In server %d my role lacks: %s.", guild.id, ", ".join(missing))

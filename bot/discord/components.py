@@ -11,9 +11,9 @@ from typing import Any, ClassVar, Self
 
 import discord
 
+from bot.core.storage.askers import act_for
 from bot.discord.errors import sentence_for, tell_privately
 from bot.discord.text import ALT_TEXT_LIMIT, clip
-from bot.storage.askers import act_for
 
 # Takes the interaction, then the numbers in its id.
 Handler = Callable[..., Awaitable[None]]

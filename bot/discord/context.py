@@ -5,21 +5,12 @@ from typing import Any
 import discord
 from discord.ext import commands
 
-from bot.discord import access, quick_replies
+from bot.discord import quick_replies
 from bot.discord.client import GuesseloBot
 from bot.discord.errors import RefusedError
 
 Context = quick_replies.Context
 Interaction = discord.Interaction[GuesseloBot]
-
-
-def is_host(ctx: Context) -> bool:
-    return access.is_host(ctx.bot.settings_for(ctx.guild), ctx.author)
-
-
-def check_host(ctx: Context) -> None:
-    if not is_host(ctx):
-        raise RefusedError("Only hosts can do that: the host role, or anyone with Manage Server.")
 
 
 def guild_id(ctx: Context) -> int:

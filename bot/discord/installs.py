@@ -8,7 +8,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.rounds.guild import NO_GUILD
+from bot.core.guilds import NO_GUILD
 
 
 def declare(tree: app_commands.CommandTree[Any]) -> None:

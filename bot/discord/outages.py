@@ -7,7 +7,7 @@ import aiohttp
 import discord
 from tenacity import AsyncRetrying, retry_if_exception, stop_after_delay
 
-from bot.back_off import BackOff
+from bot.core.back_off import BackOff
 
 DISCONNECTED = (aiohttp.ClientError, OSError)
 FAILURES = (discord.HTTPException, *DISCONNECTED)

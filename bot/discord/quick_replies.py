@@ -13,6 +13,7 @@ from bot.discord.outages import FAILURES, is_outage, patiently
 if TYPE_CHECKING:
     from bot.discord.client import GuesseloBot  # noqa: F401
 
+
 _UNKNOWN_INTERACTION, _ALREADY_ACKNOWLEDGED = 10062, 40060
 
 

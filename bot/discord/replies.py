@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import discord
 
-from bot.back_off import BackOff
-from bot.discord.access import lacking
+from bot.core.back_off import BackOff
 from bot.discord.components import picture
 from bot.discord.outages import FAILURES, is_outage
+from bot.discord.permissions import lacking
 from bot.discord.text import clip
 
 if TYPE_CHECKING:
     from bot.discord.client import GuesseloBot
+
 
 log = logging.getLogger(__name__)
 _TOO_LARGE, _BAD_REQUEST = 413, 400

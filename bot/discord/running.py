@@ -15,13 +15,14 @@ import yarl
 from discord.gateway import DiscordWebSocket
 from prometheus_client import Gauge, Histogram
 
-from bot.app import App
-from bot.discord.announcing import deliver
+from bot.core.app import App
+from bot.core.feature import Features
+from bot.core.health import serve_health
+from bot.core.posts import Post
+from bot.core.settings import Settings
+from bot.core.storage.database import Database, open_to_serve
 from bot.discord.client import GuesseloBot
-from bot.health import serve_health
-from bot.rounds.posts import Post
-from bot.settings import Settings
-from bot.storage.database import Database, open_to_serve
+from bot.discord.delivery import deliver
 from games.errors import InputError, ServiceError
 from games.http import TIMEOUTS_A_REQUEST
 
@@ -53,7 +54,7 @@ def point_at_configured_discord(settings: Settings) -> None:
         DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.discord_gateway_url)
 
 
-async def run_bot(settings: Settings) -> None:
+async def run_bot(settings: Settings, features: Features) -> None:
     if settings.discord_token is None:
         raise InputError(NO_TOKEN)
     point_at_configured_discord(settings)
@@ -61,7 +62,7 @@ async def run_bot(settings: Settings) -> None:
     sys.setswitchinterval(0.001)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     logging.getLogger("discord.shard").addFilter(_without_traceback)
-    with open_to_serve(settings.database) as database:
+    with open_to_serve(settings.database, features) as database:
         await _Process(settings, database, settings.discord_token.get_secret_value()).run()
 
 

@@ -1,13 +1,8 @@
 """What Discord offers while a slash command's option is being typed."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 
-import discord
 from discord.app_commands import Choice
-
-from bot.service.settings_input import WEEKDAYS, parse_time, zones_like
-from games.errors import InputError
 
 _MOST = 25
 
@@ -15,23 +10,3 @@ _MOST = 25
 def choices(values: Iterable[str], typed: str = "") -> list[Choice[str]]:
     fitting = [each for each in values if typed.strip().lower() in each.lower()]
     return [Choice(name=each, value=each) for each in fitting[:_MOST]]
-
-
-async def zones(_: discord.Interaction, typed: str) -> list[Choice[str]]:
-    return choices(zones_like(typed))
-
-
-async def times(_: discord.Interaction, typed: str) -> list[Choice[str]]:
-    hours = ["off", *(f"{hour:02}:00" for hour in range(24))]
-    found = [each for each in hours if typed.strip().lower() in each]
-    with suppress(InputError):
-        found.insert(0, f"{parse_time(typed):%H:%M}")
-    return choices(dict.fromkeys(found))
-
-
-async def weekly_slots(_: discord.Interaction, typed: str) -> list[Choice[str]]:
-    return choices(["off", *(f"{day} 20:00 best of 5" for day in WEEKDAYS)], typed)
-
-
-async def season_lengths(_: discord.Interaction, typed: str) -> list[Choice[str]]:
-    return choices(["week", "2 weeks", "month", "3 months", "year", "off"], typed)

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.wording import printable
+from bot.core.words import printable
 
 MESSAGE_LIMIT, ALT_TEXT_LIMIT = 2000, 1024
 # An invitation to a server needs no "https://".

@@ -9,15 +9,12 @@ import discord
 from discord.ext import commands
 
 from bot.discord.errors import RefusedError
-from bot.discord.manual import EXAMPLES
 from bot.discord.text import clip, escape
 
 _Context = commands.Context[Any]
 # Other bots share the prefix, so only a word that is very like one of ours is answered.
 _LIKENESS_OF_A_COMMAND, _LIKENESS = 0.75, 0.6
 _SHORTEST_COMMAND, _WORDS_READ = 4, 10
-# People type "reveal now" and "cancel it", so here a word that is like no option is only chat.
-_TAKE_CHAT = ("reveal", "cancel", "daily", "leaderboard", "season", "queue")
 _ONESELF = ("me", "mine", "myself", "please")
 # Part of a link, or a move.
 _SIGN_OF_A_GAME = re.compile(r"/|[a-h][1-8]")
@@ -37,7 +34,7 @@ def nearest(word: str, known: Iterable[str], likeness: float = _LIKENESS) -> str
 def typed_prefix(ctx: _Context) -> str:
     """Without the Message Content intent, a typed command has to start with a mention."""
     if ctx.bot.intents.message_content or ctx.guild is None:
-        return str(ctx.bot.settings_for(ctx.guild).prefix)
+        return str(ctx.bot.prefix_in(ctx.guild))
     return f"@{ctx.me.display_name} "
 
 
@@ -46,7 +43,7 @@ def command_meant(ctx: _Context) -> str | None:
     word = ctx.invoked_with or ""
     if len(word) < _SHORTEST_COMMAND or not re.fullmatch(r"[A-Za-z_-]+", word):
         return None
-    if _brings_a_game(ctx):  # As in "@guesselo found this: <link>", which is no typo of "round".
+    if _brings_a_game(ctx):  # As in "@guesselo found this: <link>", which is no typo of a command.
         return None
     near = nearest(word, ctx.bot.all_commands, _LIKENESS_OF_A_COMMAND)
     return near and f"Did you mean `{typed_prefix(ctx)}{ctx.bot.all_commands[near].name}`?"
@@ -73,7 +70,8 @@ async def refuse_unread_words(ctx: _Context) -> None:
     has_a_default = any(each is None for each in (*ctx.args, *ctx.kwargs.values()))
     if not (command and rest and (has_a_default or isinstance(command, commands.Group))):
         return
-    takes_chat = command.qualified_name in _TAKE_CHAT
+    # People type "cancel it", so for some commands a word that is like no option is only chat.
+    takes_chat = command.extras.get("takes_chat", False)
     if isinstance(command, commands.Group):
         names = sorted(command.all_commands)
         if near := nearest(rest.split()[0], names):
@@ -129,7 +127,7 @@ def explain(ctx: _Context, error: commands.UserInputError) -> str:
 
 
 def _example(ctx: _Context) -> str:
-    examples = EXAMPLES.get(str(ctx.command))
+    examples = ctx.bot.manual.examples.get(str(ctx.command))
     if ctx.interaction or not examples:
         return ""
     return f"For example: `{typed_prefix(ctx)}{examples[0]}`"

@@ -6,27 +6,29 @@ import sqlite3
 import time
 from contextlib import closing
 from datetime import time as time_of_day
-from pathlib import Path
 
 import pytest
 
 from bot.cli import doctor
-from bot.cli.running import services
-from bot.service import boards, rounds
-from bot.service.report_refresher import ReportRefresher
-from bot.settings import load_settings
-from bot.storage import reports
-from bot.storage.copies import upgrade_copies
-from bot.storage.database import Database
+from bot.core.settings import load_settings
+from bot.core.storage.copies import upgrade_copies
+from bot.core.storage.database import Database
+from bot.features import load_features
+from bot.features.analysis.service.cards import Cards
+from bot.features.pool.service.report_refresher import ReportRefresher
+from bot.features.pool.store import reports
+from bot.features.rounds.service import rounds
+from bot.features.seasons.service import boards
+from bot.terminal.running import services
 from tests.support import table
 from tests.support.gateway import GUILD, channel_of, nth_guild
 from tests.support.pool import stock
 from tests.support.processes import until
-from tests.support.samples import rated_game
+from tests.support.samples import FIXTURES, rated_game
 from workers.jobs import DrawJob, ScoreJob
 
 # Release 0.1.0 wrote it, and was killed at this moment with four rounds open.
-RELEASED_DATABASE = Path(__file__).parent / "storage" / "release-0.1.0.sqlite3.gz"
+RELEASED_DATABASE = FIXTURES / "releases" / "release-0.1.0.sqlite3.gz"
 RELEASE_STOPPED = 1798270364
 # The file's own ids are short ones.
 RELEASED_GUILD = 100
@@ -36,7 +38,7 @@ RELEASED_GUILD = 100
 def released(tmp_path):
     path = tmp_path / "released.sqlite3"
     path.write_bytes(gzip.decompress(RELEASED_DATABASE.read_bytes()))
-    with closing(Database(path)) as database:
+    with closing(Database(path, load_features())) as database:
         yield database
 
 
@@ -226,7 +228,7 @@ async def test_the_second_releases_database_opens_whole_and_plays_on(bot, gatewa
         gzip.decompress(RELEASED_DATABASE.with_name("release-0.2.0.sqlite3.gz").read_bytes())
     )
     gateway.guilds = [guild]
-    with closing(Database(path)) as database:
+    with closing(Database(path, load_features())) as database:
         (copy,) = upgrade_copies(path)
         assert not rows_lost(copy, path)
         async with bot.running(database, table.NOW):
@@ -246,7 +248,7 @@ async def test_the_second_releases_database_opens_whole_and_plays_on(bot, gatewa
             board = await bot.app.run(boards.leaderboard, guild, "all", 0, bot.now())
             totals = {row.name: (row.rounds, row.points) for row in board.rows}
             assert totals["Bobbin"] == (3, 2741) and totals["Annika"][1] >= 1498
-            assert (await bot.app.cards.job(555)).game.white.name == "AmberHeron9"
+            assert (await bot.app.part(Cards).job(555)).game.white.name == "AmberHeron9"
             bot.skip(86400)
             await until(lambda: gateway.posted("Daily game of 2027-01-16"))
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.cli.sources import games_in
+from bot.terminal.sources import games_in
 from games.errors import InputError
 from games.game import Eval, Game, TimeControl
 from models.accuracy.losses import MoveLoss, expected_score, mean_loss, move_losses

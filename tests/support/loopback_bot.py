@@ -5,9 +5,9 @@ import time
 from contextlib import asynccontextmanager
 from functools import partial
 
-from bot.app import App
-from bot.discord.announcing import deliver
+from bot.core.app import App
 from bot.discord.client import GuesseloBot
+from bot.discord.delivery import deliver
 from tests.support.gateway import TOKEN
 from tests.support.processes import until
 

@@ -2,8 +2,8 @@
 
 import time
 
-from bot.service.pool import accept_report
-from bot.storage import pool
+from bot.features.pool.service.pool import accept_report
+from bot.features.pool.store import pool
 from tests.support.samples import rated_game
 from workers.jobs import ScoreJob
 

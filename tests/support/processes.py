@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from bot.settings import Settings
+from bot.core.settings import Settings
 
 CELERY = str(Path(sys.executable).parent / "celery")
 GUESSELO = str(Path(sys.executable).parent / "guesselo")

@@ -7,11 +7,13 @@ from contextlib import AsyncExitStack
 
 import aiohttp
 
-from bot.app import App
-from bot.service import local_shows, pool, shows
-from bot.service.local_shows import GUILD
-from bot.show.server import links, serve_shows
-from bot.storage import pool as stored_pool
+from bot.core.app import App
+from bot.features.pool.service import pool
+from bot.features.pool.store import pool as stored_pool
+from bot.features.shows.pages.director import Director
+from bot.features.shows.pages.server import links, serve_shows
+from bot.features.shows.service import local_shows, shows
+from bot.features.shows.service.local_shows import GUILD
 from tests.support.processes import free_port
 from workers.jobs import ScoreJob
 
@@ -61,7 +63,8 @@ class Studio(Remote):
         self.app = App(self.settings, database, None, lambda: time.time() + self.skipped)
         self._scorer, self._server = scorer, AsyncExitStack()
         self._loops = [
-            asyncio.create_task(part.run()) for part in (self.app.director, self.app.dispatcher)
+            asyncio.create_task(part.run())
+            for part in (self.app.part(Director), self.app.dispatcher)
         ]
 
     async def start(self, *games, channel="streamer", engine=False):
@@ -90,7 +93,7 @@ class Studio(Remote):
         await super().wait_out_the_delay()
 
     async def serve(self):
-        await self._server.enter_async_context(serve_shows(self.settings, self.app.director))
+        await self._server.enter_async_context(serve_shows(self.settings, self.app.part(Director)))
 
     async def stop_serving(self):
         await self._server.aclose()

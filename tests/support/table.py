@@ -1,8 +1,11 @@
 """Plays rounds through the use cases, with no front end and a clock that the test sets."""
 
-from bot.rounds.modes import mode_for
-from bot.rounds.options import Options
-from bot.service import boards, dispatcher, guilds, rounds
+from bot.core import dispatcher
+from bot.features.rounds.rules.modes import mode_for
+from bot.features.rounds.service import rounds
+from bot.features.seasons.service import boards
+from bot.features.servers import service as servers
+from bot.features.servers.rules.options import Options
 from tests.support.gateway import CHANNEL, GUILD, nth_member
 
 STARTER, NOW = nth_member(9), 1_800_000_000
@@ -33,7 +36,7 @@ def board(run, span="all", now=NOW, guild=GUILD):
 
 
 def configure(run, now=NOW, guild=GUILD, **changes):
-    run(guilds.change_settings, guild, STARTER, now, **changes)
+    run(servers.change_settings, guild, STARTER, now, **changes)
 
 
 def advance(run, now):

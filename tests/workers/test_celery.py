@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from bot.service.job_queue import JobQueue
-from bot.storage.cache import Cache
+from bot.core.job_queue import JobQueue
+from bot.core.storage.cache import Cache
 from games.errors import InputError, ServiceError
 from tests.support.processes import CELERY, GUESSELO, free_port, until
 from tests.support.samples import rated_game

@@ -5,8 +5,10 @@ from datetime import date
 
 import chess
 
-from bot import card_wording, profile_wording, wording
-from bot.service.profiles import Sample
+from bot.core import words
+from bot.features.analysis.messages import card_wording
+from bot.features.players.messages import profile_wording
+from bot.features.players.service.profiles import Sample
 from games.game import Player
 from models.rating.profile import ProfileFit
 from models.rating.ratings import Estimate
@@ -32,7 +34,7 @@ def test_an_old_rating_is_lifted_before_the_guess_is_held_against_it(scorer):
     report = scored(scorer, OLD)
     exact = replace(report, ratings=replace(report.ratings, white=Estimate(1700, 1500, 1900)))
     said = card_wording.real_ratings(exact)
-    assert said.startswith(f"White 1500 (1700 in today's terms, {wording.off_by(0)}), Black 2100 (")
+    assert said.startswith(f"White 1500 (1700 in today's terms, {words.off_by(0)}), Black 2100 (")
     assert said.count("today") == 1
     today = replace(OLD, white=Player("Heron, Amber", 1700), played_on=date(2025, 5, 1))
     percentiles = (

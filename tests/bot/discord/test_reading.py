@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 import zstandard
 
-from bot.service.fair_queue import MAX_PER_MEMBER
+from bot.core.fair_queue import MAX_PER_MEMBER
 from games.pgn.writing import write_pgn
 from tests.support.processes import until
 from tests.support.samples import rated_game
@@ -23,7 +23,7 @@ async def every_way(club):
 
 
 async def test_the_bots_own_process_reads_nothing(club, monkeypatch):
-    for name in ("bot.service.reading.decode_lines", "bot.service.reading.scoresheets"):
+    for name in ("bot.core.reading.decode_lines", "bot.core.reading.scoresheets"):
         monkeypatch.setattr(name, None)
     assert "in the queue" in await every_way(club)
     assert len(club.said("Guessed rating")) == 3

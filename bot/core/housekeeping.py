@@ -1,0 +1,70 @@
+"""Deletes what is no longer to be kept, and sees that its bytes go too."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Collection
+
+from bot.core.storage import cache, copies, deletion, departures
+from bot.core.storage.database import Database
+from bot.core.transactions import Transactions
+from bot.core.waiting import keep_working
+
+log = logging.getLogger(__name__)
+_PAUSE, _RETRY_SECONDS = 60, 5
+# The servers that Discord says the bot is in just now, or None while it has not said.
+Roster = Callable[[], Collection[int] | None]
+
+
+class Housekeeping:
+    def __init__(
+        self, database: Database, transactions: Transactions, clock: Callable[[], float]
+    ) -> None:
+        self.roster: Roster = lambda: None
+        self._database, self._transactions, self._clock = database, transactions, clock
+        self._changed = asyncio.Event()
+        self._deletions_since_sweep = 0
+
+    def wake(self) -> None:
+        self._changed.set()
+
+    async def run(self) -> None:
+        await keep_working(self.sweep, self._changed, (), _RETRY_SECONDS)
+
+    async def sweep(self) -> float:
+        """Returns how long to rest."""
+        run = self._database.run
+        await asyncio.to_thread(copies.drop_expired, self._database.path.parent, self._clock())
+        if (present := self.roster()) is not None:
+            await self._transactions.run(departures.note_present, present, self._clock())
+            for guild in await run(departures.past_grace, self._clock()):
+                await self._delete_server(guild)
+        for each in deletion.deletions(self._database.features):
+            has_more: object = True
+            while has_more and each.expired:
+                has_more = await run(each.expired, self._clock())
+        while await run(cache.drop_expired):
+            pass
+        deletions, self._deletions_since_sweep = self._deletions_since_sweep, 0
+        if deletions > 1:
+            await self._database.rewrite_if_small()
+        await self._database.empty_log()
+        return _PAUSE
+
+    async def forget_member(self, member: int) -> None:
+        await self._database.forgetting(member, self._forget(member))
+
+    async def _forget(self, member: int) -> None:
+        await self._transactions.run(deletion.forget_member, member)
+        self._deletions_since_sweep += 1
+        if self._deletions_since_sweep == 1:  # The rest share one, so nobody can stall the bot.
+            await self._database.rewrite_if_small()
+        await self._database.empty_log()
+        path, features = self._database.path, self._database.features
+        await asyncio.to_thread(deletion.forget_in_copies, path, features, member)
+
+    async def _delete_server(self, guild: int) -> None:
+        """What the database says is not enough: it may be from a backup, or have been locked."""
+        while (present := self.roster()) is not None and guild not in present:
+            if not await self._database.run(departures.delete_a_bite, guild):
+                log.info("Deleted the data of server %d, which the bot has left.", guild)
+                return

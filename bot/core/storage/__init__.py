@@ -1,0 +1,1 @@
+"""The database, and the tables that belong to no feature."""

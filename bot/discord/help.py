@@ -1,0 +1,62 @@
+"""`help`."""
+
+from typing import TYPE_CHECKING, Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.discord import suggestions, typos
+from bot.discord.quick_replies import Context
+from bot.discord.text import clip, escape
+
+if TYPE_CHECKING:
+    from bot.discord.client import GuesseloBot
+
+_Slash = app_commands.Command[Any, ..., Any] | app_commands.Group
+
+
+class Helping(commands.Cog):
+    @commands.hybrid_command(
+        description="What I can do, or how to use one command.", extras={"works_anywhere": True}
+    )
+    @app_commands.describe(topic="A command to explain, such as round.")
+    async def help(self, ctx: Context, *, topic: str = "") -> None:
+        prefix = typos.typed_prefix(ctx)
+        # Where a typed command needs a mention, the slash command is the easier way.
+        text = ctx.bot.manual.overview("/" if prefix.startswith("@") else prefix)
+        if name := _command_meant(ctx.bot, topic):
+            text = _page(ctx.bot, name, prefix)
+        elif topic:
+            text = f"I have no command like “{escape(clip(topic, 30))}”.\n\n{text}"
+        await ctx.send(clip(text), ephemeral=True, suppress_embeds=True)
+
+    @help.autocomplete("topic")
+    async def _suggest(
+        self, interaction: discord.Interaction["GuesseloBot"], typed: str
+    ) -> list[app_commands.Choice[str]]:
+        return suggestions.choices(interaction.client.manual.examples, typed)
+
+
+def _command_meant(bot: "GuesseloBot", topic: str) -> str | None:
+    """By its name, an alias, a subcommand's own word, or whichever of those is nearest."""
+    names = {name.rpartition(" ")[2]: name for name in bot.manual.examples}
+    names |= bot.manual.synonyms | {alias: each.name for alias, each in bot.all_commands.items()}
+    names |= {name: name for name in bot.manual.examples}
+    words = topic[:80].lower().strip("`!/?.").split()
+    asked = (" ".join(words[:2]), *words[:1])
+    found = next(filter(None, (typos.nearest(each, names, 0.8) for each in asked)), None)
+    return found and names[found]
+
+
+def _page(bot: "GuesseloBot", name: str, prefix: str) -> str:
+    slash: dict[str, _Slash] = {each.qualified_name: each for each in bot.tree.walk_commands()}
+    command = slash[name]
+    lines = [f"**{name}**: {command.description}", *filter(None, [bot.manual.notes.get(name)])]
+    if isinstance(command, app_commands.Group):
+        parts = [each for each in command.commands if each.qualified_name in bot.manual.examples]
+        lines += [f"- `{each.qualified_name}`: {each.description}" for each in parts]
+    else:
+        lines += [f"- *{each.display_name}*: {each.description}" for each in command.parameters]
+    examples = " · ".join(f"`{prefix}{each}`" for each in bot.manual.examples[name])
+    return "\n".join([*lines, f"For example: {examples}"])

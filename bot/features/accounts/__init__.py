@@ -1,0 +1,1 @@
+"""A member's linked chess accounts, and their asking to be forgotten."""

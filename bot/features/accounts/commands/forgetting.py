@@ -1,0 +1,32 @@
+"""`forget-me`."""
+
+from discord.ext import commands
+
+from bot.discord import components
+from bot.discord.context import Context, Interaction
+from games.errors import InputError
+
+
+class ForgetButton(components.ActionButton, action="forget", numbers=1):
+    async def press(self, interaction: Interaction, member: int) -> None:
+        if interaction.user.id != member:
+            raise InputError("That button is someone else's. Use /forget-me for your own data.")
+        await interaction.response.defer()
+        await interaction.client.app.housekeeping.forget_member(member)
+        await interaction.edit_original_response(content="Your data is deleted.", view=None)
+
+
+class Forgetting(commands.Cog):
+    @commands.hybrid_command(
+        name="forget-me",
+        description="Delete what this bot knows about you.",
+        extras={"works_anywhere": True},
+    )
+    async def forget_me(self, ctx: Context) -> None:
+        confirm = ForgetButton("Delete my data", ctx.author.id, primary=True)
+        await ctx.send(
+            "This deletes your guesses, scores, titles, duels, streaks, queued games and "
+            "remembered usernames, in every server. It cannot be undone.",
+            view=components.view(confirm),
+            ephemeral=True,
+        )

@@ -1,0 +1,1 @@
+"""One game's card, its accuracy and its review."""

@@ -1,0 +1,1 @@
+"""Duels, with a member or the model, and streaks."""

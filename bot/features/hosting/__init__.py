@@ -1,0 +1,1 @@
+"""What managers and hosts do: the welcome, set-up, settings, bars and voids."""

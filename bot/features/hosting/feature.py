@@ -1,0 +1,48 @@
+"""What the hosting feature brings."""
+
+from bot.core.feature import Feature
+from bot.discord.manual import Help, Section
+from bot.features.hosting import posts
+from bot.features.hosting.buttons import setup_panel
+from bot.features.hosting.buttons.welcome import ExampleButton
+from bot.features.hosting.commands.configuring import Configuring
+from bot.features.hosting.commands.moderating import Hosting
+from bot.features.hosting.commands.welcoming import Welcoming
+from bot.features.hosting.service.welcoming import WELCOME
+
+_HELP = Help(
+    overview={
+        Section.HOSTS: "`/setup` · `{p}settings` · `{p}void` · `{p}bar` · `{p}unbar` · `{p}export`"
+    },
+    examples={
+        "setup": ("setup",),
+        "settings": ("settings",),
+        "settings channels": ("settings channels #chess #elo", "settings channels all"),
+        "settings host-role": ("settings host-role @Arbiters", "settings host-role"),
+        "settings prefix": ("settings prefix g?",),
+        "settings time-zone": ("settings time-zone Europe/Berlin", "settings time-zone Tokyo"),
+        "settings round-length": ("settings round-length 90s",),
+        "settings scale": ("settings scale chesscom", "settings scale own"),
+        "settings daily": ("settings daily 18:00", "settings daily off"),
+        "settings starters": ("settings starters hosts", "settings starters @Regulars"),
+        "settings cooldown": ("settings cooldown 10m", "settings cooldown off"),
+        "settings thread": ("settings thread on", "settings thread off"),
+        "settings weekly-series": (
+            "settings weekly-series friday 20:00 best of 5",
+            "settings weekly-series off",
+        ),
+        "settings weekly-post": ("settings weekly-post on",),
+        "settings champion-role": ("settings champion-role @Champion", "settings champion-role"),
+        "void": ("void 12",),
+        "bar": ("bar @Ann",),
+        "unbar": ("unbar @Ann",),
+        "export": ("export",),
+    },
+)
+
+FEATURE = Feature(
+    help=_HELP,
+    cogs=(Welcoming, Configuring, Hosting),
+    buttons=(ExampleButton, *setup_panel.ITEMS),
+    posts={WELCOME: posts.greet},
+)

@@ -1,0 +1,1 @@
+"""The ladder on which servers meet."""

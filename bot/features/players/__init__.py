@@ -1,0 +1,1 @@
+"""A player over many games: profile, progress and odds."""

@@ -1,0 +1,1 @@
+"""The scored games that rounds are played on, and who may know their answers."""

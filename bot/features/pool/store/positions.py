@@ -1,0 +1,42 @@
+"""Knows a pool game again by its positions, though its moves be cut, changed or reordered."""
+
+import hashlib
+
+import chess
+
+from bot.core.storage.database import Connection
+from games.game import Game
+
+# Before the first, a position tells nothing; until the second, it may well be opening theory.
+_FIRST_PLY, _OWN_PLY, _LAST_PLY = 16, 30, 60
+
+
+def remember(db: Connection, entry: int, game: Game) -> None:
+    rows = [(key, entry) for key in _position_keys(game)]
+    db.executemany("INSERT OR IGNORE INTO positions VALUES (?, ?)", rows)
+
+
+def forget(db: Connection, entry: int) -> None:
+    db.execute("DELETE FROM positions WHERE game = ?", (entry,))
+
+
+def lookalikes(db: Connection, game: Game) -> set[str]:
+    """The fingerprints of this game, and of the pool's games that it is, whole or in part."""
+    keys = _position_keys(game)
+    telling = keys[_OWN_PLY - _FIRST_PLY :] or keys[-1:]
+    rows = db.execute(
+        f"""SELECT fingerprint FROM positions JOIN pool ON pool.id = positions.game
+        WHERE key IN ({", ".join("?" * len(telling))})""",
+        telling,
+    )
+    return {game.fingerprint, *(row["fingerprint"] for row in rows)}
+
+
+def _position_keys(game: Game) -> list[int]:
+    board, keys = game.board(_FIRST_PLY - 1), []
+    for uci in game.moves[_FIRST_PLY - 1 : _LAST_PLY]:
+        board.push(chess.Move.from_uci(uci))
+        pieces = (board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings)
+        digest = hashlib.blake2b(repr((pieces, board.occupied_co)).encode(), digest_size=8)
+        keys.append(int.from_bytes(digest.digest(), signed=True))
+    return keys

@@ -1,0 +1,1 @@
+"""Guess-the-Elo: rounds, series, practice and the daily game."""

@@ -1,0 +1,67 @@
+"""Taking a guess, and the buttons under a reveal."""
+
+import discord
+
+from bot.discord import components
+from bot.discord.components import ActionButton
+from bot.discord.context import Interaction
+from bot.features.rounds.buttons import private_play
+from bot.features.rounds.messages import opening, own_result, reveal
+from bot.features.rounds.messages.presenting import RevealExtras, presenter_of, reveal_extras
+from bot.features.rounds.rules.results import Result
+from bot.features.rounds.rules.state import State
+from bot.features.rounds.service import daily, my_results, results, rounds
+from bot.features.rounds.service.round_input import parse_guess
+
+
+class MyResultButton(ActionButton, action="result", numbers=1):
+    async def press(self, interaction: Interaction, round_id: int) -> None:
+        mine = await interaction.client.app.run(my_results.my_result, round_id, interaction.user.id)
+        await interaction.response.send_message(own_result.my_result(mine), ephemeral=True)
+
+
+class ShareButton(ActionButton, action="share", numbers=1):
+    async def press(self, interaction: Interaction, round_id: int) -> None:
+        score = await interaction.client.app.run(daily.score_in, round_id, interaction.user.id)
+        line = opening.share_line(score) if score else "You have no score in that game."
+        await interaction.response.send_message(line, ephemeral=True)
+
+
+BUTTONS = (MyResultButton, ShareButton)
+
+
+def under_reveal(result: Result, extras: RevealExtras | None) -> discord.ui.View:
+    round_, mode = result.round, result.round.mode
+    buttons: list[ActionButton] = []
+    if not mode.invited_only and result.has_members:
+        buttons.append(MyResultButton("My result", round_.id, primary=True))
+    if round_.day:
+        buttons.append(ShareButton("My share line", round_.id))
+    if extras:
+        buttons += extras.buttons
+    elif mode.private:
+        buttons.append(private_play.PlayButton.of("Another", mode, round_.options))
+    return components.view(*buttons)
+
+
+async def take_guess(interaction: Interaction, round_id: int) -> None:
+    app, user = interaction.client.app, interaction.user
+    value = parse_guess(components.typed_text(interaction))
+    round_, made = await app.run(
+        rounds.guess, round_id, user.id, user.display_name, value, app.clock()
+    )
+    if not (round_.mode.private and round_.state is State.REVEALED):
+        await interaction.response.send_message(opening.saved(round_, made), ephemeral=True)
+        # Only now, as a token is no use until it has been answered.
+        if presenter := presenter_of(app, round_.mode):
+            await app.run(presenter.note_interaction, round_.series.id, interaction.token)
+        return
+    await private_play.think(interaction)
+    result, report = await app.run(results.result_of, round_id)
+    extras = await reveal_extras(app, result)
+    attachments = await reveal.attachments(app.pictures, result, report, extras)
+    await interaction.edit_original_response(
+        content=reveal.text(result, report, app.settings.lichess_url, extras),
+        attachments=[each.file() for each in attachments],
+        view=under_reveal(result, extras),
+    )

@@ -1,0 +1,1 @@
+"""Leaderboards, seasons and their champions, and the weekly post."""

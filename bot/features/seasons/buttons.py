@@ -1,0 +1,95 @@
+"""The buttons that page through leaderboards, and answering with a board's picture."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+import discord
+
+from bot.core.pictures import Pictures
+from bot.discord import components, permissions
+from bot.discord.components import ActionButton
+from bot.discord.context import Context, Interaction
+from bot.discord.text import clip, escape
+from bot.features.rounds.rules.periods import Span
+from bot.features.seasons.messages import leaderboards
+from bot.features.seasons.messages.figures import Message
+from bot.features.seasons.rules import Leaderboard
+from bot.features.seasons.service import boards
+
+_SPANS: tuple[Span, ...] = get_args(Span)
+_LABELS = ("Week", "Season", "All time")
+_NOBODY = _CURRENT = 0
+
+
+class BoardButton(ActionButton, action="board", numbers=5):
+    """It turns its asker's own message. Anyone else gets a private copy, with their own row.
+
+    Its last number keeps ids distinct where two buttons lead to the same page.
+    """
+
+    async def press(
+        self, interaction: Interaction, span: int, season: int, page: int, asker: int, _slot: int
+    ) -> None:
+        app, member = interaction.client.app, interaction.user.id
+        if member == asker:
+            await interaction.response.defer()
+        else:
+            await interaction.response.defer(ephemeral=True, thinking=True)
+        guild, shown = interaction.guild_id or 0, _SPANS[span]
+        board = await app.run(
+            boards.leaderboard, guild, shown, member, app.clock(), page, season or None
+        )
+        message = leaderboards.leaderboard(board, shown, member)
+        await _fill(interaction, message, under_board(board, shown, season, member))
+
+
+def under_board(board: Leaderboard, span: Span, season: int, asker: int) -> list[ActionButton]:
+    """`season` is a past one's number, or 0."""
+    here = _SPANS.index(span)
+    buttons: list[ActionButton] = []
+    if board.pages > 1:
+        for slot, (label, step) in enumerate((("◀", -1), ("▶", 1)), 1):
+            page = min(max(board.page + step, 0), board.pages - 1)
+            is_here = page == board.page
+            buttons.append(BoardButton(label, here, season, page, asker, slot, disabled=is_here))
+    for index, label in enumerate(_LABELS):
+        is_here = index == here and not season
+        buttons.append(BoardButton(label, index, _CURRENT, 0, asker, 0, primary=is_here))
+    return buttons
+
+
+def season_board(label: str, number: int = _CURRENT) -> BoardButton:
+    return BoardButton(label, _SPANS.index("season"), number, 0, _NOBODY, 0)
+
+
+async def answer(ctx: Context, message: Message, buttons: Sequence[ActionButton] = ()) -> None:
+    if ctx.interaction:
+        await ctx.defer()
+        await _fill(ctx.interaction, message, buttons)
+    elif message.picture and (lack := permissions.lacking(ctx.channel, "attach_files")):
+        await ctx.send(in_words(message, lack))
+    else:
+        files = await _files(ctx.bot.app.pictures, message)
+        await ctx.send(clip(message.text), files=files, view=components.view(*buttons))
+
+
+def in_words(message: Message, lack: str) -> str:
+    lines = [message.text, *map(escape, message.lines), f"The picture is missing. {lack}"]
+    return clip("\n".join(lines))
+
+
+async def _fill(
+    interaction: Interaction, message: Message, buttons: Sequence[ActionButton]
+) -> None:
+    await interaction.edit_original_response(
+        content=clip(message.text),
+        attachments=await _files(interaction.client.app.pictures, message),
+        view=components.view(*buttons),
+    )
+
+
+async def _files(pictures: Pictures, message: Message) -> list[discord.File]:
+    if message.picture is None:
+        return []
+    drawn = await pictures.draw_here(message.picture)
+    return [components.picture(drawn, f"{message.picture.kind}.png", message.alt_text)]

@@ -1,0 +1,1 @@
+"""Guess-the-Elo on stream, with an overlay and Twitch's chat."""

@@ -1,0 +1,1 @@
+"""The overlay, the host's page, and Twitch's chat."""

@@ -1,0 +1,1 @@
+"""Members' own games, queued for their server's rounds."""

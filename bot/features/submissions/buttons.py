@@ -1,0 +1,80 @@
+"""The private form in which a game is submitted."""
+
+import discord
+
+from bot.discord import components
+from bot.discord.attachments import uploads
+from bot.discord.context import Interaction
+from bot.features.analysis.commands.answers import find_game
+from bot.features.analysis.commands.files import with_files_read
+from bot.features.analysis.commands.requests import GuessRequest, parse_guess_request
+from bot.features.submissions import service
+from games.errors import InputError
+from workers.jobs import ScoreJob
+
+GAME_FORM = "submitted"
+# Discord cuts a paste at the box's limit without a word, and may then trim its blank ends.
+_BOX_LIMIT, _TRIMMED_AT_MOST = 4000, 10
+_CUT = (
+    f"That filled the box, which cuts a paste at {_BOX_LIMIT:,} characters, so the game's end may "
+    "be missing. Nothing was queued. Submit it again as a file, or by its link."
+)
+
+
+async def ask_for_game(interaction: discord.Interaction) -> None:
+    box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+        custom_id="game", style=discord.TextStyle.paragraph, required=False, max_length=_BOX_LIMIT
+    )
+    fields: list[discord.ui.Item[discord.ui.Modal]] = [
+        discord.ui.Label(text="A link or PGN", component=box),
+        discord.ui.Label(
+            text="Or a PGN file",
+            description="A long game with clocks does not fit in the box.",
+            component=discord.ui.FileUpload(custom_id="file", required=False),
+        ),
+    ]
+    await interaction.response.send_modal(components.form("Submit a game", fields, GAME_FORM))
+
+
+def _fills_the_box(text: str) -> bool:
+    length = len(text.encode("utf-16-le", "replace")) // 2  # As a browser counts.
+    return length > _BOX_LIMIT - _TRIMMED_AT_MOST
+
+
+class SubmitButton(components.ActionButton, action="submit"):
+    async def press(self, interaction: discord.Interaction) -> None:
+        await ask_for_game(interaction)
+
+
+async def take_typed_game(interaction: Interaction) -> None:
+    text, files = components.typed_text(interaction), components.uploaded_files(interaction)
+    if _fills_the_box(text):
+        if not files:
+            raise InputError(_CUT)
+        text = ""
+    if not text.strip() and not files:
+        raise InputError("The form was empty. Paste a link or PGN, or add a file.")
+    await interaction.response.defer(ephemeral=True, thinking=True)
+    await submit(interaction, parse_guess_request(text), files)
+
+
+async def submit(
+    interaction: Interaction,
+    request: GuessRequest,
+    files: list[discord.Attachment],
+) -> None:
+    app, guild, member = interaction.client.app, interaction.guild_id or 0, interaction.user.id
+    with app.admission.admit(member, guild):
+        async with app.readers.reading_for(member) as reader:
+            request.files = uploads(files)
+            reading = with_files_read(interaction.client, reader, request)
+            found, _ = await find_game(app, await reading, member)
+        await app.run(service.check, guild, member, found.game)
+        scored = await app.jobs.score(ScoreJob(game=found.game, card=False), member)
+    place = await app.run(service.submit, guild, member, found.game, scored.report, app.clock())
+    if place is None:
+        raise InputError("This server already has that game, in its queue or in a round.")
+    which = f"Game {found.number} of {found.total}" if found.total > 1 else "Your game"
+    await interaction.edit_original_response(
+        content=f"{which} is number {place} in the queue. You will sit its round out."
+    )

@@ -1,1 +1,0 @@
-"""The rules of guess-the-Elo, as values and pure functions: no SQL, clock, wording or I/O."""

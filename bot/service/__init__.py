@@ -1,1 +1,0 @@
-"""What every front end uses: finding games, and getting them scored."""

@@ -1,1 +1,0 @@
-"""Show mode: a host and Twitch chat play the same rounds, on screen."""

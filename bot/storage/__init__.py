@@ -1,1 +1,0 @@
-"""What the bot remembers, in SQLite."""

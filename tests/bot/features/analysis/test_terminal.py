@@ -1,0 +1,65 @@
+import json
+import re
+
+import chess.pgn
+from PIL import Image
+
+from bot.features.analysis.messages.annotated_pgn import annotated_pgn
+from games.game import Player
+from games.pgn import read_game
+from games.pgn.writing import write_pgn
+from tests.support.samples import rated_game
+from workers.jobs import Scored, ScoreJob
+
+
+def test_the_review_as_json_is_on_fides_scale_over_the_board(processes):
+    done = processes.run("guess", "example", "--review", "--json", "--pgn", "review.pgn")
+    found = json.loads(done.stdout)
+    assert (found["scale"], found["over_the_board"], found["ending"]) == ("fide", True, "normal")
+    assert isinstance(found["white"]["played_like"], int)
+    assert len(found["review"]) == len(found["moves"]) and 3 <= len(found["moments"]) <= 5
+    blunder = found["review"][35]
+    assert (blunder["label"], blunder["better"]) == ("blunder", "b2a1")
+    assert blunder["better_line"][0] == "b2a1" and len(blunder["refutation"]) > 1 and found["story"]
+    assert list(blunder["by_rating"]) == ["800", "1200", "1600", "2000", "2400"]
+    assert blunder["chance"] == float(f"{blunder['chance']:.3g}") > 0 and blunder["usual"]
+    assert all(list(each) == ["ply", "good", "text"] for each in found["moments"])
+    with (processes.folder / "review.pgn").open() as file:
+        assert list(chess.pgn.read_game(file).mainline())[35].nags == {chess.pgn.NAG_BLUNDER}
+
+
+def test_the_annotated_pgn_keeps_the_occasion_and_no_figure_depends_on_it(scorer):
+    def scored(tags):
+        game = read_game(tags + write_pgn(rated_game(plies=20)).partition("\n\n")[2])
+        job = ScoreJob(game=game, engine=False, card=False)
+        return Scored.model_validate_json(scorer.run(job).model_dump_json()).report
+
+    tags = ['[Event "The \\"Heron\\" Open"]', '[Site "Zürich SUI"]', '[Round "4.2"]']
+    report, other = scored("\n".join([*tags, "\n"])), scored('[Site "Oslo"]\n[Round "?"]\n\n')
+    assert set(tags) <= set(annotated_pgn(report).splitlines())
+    assert read_game(annotated_pgn(report)).occasion == report.game.occasion
+    assert other.game.occasion == (("Site", "Oslo"),) and other == report
+
+
+def test_the_review_in_a_terminal(processes):
+    said = processes.run("guess", "example", "--review", "--scale", "fide", "--no-engine").stdout
+    assert "FIDE (80% range" in said and "played like" in said and "Turning point: " in said
+    assert "\n18…Bxg1??        blunder" in said
+    refutation, *rows = said.partition("Turning point: ")[2].splitlines()[1:]
+    levels, played = [row for row in rows if not row.startswith("  Better")][:2]
+    assert refutation.startswith("  Refutation: ")
+    assert levels.split() == ["FIDE", "players", *map(str, range(1400, 2401, 200))]
+    assert re.fullmatch(r"  \S+ +played( +<?\d+%){6}", played) and len(played) == len(levels)
+    assert 3 <= said.count("FIDE players") <= 5
+
+
+def test_progress_from_a_file(processes):
+    games = [rated_game(seed, 20, black=Player("Heron", 1500 + seed)) for seed in range(5)]
+    games[3] = rated_game(3, 12, black=Player("Heron", 1503))
+    (processes.folder / "a.pgn").write_text("".join(map(write_pgn, games)))
+    options = ("--games", "a.pgn", "--last", 4, "--no-engine", "--json", "--card", "chart.png")
+    found = json.loads(processes.run("progress", "heron", *options).stdout)
+    assert (found["games"], found["scale"], found["trend"]) == (4, "lichess", None)
+    assert [each["actual"] for each in found["by_game"]] == [1501, 1502, 1503, 1504]
+    assert [each["played_like"] is None for each in found["by_game"]] == [False, False, True, False]
+    assert Image.open(processes.folder / "chart.png").format == "PNG"

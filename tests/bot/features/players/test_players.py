@@ -1,0 +1,162 @@
+"""Linked accounts, and the commands about players on either site."""
+
+import re
+from dataclasses import replace
+from unittest.mock import AsyncMock
+
+import pytest
+
+from bot.features.accounts.commands.linking import parse_link
+from bot.features.players.commands.requests import (
+    parse_predict_request,
+    parse_profile_request,
+    parse_progress_request,
+)
+from bot.features.players.service.profiles import Sample
+from bot.features.players.service.progress import track
+from games.game import Player
+from tests.support.pool import stock
+from tests.support.samples import EXAMPLE, rated_game
+from workers.jobs import ScoreJob
+
+
+@pytest.fixture
+def otter(sites):
+    """Two people called Otter: one on Chess.com, rated 900, and one on Lichess."""
+    sites.users["otter"] = {"username": "Otter", "perfs": {"blitz": {"games": 9, "rating": 2100}}}
+    sites.add(rated_game(1, 20, white=Player("Otter", 2100)))
+    for seed in (5, 6, 7):
+        game = rated_game(seed, moves=EXAMPLE.moves[:20], plies=20, black=Player("Otter", 900))
+        link = sites.add_chesscom(game, seed, end_time=1893700000 + seed)
+    return link
+
+
+async def say(club, member, text):
+    return (await club.ask(member, text)).content
+
+
+async def test_looking_someone_up_links_nobody(club, otter):
+    for text in ("last chesscom Otter", "last lichess Otter", "last Otter", f"{otter} Otter"):
+        reply = await say(club, club.ann, f"!guess {text}")
+        assert "Guessed rating" in reply and "/link" in reply
+    assert await club.scalar("SELECT count(*) FROM accounts") == 0
+    assert "link your own account" in await say(club, club.ann, "!guess last")
+
+
+async def test_link_then_last_takes_the_newer_site_until_unlinked(club, sites, otter):
+    assert "no user called nobody" in await say(club, club.ann, "!link lichess nobody")
+    assert "which site" in await say(club, club.ann, "!link otter")
+    assert "Otter on Lichess" in await say(club, club.ann, "!link lichess otter")
+    linked = await club.ann.slash(club.channel, "link", name="chess.com/member/otter")
+    assert "Otter on Chess.com" in linked.response.content
+    assert "Otter on Lichess and Otter on Chess.com" in await say(club, club.ann, "!link")
+    for text in ("last", "last game", otter, f"{otter} thanks"):
+        assert "AmberHeron7" in await say(club, club.ann, f"!guess {text}")
+    assert "SlateOtter1" in await say(club, club.ann, "!guess last lichess")
+    assert "any speed" in await say(club, club.ann, "!guess last blitz")
+    del sites.archives["otter"]
+    assert "Only one of your accounts" in await say(club, club.ann, "!guess last")
+    assert "Unlinked Otter on Chess.com." in await say(club, club.ann, "!unlink chess.com")
+    assert "Unlinked Otter on Lichess." in await say(club, club.ann, "!unlink")
+    assert "linked no account" in await say(club, club.ann, "!unlink")
+
+
+async def test_a_mention_works_wherever_a_name_does(club, otter):
+    ann = club.ann.mention
+    assert "That member has linked no account" in await say(club, club.bob, f"!profile {ann}")
+    await club.ask(club.ann, "!link chesscom otter")
+    for text in (f"guess last {ann}", f"guess {otter} {ann}"):
+        assert "AmberHeron7" in await say(club, club.bob, f"!{text}")
+    assert "3 blitz games on Chess.com" in await say(club, club.bob, f"!profile {ann}")
+    assert "Otter: rated 900" in await say(club, club.bob, f"!predict 1000 {ann}")
+    assert "no Lichess account" in await say(club, club.bob, f"!profile lichess {ann}")
+
+
+async def test_a_profile_says_whose_games_it_took(club, otter):
+    released = await say(club, club.ann, "!profile otter chesscom")
+    assert "Chess.com scale" in released and "1 blitz game on Lichess" in released
+    assert "site chesscom" in released and "Listed rating: about" in released
+    own = await say(club, club.ann, "!profile otter site chesscom")
+    assert "3 blitz games on Chess.com" in own and "Listed rating: 900" in own
+
+
+async def test_odds_between_the_sites_allow_for_their_scales(club, otter):
+    async def white_wins(text):
+        return int(re.search(r"\d+", await say(club, club.ann, f"!predict {text}"))[0])
+
+    assert await white_wins("chess.com/member/otter lichess.org/@/otter") < 15
+    assert 35 < await white_wins("otter 900 site chesscom") < 60
+    assert abs(await white_wins("800 900 chesscom") - await white_wins("1280 1380")) <= 1
+
+
+async def test_progress_is_a_chart_that_claims_nothing_from_few_games(club, otter):
+    await club.ask(club.ann, "!link chesscom otter")
+    await club.ann.send(club.channel, "!progress 2")
+    reply = await club.hears("Trend")
+    assert re.search(
+        r"Otter played like \d+ on the Chess.com scale in their last 2 ", reply.content
+    )
+    assert "Listed rating: 900" in reply.content and "Trend: none" in reply.content
+    assert "played like" in reply.attachments[0].description
+    assert "from 2 to 100" in await say(club, club.ann, "!progress 101")
+    await club.ann.click(await club.ask(club.ann, "!forget-me"), label="Delete my data")
+    assert "link your own" in await say(club, club.ann, "!progress")
+    assert await club.scalar("SELECT count(*) FROM cache WHERE value LIKE '%otter%'") == 0
+
+
+async def test_progress_counts_a_secret_game_and_only_keeps_quiet_about_its_moves(scorer):
+    reviewed = scorer.run(ScoreJob(game=EXAMPLE, engine=False, card=False, review=True))
+    sample = Sample("Otter", "lichess", "blitz", [(EXAMPLE, True)] * 2)
+
+    async def tracked(is_secret):
+        score, check = AsyncMock(return_value=reviewed), AsyncMock(return_value=is_secret)
+        return (await track(sample, None, score, lambda *_: None, check)).progress
+
+    told, secret = await tracked(False), await tracked(True)
+    games = tuple(replace(each, highlight=None) for each in told.games)
+    assert told.highlight and secret == replace(told, games=games, highlight=None)
+
+
+async def test_progress_does_not_tell_whose_game_is_in_a_round(club, sites, database, scorer):
+    sites.users["otter"] = {"username": "Otter", "perfs": {"blitz": {"games": 9, "rating": 2100}}}
+    games = [rated_game(seed, 30, white=Player("Otter", 2100)) for seed in (1, 2)]
+    for game in games:
+        sites.add(game)
+    stock(database, scorer, games[0])
+    opening = await club.start_round()
+    await club.bob.send(club.channel, "!progress otter")
+    assert "their last 2 " in (await club.hears("Trend")).content
+    assert "unranked" in (await club.guess(club.bob, opening, 1900)).content
+
+
+@pytest.mark.parametrize(
+    ("parse", "text", "wanted"),
+    [
+        (parse_profile_request, "otter chesscom", {"user": "otter", "scale": "chesscom"}),
+        (parse_profile_request, "chess.com otter", {"user": "otter", "site": "chesscom"}),
+        (
+            parse_profile_request,
+            "otter on chesscom fide",
+            {"user": "otter", "site": "chesscom", "scale": "fide"},
+        ),
+        (parse_profile_request, "scale: lichess rapid", {"scale": "lichess", "speed": "rapid"}),
+        (
+            parse_progress_request,
+            "otter chesscom 50",
+            {"user": "otter", "site": "chesscom", "games": 50},
+        ),
+        (parse_progress_request, "last 30 games @1234", {"user": "@1234", "games": 30}),
+        (
+            parse_predict_request,
+            "a1 vs b2 chesscom rapid",
+            {"white": "a1", "black": "b2", "site": "chesscom", "speed": "rapid"},
+        ),
+        (parse_predict_request, "lichess vs b2", {"white": "lichess", "black": "b2"}),
+    ],
+)
+def test_the_words_of_a_command(parse, text, wanted):
+    assert parse(text).model_dump(exclude_defaults=True) == wanted
+
+
+def test_the_site_of_a_link_may_stand_either_side():
+    assert parse_link("otter Chess.com") == parse_link("chesscom otter") == ("chesscom", "otter")
