@@ -38,7 +38,7 @@ _OPENS_A_LINE = re.compile(rf"(?P<gap>[\n`][\s`]*+){MOVE}[!?,]*[ \t]*\Z")
 _MORE_TEXT = re.compile(r"\s*+\S")
 _ASIDE = re.compile(r"\{[^{}]*\}|\([^()]*\)")
 _WHITES_NUMBER = re.compile(r"(?<![\w.:/-])(\d{1,4})(?:\s?\\?[.)](?!\s?\.)|\s)")
-_TOKEN = re.compile(
+TOKEN = re.compile(
     rf"""(?>(?:[\s,`|"“”«»_\\]|\*{{2,}}|;(?=\s*\d+\.)|~~)*)(?:
       \{{(?P<comment>[^}}]*)\}}
     | (?P<move>(?:[KQRBN]?[a-h]?x?[a-h][2-7]|[KQRBN][a-h]?x?[a-h][18]|O-O|000?))[+\#]?(?=\s)
@@ -97,6 +97,9 @@ class Scoresheet:
     has_unsure_end: bool = False
     is_in_a_sentence: bool = False
     follows_quoted_moves: bool = False
+    # As written, for handing the game back with nothing lost.
+    tag_names: dict[str, str] = field(default_factory=dict)
+    movetext: str = ""
     # Words that may have ended the game, and after how many plies they came.
     last_words: tuple[int, str] = (0, "")
 
@@ -166,7 +169,7 @@ def _read_tokens(
     listed = 0  # The number that started the last numbered line.
     listed_ply = -1  # One to a ply, since telling a list's number from a new game is dear.
     semicolon: str | None = None
-    for token in _TOKEN.finditer(text, start, end):
+    for token in TOKEN.finditer(text, start, end):
         kind = token.lastgroup
         if kind is None or kind in ("ignored", "eval"):
             continue
@@ -244,7 +247,7 @@ def _read_tokens(
         elif _is_chat(sheet, token, kind, end):
             return _end_in_chat(sheet, token, kind, end)
         elif value.lower().strip(".!:") not in _CLOSING_WORDS:
-            sheet.moves.append(_tidy(value))
+            sheet.moves.append(tidy(value))
         if len(sheet.moves) > MAX_PLIES:
             sheet.fault = f"That game is over the limit of {MAX_PLIES // 2} moves."
             return end
@@ -264,7 +267,7 @@ def parse_result(text: str) -> Result:
     return "1/2-1/2" if re.match(rf"{_HALF}|=|draw|remis", plain, re.I) else "*"
 
 
-def _tidy(word: str) -> str:
+def tidy(word: str) -> str:
     move = unicodedata.normalize("NFKC", word[:40].rstrip("²³µ")).translate(_SIGNS)
     move = re.sub(r":(?=[^\W\d][1-8]|[a-h]$)", "x", move)
     return _SUFFIX.sub("", move) or move or word
@@ -299,7 +302,7 @@ def _goes_on(token: re.Match[str], end: int) -> bool:
 
 
 def _may_be_a_move(word: str, in_a_sentence: bool) -> bool:
-    move = _tidy(word)
+    move = tidy(word)
     if re.search(r"[^\W\d]\d|--|^[Oo0]\W?[Oo0]|^[{(]", move) or _HALF_A_MOVE.fullmatch(word):
         return True
     return not in_a_sentence and bool(_SHORT_CAPTURE.fullmatch(move))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 import chess
 
@@ -67,6 +68,15 @@ def play(start: chess.Board, written: Sequence[str]) -> chess.Board:
                     "Write the pieces as capital K, Q, R, B and N."
                 )
     return readings[0]
+
+
+def english_letters(start: chess.Board, written: Sequence[str]) -> dict[str, str]:
+    """What the pieces' letters in these moves stand for."""
+    for letters in (_ENGLISH, *_OTHER_LANGUAGES):
+        with suppress(InputError):
+            _readings(start, written, letters)
+            return dict(zip(letters, _ENGLISH, strict=True))
+    return {}
 
 
 def _readings(

@@ -36,6 +36,8 @@ _UNTAGGED_START = re.compile(
 _DAMAGED_MOVES = re.compile(
     r"(?:\S{0,4}[a-h]\d\S{0,2}\s+|\bN[a-h1-8]\s+|\b1\.\s*(?:\S+\s+){1,2})+$"
 )
+_OPENING_COMMENT = re.compile(r"\{[^{}]*+\}\s*+\Z")
+_CLOSING_COMMENT = re.compile(r" {0,9}\{[^{}]{0,4000}+\}")
 _LATER_MOVE = re.compile(r"(?!1\.)\d{1,3}\.")
 _FEN = re.compile(r"(?:[pnbrqkPNBRQK1-8]{1,8}/){7}[pnbrqkPNBRQK1-8]{1,8}")
 _LONGEST_QUOTE = 30
@@ -144,12 +146,16 @@ def _sheets_in(passage: str) -> Iterator[Scoresheet]:
                 sheet.tags["fen"] = " ".join(passage[fen.start() : begin].split()[:6])
             before = passage[max(position, begin - 80) : begin].rpartition("\n")[2]
             sheet.is_in_a_sentence = any(map(str.isalpha, before))
+            opening = _OPENING_COMMENT.search(passage, max(position, begin - 4000), begin)
             position = max(read_movetext(sheet, passage, begin, chat_end), start.end())
+            begin = opening.start() if opening else begin
         elif tag:
-            position = _read_tags(sheet, passage, tag)
-            position = read_movetext(sheet, passage, position, len(passage), stop_at=_TAG)
+            begin = _read_tags(sheet, passage, tag)
+            position = read_movetext(sheet, passage, begin, len(passage), stop_at=_TAG)
         else:
             return
+        closing = _CLOSING_COMMENT.match(passage, position)
+        sheet.movetext = passage[begin : closing.end() if closing else position]
         yield sheet
 
 
@@ -180,6 +186,7 @@ def _read_tags(sheet: Scoresheet, passage: str, first: re.Match[str]) -> int:
         if value.startswith('"') and value.endswith('"'):
             value = value[1:-1]  # A spreadsheet doubles quotes.
         sheet.tags[name] = " ".join(value.replace('\\"', '"').replace("\\\\", "\\").split())
+        sheet.tag_names[name] = tag[1].replace(" ", "")
         position = tag.end()
         gap = _BETWEEN_TAGS.match(passage, position)
         after = gap.end() if gap else position

@@ -1,5 +1,7 @@
 """Writes a `Game` as PGN that the reader reads back."""
 
+from collections.abc import Mapping
+
 from games.game import Eval, Game, TimeControl, move_label
 
 _SITES = {"lichess": "https://lichess.org/", "chesscom": "Chess.com", None: None}
@@ -25,20 +27,26 @@ def write_pgn(game: Game, *, with_occasion: bool = False) -> str:
         "FEN": game.start_fen,
         **dict(game.occasion if with_occasion else ()),
     }
-    header = "".join(
-        f'[{name} "{_escaped(str(value))}"]\n' for name, value in tags.items() if value
-    )
+    header = tag_lines({name: str(value) for name, value in tags.items() if value})
     words = []
     for ply, (board, move) in enumerate(game.replay()):
         words.append(move_label(board, board.san(move)))
         commands = []
         if game.evals and (verdict := game.evals[ply]):
-            commands.append(f"[%eval {_eval(verdict)}]")
+            commands.append(eval_command(verdict))
         if game.clocks and (clock := game.clocks[ply]) is not None:
             commands.append(f"[%clk {_clock(clock)}]")
         if commands:
             words.append(f"{{ {' '.join(commands)} }}")
     return f"{header}\n{' '.join(words)} {game.result}\n\n"
+
+
+def tag_lines(tags: Mapping[str, str]) -> str:
+    return "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items())
+
+
+def eval_command(verdict: Eval) -> str:
+    return f"[%eval {_eval(verdict)}]"
 
 
 def _escaped(value: str) -> str:
