@@ -23,16 +23,17 @@ _DRAWS = (
     r"(?:\ agreed|\ by\ (?:agreement|(?:threefold\ )?repetition|perpetual(?:\ check)?))?"
     r"|agreed\ (?:a\ )?drawn?|remise?|tablas|nulle|patta|empate|ничья"
 )
+_LOSES = r"los[et]s?|forfeit(?:s|ed)?|abandoned(?:\ the\ game)?"
+_A_SIDE = rf"(?:(?:the|les|las|il|as)\ )?(?:{WHITE}|{BLACK})"
 # They must end their sentence, and not as a question does.
 LAST_WORDS = (
-    rf"(?i:(?:and\ )?(?:(?:the|les|las|il|as)\ )?"
-    rf"(?:(?:{WHITE}|{BLACK})\ (?:{_GIVES_UP}|{_FLAGS}|{_WINS}|los[et]s?)"
-    rf"|{_GIVES_UP}|{_FLAGS}|{_DRAWS}))"
-    r"(?=[\ \t]*+(?:[.!;:(){}`|*\"\n½]|,+[\ \t]*+(?![^\W\d])|[01]\s?[-–—:/]|\Z))[.!:]*"
+    rf"(?i:(?:and\ )?(?:{_A_SIDE}\ (?:{_GIVES_UP}|{_FLAGS}|{_WINS}|{_LOSES}),?|{_DRAWS})"
+    rf"|{_GIVES_UP}|{_FLAGS}|forfeits?|time)"
+    r"(?:(?<=,)|(?=[\ \t]*+(?:[.!;:(){}`|*\"\n½]|,+[\ \t]*+(?![^\W\d])|[01]\s?[-–—:/]|\Z)))[.!:]*"
 )
 ON_TIME = re.compile(
     r"(?:wins|won|forfeits?|lost|loses) on time|ran out of time|time forfeit"
-    r"|(?:^|\s)(?:out of time|time ?out|flags|flagged)\W*$"
+    r"|(?:^|\s)(?:out of time|time ?out|(?<=^ )time|flags|flagged)\W*$"
 )
 _REMARK = re.compile(rf"\W*(?:%playeraction )?({LAST_WORDS})")
 
@@ -47,6 +48,6 @@ def result_in(words: str, on_move: chess.Color) -> tuple[Result, bool]:
 
 
 def words_in(comment: str) -> str:
-    """Those of the comment that an app puts on a last null move, if they say how the game ended."""
+    """Those of the comment that an app puts on the last move, if they say how the game ended."""
     found = _REMARK.match(re.sub(r"(?: accept| rep| 50)?\]", ".", comment[:200]))
     return found[1] if found else ""

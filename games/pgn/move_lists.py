@@ -16,7 +16,11 @@ _SHORT = rf"(?:{_PIECE}?[a-h1-8]?x?{_SQUARE}(?:=?[QRBN])?|{_CASTLING})[+#]?[!?]{
 _MOVE_END = rf"(?:{_SQUARE}(?:=?[QRBN])?|{DASH}[Oo0])[+#]??[!?]{{0,2}}"
 _COMMENT_OR_TAG = re.compile(r"(\{[^{}]*+\}|\[[^\[\]]*+\])")
 
-_ANY_EVAL = rf"(?:{EVAL}|=?\d{{1,2}}[.,]\d\d?(?:/\d\d?)?|0)"
+_ANY_EVAL = (
+    rf"(?:{EVAL}|(?:=|[-−+] )?\d{{1,2}}[.,]\d\d?(?:/\d\d?)?|0|\d\d?(?:\.\d)?%|[Mm]ate in \d\d?)"
+)
+# A list copied without its spaces: 1e4+0.3c5-0.12Nf3.
+_GLUED_EVAL = re.compile(rf"({_MOVE_END})(?:[-−+]\d\d?\.\d|0\.0|#-?\d(?!\.))(?=\d*[^\W\d]|\s*\Z)")
 _EVAL_AFTER_A_MOVE = re.compile(
     rf"({_MOVE_END})(?:[\s,;|]{{1,9}}{_ANY_EVAL}|(?=[-−+#]){EVAL})(?![^\s,;|])(?!\ ?{DASH}\ \d)"
 )
@@ -51,8 +55,9 @@ _ANY_SPACED_PIECE = re.compile(rf"(?<![^\s.])(){_SPACED_PIECE}")
 _PIECE_MOVE = re.compile(rf"[KQRBN♔-♞]x?{_SQUARE}")
 _SPACED_CASTLING = re.compile(rf"(?<![^\s.])[O0](?: {DASH} [O0]){{1,2}}(?![^\s+#!?,])")
 _DASH_AFTER_A_MOVE = re.compile(
-    rf"({_MOVE_END})(?:[ \t]{{1,20}}{DASH}|{DASH}(?=[ \t]))(?=\s|[^\W\d])"
+    rf"({_MOVE_END})(?:[ \t]{{1,20}}(?:(?:--|:)(?= +[^\W\d])|{DASH})|{DASH}(?=[ \t]))(?=\s|[^\W\d])"
 )
+_SPACED_FIRST_PAIR = re.compile(rf"{_PIECE}?[a-h][34] {DASH} {_PIECE}?[a-h][56]")
 _JOINED_FIRST_PAIR = re.compile(rf"{_PIECE}?[a-h][34]{DASH}{_PIECE}?[a-h][56]")
 # Five O's in a row could be either side's long castling.
 _JOINED_PAIR = re.compile(
@@ -70,7 +75,7 @@ def mended(passage: str) -> str:
     text = _Movetext(passage)
     if text.count(_VERDICT) and re.search(r"^1$", passage, re.M):
         text.replace(_VERDICT, "")
-    for aside in (_GRADE, _EVAL_AFTER_A_MOVE, _GRADE):
+    for aside in (_GRADE, _EVAL_AFTER_A_MOVE, _GRADE, _GLUED_EVAL):
         if text.count(aside) >= _HABIT:
             text.replace(aside, r"\1")
     _join_split_moves(text)
@@ -115,7 +120,7 @@ def _part_the_sides(text: _Movetext) -> None:
     """`1. e4 - c5` and `1. e4-c5`. A single dash may stand for a move that is missing."""
     if text.starts_with(_JOINED_FIRST_PAIR):
         text.replace(_JOINED_PAIR, r"\1 \2")
-    if text.count(_DASH_AFTER_A_MOVE) >= _HABIT:
+    if text.count(_DASH_AFTER_A_MOVE) >= _HABIT or text.starts_with(_SPACED_FIRST_PAIR):
         text.replace(_DASH_AFTER_A_MOVE, r"\1 ")
 
 

@@ -48,6 +48,7 @@ TOKEN = re.compile(
         |(?<!\b0)\s?[-:](?=\s?[^\W\d]))
     | (?P<result>1(?:[.,]0)?\s?[-:{_DASHES}]\s?0(?:[.,]0)?|0(?:[.,]0)?\s?[-:{_DASHES}]\s?1(?:[.,]0)?
         |\*|{_HALF}(?:\s?[-:{_DASHES}]\s?{_HALF})?)(?![\w/])
+    | (?P<last_words>{LAST_WORDS}|(?<=\.\ )\({LAST_WORDS}\))
     | (?P<open>\() | (?P<close>\)) | (?P<unclosed>\{{)
     | ;(?P<remark>[^\n]*)
     | (?P<command>\[%[^\[\]]*\]|(?:\d\d?:)?\d{{1,3}}:\d\d(?:\.\d)?(?!\S))
@@ -55,7 +56,6 @@ TOKEN = re.compile(
         |\d{{1,4}}(?:\.\d)?s\b|\[\d{{1,3}}\.[^\[\]]{{0,2000}}+\]
         |(?:(?![-{_DASHES}]{{1,4}}(?![^\s(){{}}]))[-{_DASHES}+=/\\!?\#~<>^|&{_GLYPHS}]{{1,12}}+
           |[DN]|TN|RR|ch|Diagram|\[\#?\])(?![^\s(){{}}]))
-    | (?P<last_words>{LAST_WORDS})
     | (?P<word>(?:[a-h][27]?)?[-x:]?[a-h][18](?:\ ?=?\ ?[(\[][^\W\d][)\]]|\ =\ ?[A-Z]|=\ [A-Z]
         |\ [QRBN](?=[+\#]|\s|\Z))[+\#!?]*(?!\w)
       |[O0]\ -\ [O0](?:\ -\ [O0])?(?!\w)
@@ -128,6 +128,8 @@ def read_movetext(
     if sheet.tags.get("result") == "0-0" and not sheet.result and sheet.moves[-1:] == ["0-0"]:
         sheet.moves.pop()  # Both players lost; nobody castled.
     _drop_last_null_moves(sheet, remarks)
+    if not (sheet.result or sheet.last_words[1] or "result" in sheet.tags):
+        sheet.last_words = len(sheet.moves), words_in("".join(remarks.get(len(sheet.moves), ())))
     if sheet.last_words[1] and sheet.last_words[0] == len(sheet.moves):
         _end_in_words(sheet, sheet.last_words[1])
         remarks.setdefault(len(sheet.moves), []).append(f" {sheet.last_words[1]}")
@@ -248,6 +250,8 @@ def _read_tokens(
             return _end_in_chat(sheet, token, kind, end)
         elif value.lower().strip(".!:") not in _CLOSING_WORDS:
             sheet.moves.append(tidy(value))
+        elif value.lower().strip(".!").endswith("mate"):
+            sheet.numbers.pop(ply, None)
         if len(sheet.moves) > MAX_PLIES:
             sheet.fault = f"That game is over the limit of {MAX_PLIES // 2} moves."
             return end

@@ -57,8 +57,9 @@ def _as_pgn(lines: Sequence[str], delimiter: str) -> str | None:
     top = next((at for at, row in enumerate(rows) if row[1:] and _has_a_move(row)), None)
     if top is None:
         return None
-    body = list(takewhile(_is_of_the_game, rows[top:]))
-    bottom, header = top + len(body), rows[top - 1] if top else []
+    header = rows[top - 1] if top else []
+    body = list(takewhile(lambda row: row == header or _is_of_the_game(row), rows[top:]))
+    bottom, body = top + len(body), [row for row in body if row != header]
     if len(body) == 2 and all(_SIDE.fullmatch(row[0]) for row in body):  # A row for each side.
         header, *body = map(list, zip_longest(*body, fillvalue=""))
     # Spoiler bars and a stray comma make cells too, but not in every row.

@@ -54,6 +54,8 @@ EVALS = [
     rows("{n}. {w} {b} {x} {y}\n", asides=SIGNED),
     rows("{n}. {w} {x} {b} {y}\n", asides=("Book", "Best", "Blunder -2.1", "+0.3 Good")),
     rows("{n}. {w} {x} 2:58 {b} {y} 12s\n", asides=SIGNED),
+    rows("{n}. {w} {x} {b} {y}\n", asides=("54%", "+ 0.3", "Mate in 3")),
+    rows("{n}{w}{x}{b}{y}", asides=("+0.3", "-0.1", "0.0"))[:-4],
     MOVES.replace("Bg5", "Bg5 +0.4"),
     rows("{n}\n{w}\n{x}\n{b}\n{y}\n", asides=SIGNED).replace(
         "\nh6", "\nInaccuracy. c3 was best.\n6.c3 d6 7.h3\n6\n...\nh6"
@@ -83,7 +85,10 @@ TABLES = [
     side_by_side("{n}. {w} {b}", "    "),
 ]
 DASHES = [
-    *(rows(f"{{n}}. {{w}}{dash}{{b}}\n") for dash in (" - ", " – ", " — ", "-", "–", "- ", " -")),
+    *(
+        rows(f"{{n}}. {{w}}{dash}{{b}}\n")
+        for dash in (" - ", " -- ", " : ", " – ", " — ", "-", "–", "- ", " -")
+    ),
     rows("{n}. {w} - {b}, "),
     rows("{n} - {w} - {b}\n"),
     rows("{n}. {w} {b} - "),
@@ -127,6 +132,11 @@ def test_any_game(seed, form, is_long):
     assert read_game(rows(form, words, SIGNED)).moves == tuple(move.uci() for move in moves)
 
 
+def test_a_table_of_two_games():
+    table = "Move,White,Black\n" + rows("{n},{w},{b}\n")
+    assert [game.moves for game in read_games(f"{table}\n{table}")] == [GAME.moves] * 2
+
+
 def test_a_table_gives_its_players_result_and_clocks():
     head = "White,Ann\nBlack,Bob\nWhite Elo,1500\nTime control,180+0\nNo,White,Time,Black,Time\n"
     game = read_game(head + rows("{n},{w},2:5{n},{b},2:4{n}\n") + "Result,0-1\n")
@@ -162,6 +172,9 @@ def test_a_table_gives_its_players_result_and_clocks():
         ("9. a3 -- {[%playeraction resign]}", 17, "1-0"),
         ("9. -- {White resigns} 0-1", 16, "0-1"),
         ("9. Resigns\nwhat elo am I?", 16, "0-1"),
+        *((each, 16, "0-1") for each in ("9. (resigns)", "{White resigns}", "9. Time")),
+        ("9. a3 and Black resigned, as mate follows", 17, "1-0"),
+        ("9. a3 and resigned", 17, "*"),
         ("9. a3 -", 17, "*"),
         *(
             (each, 16, "*")
