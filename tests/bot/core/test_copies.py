@@ -14,6 +14,7 @@ import pytest
 
 from bot.core.storage import copies, database, deletion
 from bot.core.storage.database import MIGRATIONS, Database
+from bot.features import load_features
 from bot.features.accounts import store as stored_accounts
 from games.errors import InputError
 from tests.support.samples import FIXTURES
@@ -77,7 +78,7 @@ def test_a_member_is_forgotten_in_the_copy_too(tmp_path, release, name):
     Database(path).close()
     (copy,) = copies.upgrade_copies(path)
     assert name in copy.read_bytes()
-    deletion.forget_in_copies(path, 2)
+    deletion.forget_in_copies(path, load_features(), 2)
     assert name not in copy.read_bytes() and list(copy.parent.iterdir()) == [copy]
     with closing(Database(copy.rename(tmp_path / "restored"))) as restored:
         assert restored.run_now(lambda db: db.execute("SELECT count(*) FROM guesses").fetchone())[0]
@@ -91,7 +92,7 @@ def test_a_backup_that_is_killed_leaves_nothing_under_its_name(database, tmp_pat
     dies_midway = f"""
 import resource, signal
 from pathlib import Path
-from bot.storage.copies import back_up
+from bot.core.storage.copies import back_up
 signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))

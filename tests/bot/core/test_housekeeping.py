@@ -6,12 +6,11 @@ from itertools import pairwise
 import pytest
 
 from bot.core.housekeeping import Housekeeping
-from bot.core.storage import departures
+from bot.core.storage import deletion, departures
 from bot.core.transactions import Transactions
 from bot.features.accounts import store as stored_accounts
 from bot.features.rounds.rules.guesses import Guess
 from bot.features.rounds.service import rounds
-from bot.features.seasons.service import seasons
 from tests.support.table import GUILD, NOW, board, column, finish, play, start
 
 DAY = 86400
@@ -75,7 +74,7 @@ async def test_no_stray_copy_of_an_id_stays_in_a_page_that_was_split(database):
         for member in members:
             stored_accounts.remember(db, member, "lichess", "a")
         for member in members[1:1500]:
-            seasons.forget_member(db, member)
+            deletion.forget_member(db, member)
 
     def strays():
         held = database.path.read_bytes()
