@@ -11,7 +11,7 @@ from tests.support.samples import ROOT
 JOBS_AFTER_WARMING_UP = """
 from dataclasses import replace
 from numba.core.dispatcher import Dispatcher
-from bot.settings import load_settings
+from bot.core.settings import load_settings
 from games.game import Game, TimeControl
 from tests.support.samples import EXAMPLE, rated_game
 from workers.jobs import ProfileJob, ScoreJob

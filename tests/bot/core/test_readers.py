@@ -70,5 +70,5 @@ async def test_an_idle_process_that_died_is_replaced(pool):
 
 
 def test_reading_imports_nothing_that_would_fill_the_memory_limit():
-    check = "import sys, bot.service.reading; print({'numpy', 'discord'} & {*sys.modules})"
+    check = "import sys, bot.core.reading; print({'numpy', 'discord'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "set()\n"
