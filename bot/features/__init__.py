@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 # Each uses only those before it.
 NAMES = (
     "servers",
+    "host_log",
     "accounts",
     "analysis",
     "players",

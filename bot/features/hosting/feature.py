@@ -33,6 +33,7 @@ _HELP = Help(
         ),
         "settings weekly-post": ("settings weekly-post on",),
         "settings champion-role": ("settings champion-role @Champion", "settings champion-role"),
+        "settings log": ("settings log #hosts", "settings log off"),
         "void": ("void 12",),
         "bar": ("bar @Ann",),
         "unbar": ("unbar @Ann",),

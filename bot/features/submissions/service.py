@@ -1,6 +1,7 @@
 """A server's queue of members' games. Nothing here shows an answer."""
 
 from bot.core.storage.database import Connection
+from bot.features.host_log import service as host_log
 from bot.features.pool.service.pool import why_unfit
 from bot.features.pool.store import exposure, pool, positions
 from bot.features.pool.store.pool import Queued
@@ -46,6 +47,8 @@ def submit(
     entry = pool.add(db, game, "submit", now, guild, member)
     assert entry
     pool.make_ready(db, entry, report)
+    # Who submitted it hints at its rating, so a host who plays can leave that covered.
+    host_log.note(db, guild, f"Entry {entry} was submitted, by ||<@{member}>||.", now)
     return pool.enqueue(db, guild, entry)
 
 

@@ -12,6 +12,7 @@ from bot.discord import permissions
 from bot.discord.client import GuesseloBot
 from bot.discord.errors import TWO_FACTOR, needs_two_factor
 from bot.discord.outages import FAILURES
+from bot.features.host_log import service as host_log
 from bot.features.seasons.messages import roles
 from bot.features.servers.commands import access
 from bot.features.servers.commands.settings import settings_for
@@ -65,6 +66,12 @@ class Troubles(commands.Cog):
             cause = f"Discord refuses my posts in <#{channel}> ({error.text})."
             sentence = _stopping(settings, channel, cause)
             await self._note(service.note_refused, guild_id, channel, sentence)
+        elif settings.log_channel and channel != guild_id:
+            cause = (
+                permissions.lacking(self._bot.get_channel(channel), "attach_files") or error.text
+            )
+            text = f"⚠️ Discord refused my post in <#{channel}>. {cause}"
+            await self._app.run(host_log.note, guild_id, text, self._app.clock())
 
     async def note_role_refused(self, guild_id: int, role: int, error: discord.Forbidden) -> None:
         await self.review(self._bot.get_guild(guild_id))

@@ -10,6 +10,7 @@ from bot.discord import channels, permissions
 from bot.discord.delivery import Delivery
 from bot.discord.text import escape
 from bot.features.rounds.rules.posts import PostKind
+from bot.features.servers.commands.settings import settings_for
 from bot.features.troubles import service
 from bot.features.troubles.messages import troubles_of
 from games.errors import ServiceError
@@ -54,8 +55,10 @@ async def _places_for_hosts(
     delivery: Delivery, guild: discord.Guild
 ) -> AsyncIterator[tuple[int, list[int]]]:
     """Channels, the most private first, each with the members to call to it."""
-    if (staff := guild.public_updates_channel) and not permissions.lacking(staff):
-        yield staff.id, []
+    hosts_log = guild.get_channel_or_thread(settings_for(delivery.bot, guild).log_channel or 0)
+    for staff in (hosts_log, guild.public_updates_channel):
+        if staff and not permissions.lacking(staff):
+            yield staff.id, []
     owner = guild.owner_id or 0
     with suppress(discord.Forbidden, discord.NotFound):
         await delivery.turn()

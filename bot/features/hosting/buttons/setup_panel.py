@@ -11,9 +11,10 @@ from discord import SelectOption, ui
 from bot.discord import components, permissions
 from bot.discord.components import ActionButton
 from bot.discord.context import Interaction
+from bot.features.hosting.buttons import changing
 from bot.features.hosting.messages import settings_messages
 from bot.features.hosting.service.settings_input import parse_time, parse_zone
-from bot.features.servers.commands.settings import change_settings, settings_for
+from bot.features.servers.commands.settings import settings_for
 from bot.features.servers.rules.settings import GuildSettings
 
 # A menu holds 25. One is left for the server's own zone, and `/setup` completes any other.
@@ -84,8 +85,7 @@ async def change(interaction: Interaction, **changes: Any) -> None:
     # The panel warns of any other channel, but cannot see into a thread that the bot is not in.
     if isinstance(here, discord.Thread) and here.id in changes.values():
         permissions.check_can_post(here)
-    bot, guild = interaction.client, interaction.guild_id or 0
-    await change_settings(bot, guild, interaction.user.id, **changes)
+    await changing.change(interaction.client, interaction.user, **changes)
 
 
 async def _save(interaction: Interaction, **changes: Any) -> None:

@@ -10,14 +10,15 @@ from discord.ext import commands
 
 from bot.discord import permissions
 from bot.discord.client import GuesseloBot
-from bot.discord.context import Context, guild_id
+from bot.discord.context import Context
 from bot.discord.errors import RefusedError
+from bot.features.hosting.buttons import changing
 from bot.features.hosting.commands import suggestions
 from bot.features.hosting.messages import settings_messages
 from bot.features.hosting.service import settings_input
 from bot.features.rounds.service.round_input import checked, parse_length
 from bot.features.seasons.messages import roles
-from bot.features.servers.commands.settings import change_settings, settings_for
+from bot.features.servers.commands.settings import settings_for
 from bot.features.servers.rules.options import Options
 from bot.features.servers.rules.weekly import WeeklySeries
 from bot.features.servers.rules.words import is_off
@@ -149,11 +150,23 @@ class Configuring(commands.Cog):
             _check_can_hand_out(ctx, role)
         await self._change(ctx, champion_role=role.id if role else None)
 
-    async def _change(self, ctx: Context, **changes: Any) -> None:
+    @settings.command(description="A channel for what hosts did, submissions and faults.")
+    @app_commands.describe(channel="A #channel that only hosts read, “here”, or “off”.")
+    async def log(self, ctx: Context, *, channel: str) -> None:
         permissions.check_manager(ctx.author)
+        if is_off(channel):
+            await self._change(ctx, log_channel=None)
+            return
+        is_here = channel.lower() in ("here", "on")
+        convert = commands.TextChannelConverter().convert
+        chosen = ctx.channel if is_here else await convert(ctx, channel.removeprefix("#"))
+        permissions.check_can_post(chosen)
+        await self._change(ctx, log_channel=chosen.id)
+
+    async def _change(self, ctx: Context, **changes: Any) -> None:
         assert ctx.guild
         before = settings_for(self.bot, ctx.guild)
-        await change_settings(self.bot, guild_id(ctx), ctx.author.id, **changes)
+        await changing.change(self.bot, ctx.author, **changes)
         await ctx.send(settings_messages.saved(self.bot, ctx.guild, before), ephemeral=True)
 
 

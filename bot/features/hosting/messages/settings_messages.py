@@ -26,9 +26,14 @@ def described(bot: GuesseloBot, guild: discord.Guild, names: Collection[str] = (
 
 
 def saved(bot: GuesseloBot, guild: discord.Guild, before: GuildSettings) -> str:
-    old, new = (_values(each, bot.app.clock()) for each in (before, settings_for(bot, guild)))
-    changed = [name for name, value in new.items() if value != old[name]]
+    changed = changes(before, settings_for(bot, guild), bot.app.clock())
     return clip(f"Saved.\n{described(bot, guild, changed)}")
+
+
+def changes(before: GuildSettings, after: GuildSettings, now: float) -> dict[str, str]:
+    """The new values, by their names."""
+    old = _values(before, now)
+    return {name: value for name, value in _values(after, now).items() if value != old[name]}
 
 
 def _values(settings: GuildSettings, now: float) -> dict[str, str]:
@@ -50,6 +55,7 @@ def _values(settings: GuildSettings, now: float) -> dict[str, str]:
         "Daily game": _daily(settings, now),
         "Weekly series": _series(settings, now),
         "Weekly post": recap,
+        "Log": f"<#{settings.log_channel}>" if settings.log_channel else "off",
         "Champion role": _role(settings.champion_role) or "none",
     }
 

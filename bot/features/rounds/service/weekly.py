@@ -1,6 +1,7 @@
 """A server's weekly series, and the Monday post that sums up its week."""
 
 from bot.core.storage.database import Connection
+from bot.features.host_log import service as host_log
 from bot.features.rounds.rules.modes import BANDED, WEEKLY
 from bot.features.rounds.service import rounds
 from bot.features.servers import store as guilds
@@ -21,7 +22,11 @@ def start_due_series(db: Connection, guild: int, now: float) -> None:
     settings = guilds.settings_of(db, guild)
     schedule_series(db, guild, settings, now)
     series = settings.weekly_series
-    if series is None or now - series.slot.latest(settings.zone, now) > LATEST_START:
+    if series is None:
+        return
+    if now - series.slot.latest(settings.zone, now) > LATEST_START:
+        why = "its channel was busy, no game fitted, or I was down"
+        host_log.note(db, guild, f"⚠️ This week's series was skipped: {why}.", now)
         return
     mode, channel = BANDED if series.options.band else WEEKLY, series.channel
     try:

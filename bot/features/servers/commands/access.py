@@ -25,8 +25,8 @@ def allowed_channels(settings: GuildSettings, guild: discord.Guild) -> list[int]
 def check_place(bot: GuesseloBot, guild: discord.Guild, channel: Any) -> None:
     settings = settings_for(bot, guild)
     here = {channel.id, getattr(channel, "parent_id", channel.id)}
-    series = settings.weekly_series
-    in_use = {settings.daily_channel, settings.round_thread, series and series.channel}
+    series, thread = settings.weekly_series, settings.round_thread
+    in_use = {settings.daily_channel, settings.log_channel, thread, series and series.channel}
     if settings.channels and not here & {*settings.channels, *in_use}:
         allowed = ", ".join(f"<#{each}>" for each in allowed_channels(settings, channel.guild))
         raise RefusedError(f"In this server I answer in {allowed}." if allowed else NO_CHANNEL_LEFT)

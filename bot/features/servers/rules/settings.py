@@ -32,6 +32,7 @@ class GuildSettings:
     weekly_series: WeeklySeries | None = None
     recap_channel: int | None = None
     champion_role: int | None = None
+    log_channel: int | None = None
 
     @property
     def zone(self) -> ZoneInfo:
@@ -45,6 +46,7 @@ class GuildSettings:
             "daily game": self.daily_channel if self.daily_time else None,
             "weekly series": self.round_thread or series.channel if series else None,
             "weekly post": self.recap_channel,
+            "log": self.log_channel,
         }
         return {
             channel: [name for name, each in places.items() if each == channel]

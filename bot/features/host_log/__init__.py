@@ -1,0 +1,1 @@
+"""The optional channel where hosts read what was done, submitted and refused."""
