@@ -1,12 +1,9 @@
 """What the benchmarks share."""
 
-import os
 import statistics
-import sys
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
-from pathlib import Path
 
 import psutil
 
@@ -30,16 +27,6 @@ def cpu_seconds(process: psutil.Process) -> float:
     """With its engines' and its other children's."""
     family = (process, *process.children(recursive=True))
     return sum(float(sum(each.cpu_times()[:2])) for each in family)
-
-
-def baseline() -> Path | None:
-    """A checkout of an earlier release to compare with, if BASELINE names one."""
-    return Path(folder).resolve() if (folder := os.getenv("BASELINE")) else None
-
-
-def python_of(checkout: Path) -> str:
-    own = checkout / ".venv" / "bin" / "python"
-    return str(own) if own.exists() else sys.executable
 
 
 def resident_mb(pid: int) -> int:

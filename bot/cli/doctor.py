@@ -14,7 +14,7 @@ import redis
 from bot.cli.live_checks import LiveChecks
 from bot.core.settings import Settings
 from bot.core.sites import site_clients
-from bot.core.storage.database import Database
+from bot.core.storage.database import Database, awaits_upgrade
 from bot.core.storage.faults import check_sound
 from bot.discord.running import BAD_TOKEN, NO_TOKEN, point_at_configured_discord
 from games.errors import InputError, ServiceError
@@ -127,13 +127,15 @@ def _model(settings: Settings) -> str:
 
 def _database(settings: Settings) -> str:
     check_sound(settings.database)
-    with closing(Database(settings.database, upgrade=False)) as database:
-        database.run_now(lambda _: None)  # Fails if it is locked or read-only.
+    is_older = awaits_upgrade(settings.database)
+    if not is_older:
+        with closing(Database(settings.database)) as database:
+            database.run_now(lambda _: None)  # Fails if it is locked or read-only.
     if shutil.disk_usage(settings.database.parent).free < _LEAST_FREE_BYTES:
         raise ServiceError(
             f"the disk that holds {settings.database} is nearly full. Free some space."
         )
-    return f"{settings.database} is sound."
+    return f"{settings.database} is sound." + " The bot upgrades it as it starts." * is_older
 
 
 CHECKS: dict[str, Callable[[Settings], str]] = {

@@ -1,4 +1,4 @@
 """Discord calls a server a guild."""
 
-# Stands for "no server": the shared pool, and rounds in direct messages.
+# Stands for "no server": what all servers share, and direct messages.
 NO_GUILD = 0

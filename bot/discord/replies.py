@@ -49,16 +49,16 @@ class Address:
 @dataclass(frozen=True)
 class Answer:
     text: str
-    card: bytes | None = None
+    image: bytes | None = None
     alt_text: str = ""
     view: discord.ui.View | None = None
 
-    def without_card(self, reason: str) -> "Answer":
+    def without_image(self, reason: str) -> "Answer":
         text = f"{self.text}\nThe card is missing. {reason}"
-        return Answer(text, view=self.view) if self.card else self
+        return Answer(text, view=self.view) if self.image else self
 
     def files(self) -> list[discord.File]:
-        return [picture(self.card, "guesselo.png", self.alt_text)] if self.card else []
+        return [picture(self.image, "guesselo.png", self.alt_text)] if self.image else []
 
 
 class Reply:
@@ -107,14 +107,14 @@ class Reply:
 
     async def _deliver(self, answer: Answer) -> None:
         if not self.address.token and (lack := self._lacking("attach_files")):
-            answer = answer.without_card(lack)
+            answer = answer.without_image(lack)
         try:
             await self._place(answer)
         except discord.HTTPException as error:
             if is_outage(error):
                 raise
-            if answer.card:
-                await self._deliver(answer.without_card("Discord refused it."))
+            if answer.image:
+                await self._deliver(answer.without_image("Discord refused it."))
             else:
                 await self._last_resort(answer, error)
 
@@ -156,7 +156,7 @@ class Reply:
             else:
                 return False
         except discord.HTTPException as error:
-            if is_outage(error) or (answer.card and error.status in (_TOO_LARGE, _BAD_REQUEST)):
+            if is_outage(error) or (answer.image and error.status in (_TOO_LARGE, _BAD_REQUEST)):
                 raise
             return False
         return True

@@ -58,7 +58,7 @@ def _brings_a_game(ctx: _Context) -> bool:
 
 
 def skip_fallback(ctx: _Context) -> None:
-    """Lets `season show 2` be typed as its slash command reads."""
+    """Lets a group's own command be typed as its slash command reads, with its fallback."""
     fallback = getattr(ctx.command, "fallback", None)
     if fallback and (found := re.match(rf"(?i)\s*{fallback}\b", ctx.view.buffer[ctx.view.index :])):
         ctx.view.read(found.end())

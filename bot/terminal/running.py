@@ -9,7 +9,7 @@ from bot.core.finding import Finder
 from bot.core.job_queue import workers_for
 from bot.core.settings import load_settings
 from bot.core.storage.cache import Cache
-from bot.core.storage.database import Database
+from bot.core.storage.database import Database, awaits_upgrade
 from games.errors import InputError
 from workers.jobs import Workers
 
@@ -20,7 +20,8 @@ async def services() -> AsyncIterator[tuple[Finder, Workers]]:
     with ExitStack() as stack:
         database = None
         with suppress(InputError):  # It only holds a cache here.
-            database = stack.enter_context(closing(Database(settings.database, upgrade=False)))
+            if not awaits_upgrade(settings.database):
+                database = stack.enter_context(closing(Database(settings.database)))
         finder = stack.enter_context(closing(Finder(settings, Cache(database))))
         workers = workers_for(settings)
         try:

@@ -34,10 +34,8 @@ def _get(db: Connection, key: str) -> str | None:
 
 
 def _put(db: Connection, key: str, value: str, seconds: float, asker: askers.Asker | None) -> None:
-    values = {"key": key, "value": value, "expires": time.time() + seconds}
-    if asker:  # A terminal has none, and may be using an earlier release's database.
-        values["asker"] = alias(asker.member)
-    query = f"REPLACE INTO cache ({', '.join(values)}) VALUES (:{', :'.join(values)})"
+    query = "REPLACE INTO cache (key, value, expires, asker) VALUES (?, ?, ?, ?)"
+    values = (key, value, time.time() + seconds, asker and alias(asker.member))
     row = db.execute(query, values).lastrowid
     db.execute("DELETE FROM cache WHERE rowid < ?", ((row or 0) - _MOST_ROWS,))
     drop_expired(db)

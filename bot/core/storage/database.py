@@ -42,12 +42,9 @@ class ForgottenError(StorageError):
 
 
 class Database:
-    def __init__(
-        self, path: Path, features: Features | None = None, *, upgrade: bool = True
-    ) -> None:
-        """Without `upgrade`, an earlier release's file stays as it is: its bot may be running."""
+    def __init__(self, path: Path, features: Features | None = None) -> None:
         self.path = path
-        self._connection = _open(path, upgrade)
+        self._connection = _open(path)
         if features:
             self._connection.features = features
         self._thread = ThreadPoolExecutor(1, "database")
@@ -152,7 +149,7 @@ class Database:
 
 @contextmanager
 def open_to_serve(path: Path, features: Features) -> Iterator[Database]:
-    """For a bot or a show: the file is sound, and no other is running its rounds."""
+    """For a process that runs the loops: the file is sound, and no other runs them on it."""
     with _make_folder(path).with_suffix(".lock").open("w") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)  # Freed however the process ends.
@@ -171,6 +168,18 @@ def open_to_serve(path: Path, features: Features) -> Iterator[Database]:
             yield database
 
 
+def awaits_upgrade(path: Path) -> bool:
+    """Opening it would migrate it, under an earlier release's bot that may still be running."""
+    if not path.is_file():
+        return False
+    try:
+        with closing(sqlite3.connect(path, timeout=_LOCK_WAIT_MS / 1000)) as db:
+            version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    except sqlite3.Error as error:
+        raise faults.unusable(path, error) from error
+    return 0 < version < len(MIGRATIONS)
+
+
 def _outage(cause: str) -> StorageError:
     return StorageError(f"The bot's database cannot save anything: {cause}.")
 
@@ -183,7 +192,7 @@ def _make_folder(path: Path) -> Path:
     return path
 
 
-def _open(path: Path, upgrade: bool) -> Connection:
+def _open(path: Path) -> Connection:
     try:
         connection = sqlite3.connect(
             _make_folder(path),
@@ -195,7 +204,7 @@ def _open(path: Path, upgrade: bool) -> Connection:
     except sqlite3.Error as error:
         raise InputError(f"{path} cannot be opened ({error}). Check GUESSELO_DATA.") from error
     try:
-        _migrate(connection, path, upgrade)
+        _migrate(connection, path)
     except BaseException as error:
         connection.close()
         if isinstance(error, sqlite3.Error):
@@ -206,7 +215,7 @@ def _open(path: Path, upgrade: bool) -> Connection:
     return connection
 
 
-def _migrate(connection: Connection, path: Path, upgrade: bool) -> None:
+def _migrate(connection: Connection, path: Path) -> None:
     version = connection.execute("PRAGMA user_version").fetchone()[0]
     if version > len(MIGRATIONS):
         raise InputError(
@@ -215,7 +224,7 @@ def _migrate(connection: Connection, path: Path, upgrade: bool) -> None:
         )
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
-    if version == len(MIGRATIONS) or (version and not upgrade):
+    if version == len(MIGRATIONS):
         return
     if version:
         log.warning("Upgrading %s from format %d to %d.", path, version, len(MIGRATIONS))

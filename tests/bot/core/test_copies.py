@@ -12,10 +12,12 @@ from contextlib import closing
 
 import pytest
 
+from bot.cli.doctor import CHECKS
 from bot.core.storage import copies, database, deletion
 from bot.core.storage.database import MIGRATIONS, Database
 from bot.features import load_features
 from bot.features.accounts import store as stored_accounts
+from bot.terminal.running import services
 from games.errors import InputError
 from tests.support.samples import FIXTURES
 
@@ -104,3 +106,12 @@ back_up(Path({str(database.path)!r}), Path({str(folder / "copy")!r}))"""
     copies.back_up(database.path, folder / "copy")
     assert list(folder.iterdir()) == [folder / "copy"]
     assert contents(folder / "copy") == contents(database.path)
+
+
+async def test_a_terminal_and_the_doctor_leave_an_older_database_as_it_is(settings):
+    settings.database.parent.mkdir()
+    before = contents(released(settings.database.parent))
+    async with services() as (finder, _):
+        await finder.cache.put("key", "value", 60)
+    assert "upgrades it" in CHECKS["database"](settings)
+    assert contents(settings.database) == before
