@@ -13,6 +13,7 @@ from simcord.http import router
 from bot.core import dispatcher, outbox
 from bot.core.app import App
 from bot.core.back_off import BackOff
+from bot.core.settings import Settings
 from bot.discord import outages, replies
 from bot.discord.client import GuesseloBot
 from bot.discord.delivery import deliver
@@ -26,6 +27,22 @@ from tests.support.processes import until
 from tests.support.studio import Studio
 from tests.support.table import GUILD, NOW
 from workers.jobs import ScoreJob
+
+# The engine's verdicts are tested in tests/models and tests/workers. Here it may be hasty, and
+# with one core no card has a full review made behind it.
+_THRIFTY = {"guesselo_engine_nodes": 300, "guesselo_cores": 1}
+
+
+@pytest.fixture
+def settings(settings):
+    """A test that needs other values puts them in the environment first."""
+    return Settings(**_THRIFTY | settings.model_dump(exclude_unset=True))
+
+
+@pytest.fixture
+def processes(processes):
+    processes.env |= {name.upper(): str(value) for name, value in _THRIFTY.items()}
+    return processes
 
 
 @pytest.fixture

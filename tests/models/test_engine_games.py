@@ -1,5 +1,6 @@
 """The shipped weights and tables on games of our own, for a checkout that has no real ones."""
 
+import chess
 import numpy as np
 import pytest
 
@@ -35,6 +36,19 @@ def test_strong_players_are_expected_to_find_the_engines_moves(scorer):
             for rating in (800, 2400)
         )
         assert strong > max(weak, 0.2)
+
+
+def test_a_queen_that_a_lesser_piece_can_take_is_expected_to_be_taken(scorer):
+    given = []
+    for game in CARELESS:
+        forecast = scorer.model.predict(blind(game, None)).forecast
+        for ply, (board, move) in enumerate(game.replay()):
+            taken, taker = (
+                board.piece_type_at(each) for each in (move.to_square, move.from_square)
+            )
+            if taken == chess.QUEEN != taker:
+                given.append(forecast.chances(1800)[ply, forecast.played[ply]])
+    assert given and np.mean(given) > 0.5
 
 
 def test_careful_play_beats_most_masters_and_careless_play_none():
