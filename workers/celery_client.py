@@ -43,6 +43,10 @@ class CeleryWorkers:
         return max(2, self._roll.latest.slots + 1)
 
     @property
+    def cores(self) -> int:
+        return self._roll.latest.slots
+
+    @property
     def fingerprints(self) -> Collection[str]:
         return self._roll.fingerprints
 

@@ -12,7 +12,7 @@ from workers.runner import JobRunner
 
 class EmbeddedWorkers:
     def __init__(self, config: ScorerConfig, slots: int) -> None:
-        self.slots = slots
+        self.slots, self.cores = slots, config.engines
         self._config = config
         self._threads = ThreadPoolExecutor(slots, "scorer")
         self._loading = threading.Lock()

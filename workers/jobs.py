@@ -213,6 +213,10 @@ class Workers(Protocol):
         """How many jobs can run at once."""
 
     @property
+    def cores(self) -> int:
+        """How many can run without slowing each other."""
+
+    @property
     def fingerprints(self) -> Collection[str]:
         """Those that an outcome may carry just now."""
 

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from games.game import Game
 from models.report import Report
+from models.review.commentary import Label
 from models.review.progress import Progress
 
 
@@ -39,6 +40,27 @@ class StepPicture:
     ply: int
     flipped: bool = False
     kind: Literal["step"] = "step"
+
+
+@dataclass(frozen=True)
+class LinePicture:
+    """Moves in place of the game's from `ply`: after so many are `played`, or else animated.
+
+    `label` is the verdict on the first.
+    """
+
+    game: Game
+    ply: int
+    line: tuple[str, ...]
+    heading: str
+    label: Label | None = None
+    played: int | None = None
+    flipped: bool = False
+    kind: Literal["line"] = "line"
+
+    @property
+    def is_animated(self) -> bool:
+        return self.played is None and len(self.line) > 1
 
 
 @dataclass(frozen=True)
@@ -121,6 +143,7 @@ Picture = Annotated[
     | CardPicture
     | AccuracyPicture
     | StepPicture
+    | LinePicture
     | ProgressPicture
     | RevealPicture
     | TablePicture

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, contextmanager
 from games.errors import InputError
 
 MAX_PER_MEMBER, MAX_PER_GUILD, MAX_IN_ALL = 3, 40, 400
-BACKGROUND = -1
+BACKGROUND, PREFETCH = -1, -9
 
 
 class Admission:
@@ -44,8 +44,13 @@ class Admission:
 
 
 class FairQueue:
-    def __init__(self, slots: Callable[[], int], turns_each: int = MAX_IN_ALL) -> None:
-        self._slots, self._turns_each = slots, turns_each
+    def __init__(
+        self,
+        slots: Callable[[], int],
+        turns_each: int = MAX_IN_ALL,
+        cores: Callable[[], int] = lambda: 1,
+    ) -> None:
+        self._slots, self._turns_each, self._cores = slots, turns_each, cores
         self._running: Counter[int] = Counter()
         self._lines: dict[int, deque[asyncio.Future[None]]] = {}
 
@@ -74,12 +79,19 @@ class FairQueue:
 
     def _order(self) -> list[int]:
         """Members with the fewest jobs running come first; among them, the longest unserved."""
-        return sorted(self._lines, key=lambda member: (member == BACKGROUND, self._running[member]))
+        ranks = {PREFETCH: 1, BACKGROUND: 2}
+        return sorted(self._lines, key=lambda member: (ranks.get(member, 0), self._running[member]))
+
+    def _may_start(self, member: int) -> bool:
+        """A job cannot be interrupted, so work done ahead never takes the last free core."""
+        if member == PREFETCH or (member == BACKGROUND and self._running[PREFETCH]):
+            return self._running.total() < self._cores() - 1
+        return self._running[member] < self._turns_each
 
     def _serve(self) -> None:
         while self._lines and self._running.total() < self._slots():
-            member = self._order()[0]
-            if self._running[member] >= self._turns_each:
+            member = next(filter(self._may_start, self._order()), None)
+            if member is None:
                 return
             line = self._lines.pop(member)
             ticket = line.popleft()

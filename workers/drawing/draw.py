@@ -2,6 +2,7 @@
 
 from workers.drawing.accuracy import draw_accuracy
 from workers.drawing.card import draw_card
+from workers.drawing.line import draw_line
 from workers.drawing.progress import draw_progress
 from workers.drawing.replay import draw_replay
 from workers.drawing.reveal import draw_reveal
@@ -10,6 +11,7 @@ from workers.drawing.step import draw_step
 from workers.pictures import (
     AccuracyPicture,
     CardPicture,
+    LinePicture,
     Picture,
     PodiumPicture,
     ProgressPicture,
@@ -30,6 +32,8 @@ def draw(picture: Picture) -> bytes:
             return draw_accuracy(picture.report)
         case StepPicture():
             return draw_step(picture.report, picture.ply, flipped=picture.flipped)
+        case LinePicture():
+            return draw_line(picture)
         case ProgressPicture():
             return draw_progress(picture.name, picture.scale, picture.progress)
         case RevealPicture():

@@ -4,7 +4,7 @@ from bot.core.feature import Feature
 from bot.discord.answering import IsMeant
 from bot.discord.manual import Help, Section
 from bot.features.analysis import store
-from bot.features.analysis.buttons import card_buttons
+from bot.features.analysis.buttons import card_buttons, review_buttons
 from bot.features.analysis.commands.answers import answer_guess
 from bot.features.analysis.commands.files import begins_with_command
 from bot.features.analysis.commands.guessing import Guessing
@@ -34,7 +34,8 @@ _HELP = Help(
 FEATURE = Feature(
     help=_HELP,
     cogs=(Guessing,),
-    buttons=card_buttons.BUTTONS,
+    buttons=(*card_buttons.BUTTONS, *review_buttons.BUTTONS),
+    forms={review_buttons.TRY_FORM: review_buttons.take_move},
     answers={GuessRequest: answer_guess},
     parts=(lambda app: Cards(app.database, app.jobs, app.clock),),
     deletion=store.DELETION,

@@ -1,16 +1,20 @@
-"""Keeps the game behind each card, and reviews it in full when someone first asks."""
+"""Keeps the game behind each card, its full review, and the moves that members try in it."""
 
 from collections import OrderedDict
 from collections.abc import Callable
 
+import chess
+
 from bot.core.job_queue import JobQueue
 from bot.core.storage.database import Database, StorageError
 from bot.features.analysis import store
+from bot.features.analysis.rules import Verdict
 from games.errors import InputError
 from models.report import Report
-from workers.jobs import ScoreJob
+from models.review.commentary import MoveNote
+from workers.jobs import ScoreJob, TryMoveJob
 
-_REVIEWS_IN_MEMORY = 32
+_REVIEWS_IN_MEMORY, _TRIES_IN_MEMORY = 32, 256
 
 
 def review_job(job: ScoreJob) -> ScoreJob:
@@ -22,6 +26,7 @@ class Cards:
     def __init__(self, database: Database, jobs: JobQueue, clock: Callable[[], float]) -> None:
         self._database, self._jobs, self._clock = database, jobs, clock
         self._reviews: OrderedDict[int, Report] = OrderedDict()
+        self._tries: OrderedDict[tuple[int, int, chess.Move], MoveNote] = OrderedDict()
 
     async def keep(self, card: int, member: int, job: ScoreJob) -> bool:
         """False if the database cannot. The card then goes out without buttons."""
@@ -30,6 +35,10 @@ class Cards:
         except StorageError:
             return False
         return True
+
+    def review_ahead(self, job: ScoreJob) -> None:
+        """So that the first press of a button finds it done."""
+        self._jobs.prefetch(review_job(job))
 
     async def job(self, card: int) -> ScoreJob:
         stored = await self._database.run(store.job_of, card, self._clock())
@@ -49,3 +58,20 @@ class Cards:
         if len(self._reviews) > _REVIEWS_IN_MEMORY:
             self._reviews.popitem(last=False)
         return report
+
+    async def try_move(
+        self, card: int, review: Report, ply: int, move: chess.Move, member: int
+    ) -> Verdict:
+        """Kept in memory too, so that its line stays the same from press to press."""
+        assert review.commentary
+        game, ratings = review.game, review.ratings and review.ratings.on("lichess")
+        note = self._tries.pop((card, ply, move), None)
+        if note is None:
+            level = ratings.side(game.mover(ply)).guess if ratings else None
+            better = review.commentary.moves[ply].better
+            job = TryMoveJob(game=game, ply=ply, move=move.uci(), better=better, level=level)
+            note = (await self._jobs.run(job, member)).note
+        self._tries[card, ply, move] = note
+        if len(self._tries) > _TRIES_IN_MEMORY:
+            self._tries.popitem(last=False)
+        return Verdict(game, ply, move, note)

@@ -1,8 +1,10 @@
 import io
+import re
 from dataclasses import replace
 
 import chess.pgn
 import pytest
+from PIL import Image
 
 from bot.features.analysis.store import KEPT_DAYS
 from games.game import Player
@@ -20,6 +22,11 @@ async def card(club):
 
 async def press(member, message, label):
     return (await member.click(message, label=label)).response
+
+
+async def why_not(member, message, move):
+    form = await member.click(message, label="Why not…?")
+    return await member.submit_modal(form, {"move": move})
 
 
 async def test_anyone_steps_through_the_review_in_private(club, card):
@@ -58,9 +65,12 @@ async def test_every_button_falls_silent_once_the_game_is_in_a_round(club, datab
     game = rated_game(plies=30)
     card = await club.ask(club.ann, "!guess", attachments=[("a.pgn", write_pgn(game).encode())])
     step, scales = [await press(club.bob, card, label) for label in ("Review", "Other scale")]
+    line = await press(club.bob, await press(club.bob, card, "Review"), "Why?")
     stock(database, scorer, game)
     await club.start_round()
+    assert "in a round right now" in (await why_not(club.bob, step, "a3")).followups[0].content
     pressed = [(card, "Review"), (card, "Annotated PGN"), (step, "Flip"), (scales, "FIDE")]
+    pressed += [(step, "Why?"), (line, "Move by move")]
     for message, label in pressed:
         outcome = await club.bob.click(message, label=label)
         assert "in a round right now" in [outcome.response, *outcome.followups][-1].content
@@ -97,3 +107,35 @@ async def test_the_board_is_seen_from_the_linked_members_side(club, sites):
     ]
     assert own.content == others.content and "played like" in own.content
     assert await own.attachments[0].read() != await others.attachments[0].read()
+
+
+async def at_the_blunder(club, card):
+    step = await press(club.bob, card, "Review")
+    while "Turning point" not in step.content:
+        step = await press(club.bob, step, "Moment ▶")
+    return step
+
+
+async def test_why_and_better_play_their_lines_animated_or_move_by_move(club, card):
+    why = await press(club.bob, await at_the_blunder(club, card), "Why?")
+    assert why.content.endswith("The line: 6. Nf3 Qc1#")
+    assert Image.open(io.BytesIO(await why.attachments[0].read())).n_frames == 3
+    first = await press(club.bob, why, "Move by move")
+    assert first.attachments[0].description == "The board after 6. Nf3."
+    last = await press(club.bob, first, "▶")
+    assert last.attachments[0].description == "The board after 6. Nf3 Qc1#."
+    better = await press(club.bob, last, "Better")
+    assert better.content.startswith("**Instead of 6. Nf3**") and "Qc1#" not in better.content
+    assert "6. Nf3 allows" in (await press(club.bob, better, "Back to the game")).content
+
+
+async def test_why_not_answers_a_members_own_move(club, card):
+    step = await at_the_blunder(club, card)
+    better = re.search(r"Better was 6\. (\w+)|6\. (\w+) was the only", step.content)
+    assert "illegal" in (await why_not(club.bob, step, "Qh8")).followups[0].content
+    tried = (await why_not(club.bob, step, "h2 h3")).response
+    assert tried.content.startswith("**Your 6. h3??**") and tried.content.endswith("6. h3 Qc1#")
+    stepped = await press(club.bob, tried, "Move by move")
+    assert stepped.attachments[0].description == "The board after 6. h3."
+    sound = (await why_not(club.bob, stepped, better[1] or better[2])).response
+    assert sound.content.startswith("**Your 6. ") and "?" not in sound.content

@@ -1,0 +1,37 @@
+"""The verdict on one move, played or only tried, and the lines that bear it out."""
+
+from dataclasses import dataclass
+
+import chess
+
+from games.game import Game
+from models.report import Report
+from models.review.commentary import MoveNote
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """On `move`, in the position before the game's move at `ply`."""
+
+    game: Game
+    ply: int
+    move: chess.Move
+    note: MoveNote
+
+    @classmethod
+    def of_the_games_move(cls, report: Report, ply: int) -> "Verdict":
+        assert report.commentary
+        move = chess.Move.from_uci(report.game.moves[ply])
+        return cls(report.game, ply, move, report.commentary.moves[ply])
+
+    @property
+    def was_played(self) -> bool:
+        return self.move.uci() == self.game.moves[self.ply]
+
+    def line(self, *, is_better: bool) -> tuple[str, ...]:
+        """The better line, or else the move with what punishes it or what it achieves."""
+        if is_better:
+            return self.note.better_line
+        if self.note.gain and self.note.gain.line:
+            return self.note.gain.line
+        return (self.move.uci(), *self.note.refutation)
