@@ -107,11 +107,12 @@ class TableRow:
     figures: Sequence[str]
     is_own: bool = False
     is_model: bool = False
+    is_placed: bool = True
 
 
 @dataclass(frozen=True)
 class TablePicture:
-    """A ranking with four figures to a row, of which the last is the one that ranks."""
+    """A ranking with up to four figures to a row, of which the last is the one that ranks."""
 
     title: str
     corner: str

@@ -1,5 +1,6 @@
 import asyncio
 import time
+from dataclasses import replace
 from functools import cache
 from unittest.mock import AsyncMock
 
@@ -170,7 +171,8 @@ def run(database, scorer):
 
 @pytest.fixture
 def submit(database, scorer):
-    def submit(member, game, guild=GUILD):
+    def submit(member, game, guild=GUILD, from_site=True):
+        game = replace(game, ended_at=NOW if from_site else None)
         report = scorer.score(ScoreJob(game=game, engine=False))
         return database.run_now(submissions.submit, guild, member, game, report, NOW)
 

@@ -3,7 +3,8 @@
 from bot.core import dispatcher
 from bot.features.rounds.rules.modes import mode_for
 from bot.features.rounds.service import rounds
-from bot.features.seasons.service import boards
+from bot.features.seasons.rules.seasons import Terms
+from bot.features.seasons.service import boards, seasons
 from bot.features.servers import service as servers
 from bot.features.servers.rules.options import Options
 from tests.support.gateway import CHANNEL, GUILD, nth_member
@@ -50,3 +51,8 @@ def advance(run, now):
 
 def column(run, query):
     return run(lambda db: [row[0] for row in db.execute(query)])
+
+
+def place_after_one_round(run, guild=GUILD):
+    """For this season and those after it."""
+    run(seasons.set_terms, guild, CHANNEL, Terms(least_rounds=1), NOW)

@@ -1,5 +1,8 @@
 """A leaderboard's table, and the podium that closes a season."""
 
+from collections import Counter
+from itertools import pairwise
+
 from workers.drawing.canvas import (
     BACKGROUND,
     BLUE,
@@ -29,14 +32,16 @@ _FLOOR = 600
 
 def draw_table(table: TablePicture) -> bytes:
     rows = table.rows
-    breaks = [index > 0 and row.rank > rows[index - 1].rank + 1 for index, row in enumerate(rows)]
+    # Rows that share a rank are followed by as many ranks that nobody has.
+    sharers = Counter(row.rank for row in rows)
+    breaks = [False, *(row.rank > last.rank + sharers[last.rank] for last, row in pairwise(rows))]
     box = Box(MARGIN, _TOP, INNER, _HEADINGS + _ROW * len(rows) + _BREAK * sum(breaks) + 10)
     note = wrap(table.note, SMALL, INNER)
     canvas = Canvas(box.bottom + line_height(SMALL) * len(note) + 84, WIDTH)
     corner = canvas.text((WIDTH - MARGIN, 70), table.corner, SMALL, MUTED, "r")
     canvas.fitted((MARGIN, 72), table.title, 46, INNER - corner - GAP, fallback="Leaderboard")
     canvas.panel(box)
-    for right, heading in zip(_COLUMNS, table.headings, strict=True):
+    for right, heading in zip(_COLUMNS[-len(table.headings) :], table.headings, strict=True):
         canvas.text((right, box.top + 40), heading, 25, MUTED, "r")
     top = box.top + _HEADINGS
     for row, follows_a_break in zip(rows, breaks, strict=True):
@@ -53,9 +58,13 @@ def draw_table(table: TablePicture) -> bytes:
 
 def _draw_row(canvas: Canvas, top: int, row: TableRow) -> None:
     ground, ink = RULE if row.is_own else PANEL, BLUE if row.is_model else TEXT
+    if not row.is_placed:
+        ink = MUTED
     baseline, middle = top + 42, MARGIN + 48
     canvas.panel(Box(MARGIN + 8, top + 2, INNER - 16, _ROW - 4), ground, 14)
-    if row.rank <= len(_MEDALS):
+    if not row.is_placed:
+        canvas.text((middle, baseline), "–", 30, MUTED, "m")
+    elif row.rank <= len(_MEDALS):
         with canvas.plot(Box(middle - 23, top + 8, 46, 46), ground) as plot:
             plot.dot((23, 23), 22, _MEDALS[row.rank - 1])
         canvas.text((middle, baseline - 1), str(row.rank), 28, BACKGROUND, "m", bold=True)
@@ -63,9 +72,16 @@ def _draw_row(canvas: Canvas, top: int, row: TableRow) -> None:
         canvas.text((middle, baseline), str(row.rank), 30 if row.rank < 1000 else 24, MUTED, "m")
     size = 32 if len(row.name) <= 17 else 27
     canvas.fitted((_NAME_LEFT, baseline), row.name, size, _NAME_WIDTH, ink, fallback="A member")
-    for right, figure in zip(_COLUMNS[:-1], row.figures, strict=False):
+    for right, figure in zip(_COLUMNS[-len(row.figures) : -1], row.figures, strict=False):
         canvas.text((right, baseline), figure, 30 if len(figure) < 7 else 25, ink, "r")
-    canvas.text((_COLUMNS[-1], baseline), row.figures[-1], 34, GOLD, "r", bold=True)
+    canvas.text(
+        (_COLUMNS[-1], baseline),
+        row.figures[-1],
+        34,
+        GOLD if row.is_placed else MUTED,
+        "r",
+        bold=True,
+    )
 
 
 def draw_podium(podium: PodiumPicture) -> bytes:

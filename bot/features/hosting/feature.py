@@ -24,6 +24,8 @@ _HELP = Help(
         "settings round-length": ("settings round-length 90s",),
         "settings scale": ("settings scale chesscom", "settings scale own"),
         "settings daily": ("settings daily 18:00", "settings daily off"),
+        "settings daily-role": ("settings daily-role @Daily", "settings daily-role"),
+        "settings approval": ("settings approval on",),
         "settings starters": ("settings starters hosts", "settings starters @Regulars"),
         "settings cooldown": ("settings cooldown 10m", "settings cooldown off"),
         "settings thread": ("settings thread on", "settings thread off"),

@@ -3,7 +3,7 @@
 from bot.core.app import App, Guard
 from bot.core.feature import Feature
 from bot.core.transactions import Repair
-from bot.features.pool.service import pool
+from bot.features.pool.service import secrecy
 from bot.features.pool.service.chesscom_stocker import ChesscomStocker
 from bot.features.pool.service.pool_stocker import PoolStocker
 from bot.features.pool.service.report_refresher import ReportRefresher
@@ -35,8 +35,8 @@ FEATURE = Feature(
     hooks=(
         OnManaging(exposure.note_membership),
         Guard(
-            pool.note_asked_about,
-            "That game is in a round right now, or queued for one. Ask again after the reveal.",
+            secrecy.note_asked_about,
+            "That game is in a round right now. Ask again after the reveal.",
         ),
         Repair(StaleReportError, rescore, "That round's game can no longer be shown."),
     ),

@@ -13,6 +13,7 @@ from bot.features.rounds.messages.presenting import opening_extras, reveal_extra
 from bot.features.rounds.rules.posts import PostKind
 from bot.features.rounds.rules.state import State
 from bot.features.rounds.service import daily, results, rounds
+from bot.features.servers.commands.settings import settings_for
 
 _PINGS_A_MESSAGE = 80
 # discord.py would wait out any rate limit, however long, while other channels' posts queue.
@@ -62,12 +63,15 @@ async def _send_opening(delivery: Delivery) -> None:
 async def _send_ping(delivery: Delivery) -> None:
     round_ = await delivery.app.run(rounds.load, delivery.post.subject)
     members = await delivery.app.run(daily.members_to_ping, round_.guild)
-    for start in range(0, len(members) * (round_.state is State.OPEN), _PINGS_A_MESSAGE):
-        batch = members[start : start + _PINGS_A_MESSAGE]
-        text = "The daily game is up. " + " ".join(f"<@{member}>" for member in batch)
+    guild = delivery.bot.get_guild(round_.guild)
+    role = guild and guild.get_role(settings_for(delivery.bot, guild).daily_role or 0)
+    called = [f"<@&{role.id}>"] if role else []
+    called += [f"<@{member}>" for member in members]
+    mentions = discord.AllowedMentions(everyone=False, users=True, roles=[role] if role else False)
+    for start in range(0, len(called) * (round_.state is State.OPEN), _PINGS_A_MESSAGE):
+        text = "The daily game is up. " + " ".join(called[start : start + _PINGS_A_MESSAGE])
         if not await delivery.sent_before(text, after=round_.message or 0):
             await delivery.turn()
-            mentions = discord.AllowedMentions(users=list(map(discord.Object, batch)))
             await delivery.send(f"p{start // _PINGS_A_MESSAGE}-", text, allowed_mentions=mentions)
 
 

@@ -5,19 +5,20 @@ from typing import get_args
 
 import discord
 
+from bot.core.app import App
 from bot.core.pictures import Pictures
 from bot.discord import components, permissions
 from bot.discord.components import ActionButton
 from bot.discord.context import Context, Interaction
 from bot.discord.text import clip, escape
-from bot.features.rounds.rules.periods import Span
-from bot.features.seasons.messages import leaderboards
+from bot.features.seasons.messages import leaderboards, streaks
 from bot.features.seasons.messages.figures import Message
-from bot.features.seasons.rules import Leaderboard
+from bot.features.seasons.rules.boards import BoardKind
 from bot.features.seasons.service import boards
 
-_SPANS: tuple[Span, ...] = get_args(Span)
-_LABELS = ("Week", "Season", "All time")
+_KINDS: tuple[BoardKind, ...] = get_args(BoardKind)
+_LABELS = ("Week", "Season", "All time", "Daily games", "Streaks")
+_IN_THE_FIRST_ROW = 3
 _NOBODY = _CURRENT = 0
 
 
@@ -28,38 +29,43 @@ class BoardButton(ActionButton, action="board", numbers=5):
     """
 
     async def press(
-        self, interaction: Interaction, span: int, season: int, page: int, asker: int, _slot: int
+        self, interaction: Interaction, kind: int, season: int, page: int, asker: int, _slot: int
     ) -> None:
         app, member = interaction.client.app, interaction.user.id
         if member == asker:
             await interaction.response.defer()
         else:
             await interaction.response.defer(ephemeral=True, thinking=True)
-        guild, shown = interaction.guild_id or 0, _SPANS[span]
-        board = await app.run(
-            boards.leaderboard, guild, shown, member, app.clock(), page, season or None
-        )
-        message = leaderboards.leaderboard(board, shown, member)
-        await _fill(interaction, message, under_board(board, shown, season, member))
+        shown = await board(app, interaction.guild_id or 0, _KINDS[kind], member, season, page)
+        await _fill(interaction, *shown)
 
 
-def under_board(board: Leaderboard, span: Span, season: int, asker: int) -> list[ActionButton]:
+async def board(
+    app: App, guild: int, kind: BoardKind, asker: int, season: int, page: int = 0
+) -> tuple[Message, list[ActionButton]]:
     """`season` is a past one's number, or 0."""
-    here = _SPANS.index(span)
+    if kind == "streaks":
+        running = await app.run(boards.streak_board, guild, asker, page)
+        message, page, pages = streaks.streak_board(running, asker), running.page, running.pages
+    else:
+        found = await app.run(
+            boards.leaderboard, guild, kind, asker, app.clock(), page, season or None
+        )
+        message, page, pages = leaderboards.leaderboard(found, kind, asker), found.page, found.pages
+    here = _KINDS.index(kind)
     buttons: list[ActionButton] = []
-    if board.pages > 1:
+    if pages > 1:
         for slot, (label, step) in enumerate((("◀", -1), ("▶", 1)), 1):
-            page = min(max(board.page + step, 0), board.pages - 1)
-            is_here = page == board.page
-            buttons.append(BoardButton(label, here, season, page, asker, slot, disabled=is_here))
+            to = min(max(page + step, 0), pages - 1)
+            buttons.append(BoardButton(label, here, season, to, asker, slot, disabled=to == page))
     for index, label in enumerate(_LABELS):
-        is_here = index == here and not season
-        buttons.append(BoardButton(label, index, _CURRENT, 0, asker, 0, primary=is_here))
-    return buttons
+        is_here, row = index == here and not season, index // _IN_THE_FIRST_ROW
+        buttons.append(BoardButton(label, index, _CURRENT, 0, asker, 0, primary=is_here, row=row))
+    return message, buttons
 
 
 def season_board(label: str, number: int = _CURRENT) -> BoardButton:
-    return BoardButton(label, _SPANS.index("season"), number, 0, _NOBODY, 0)
+    return BoardButton(label, _KINDS.index("season"), number, 0, _NOBODY, 0)
 
 
 async def answer(ctx: Context, message: Message, buttons: Sequence[ActionButton] = ()) -> None:

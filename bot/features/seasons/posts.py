@@ -5,14 +5,14 @@ import logging
 import discord
 
 from bot.core.posts import Lane
-from bot.discord import components, permissions
+from bot.discord import components, permissions, roles
 from bot.discord.delivery import Delivery
 from bot.discord.outages import is_outage
 from bot.discord.text import escape
 from bot.features.rounds.buttons import starting
 from bot.features.seasons import buttons as seasons_buttons
-from bot.features.seasons.messages import figures, recap_messages, roles, season_messages
-from bot.features.seasons.rules import CROWN, RECAP, SEASON_END, Season
+from bot.features.seasons.messages import figures, recap_messages, season_messages
+from bot.features.seasons.rules.seasons import CROWN, RECAP, SEASON_END, Season
 from bot.features.seasons.service import recaps, seasons
 from bot.features.servers.commands.settings import settings_for
 
@@ -23,11 +23,17 @@ async def _send_season_end(delivery: Delivery) -> None:
     summary, following = await delivery.app.run(seasons.closing, delivery.post.subject)
     message = season_messages.closed_season(summary)
     heading = season_messages.closing_heading(summary.season)
-    if message.picture is None or await delivery.sent_before(heading):
+    if not summary.players or await delivery.sent_before(heading):
         return
-    text = "\n".join([message.text, *_about_the_role(delivery), _about(following)])
+    text = "\n".join(
+        [message.text, *_about_the_role(delivery) * bool(summary.podium), _about(following)]
+    )
     board = seasons_buttons.season_board("Final leaderboard", summary.season.number)
     buttons = components.view(board, starting.RoundButton("Play a round", primary=True))
+    if message.picture is None:
+        await delivery.turn()
+        await delivery.send("s", text, view=buttons)
+        return
     pictures = delivery.app.pictures
     draw = pictures.draw_in_bulk if delivery.post.lane is Lane.BULK else pictures.draw_here
     podium = components.picture(await draw(message.picture), "podium.png", message.alt_text)

@@ -43,9 +43,10 @@ def best(db: Connection, guild: int, period: str, kind: GuesserKind, size: int) 
     rows = db.execute(
         """SELECT member, name, played, total FROM (
             SELECT member, name, max(guild), sum(rounds) AS played, sum(points) AS total,
+                sum(error) AS missed_by,
                 rank() OVER (ORDER BY sum(points) DESC) AS place
             FROM standings WHERE guild IN (?, ?) AND period = ? AND crowd = ? GROUP BY member)
-        WHERE place <= ? ORDER BY place, member""",
+        WHERE place <= ? ORDER BY place, missed_by, member""",
         (guild, NO_GUILD, period, kind, size),
     )
     return [Total(*row) for row in rows]

@@ -1,15 +1,22 @@
 """The private form in which a game is submitted."""
 
+from contextlib import suppress
+
 import discord
 
+from bot.core.app import App
 from bot.discord import components
 from bot.discord.attachments import uploads
 from bot.discord.context import Interaction
 from bot.features.analysis.commands.answers import find_game
 from bot.features.analysis.commands.files import with_files_read
 from bot.features.analysis.commands.requests import GuessRequest, parse_guess_request
-from bot.features.submissions import service
-from games.errors import InputError
+from bot.features.pool.rules.vouching import is_from_its_site
+from bot.features.servers.commands.settings import settings_for
+from bot.features.submissions import messages, service
+from games.errors import InputError, ServiceError
+from games.game import Game
+from games.links import ChesscomGame, GameLink, LichessGame, username
 from workers.jobs import ScoreJob
 
 GAME_FORM = "submitted"
@@ -69,12 +76,29 @@ async def submit(
             request.files = uploads(files)
             reading = with_files_read(interaction.client, reader, request)
             found, _ = await find_game(app, await reading, member)
-        await app.run(service.check, guild, member, found.game)
-        scored = await app.jobs.score(ScoreJob(game=found.game, card=False), member)
-    place = await app.run(service.submit, guild, member, found.game, scored.report, app.clock())
-    if place is None:
-        raise InputError("This server already has that game, in its queue or in a round.")
-    which = f"Game {found.number} of {found.total}" if found.total > 1 else "Your game"
-    await interaction.edit_original_response(
-        content=f"{which} is number {place} in the queue. You will sit its round out."
+        game = await _as_its_site_has_it(app, found.game)
+        await app.run(service.check, guild, member, game)
+        scored = await app.jobs.score(ScoreJob(game=game, card=False), member)
+    if not await app.run(service.submit, guild, member, game, scored.report, app.clock()):
+        raise InputError("This server has had that game in a round already.")
+    text = messages.submitted(
+        f"Game {found.number} of {found.total}" if found.total > 1 else "Your game",
+        from_site=is_from_its_site(game),
+        needs_approval=settings_for(interaction.client, interaction.guild).approve_submissions,
     )
+    await interaction.edit_original_response(content=text)
+
+
+async def _as_its_site_has_it(app: App, game: Game) -> Game:
+    """A PGN that names its game on a site gives way to the site's own, if the moves agree."""
+    link: GameLink | None = LichessGame(game.lichess_id) if game.lichess_id else None
+    if game.chesscom_path:
+        kind, _, number = game.chesscom_path.rpartition("/")
+        link = ChesscomGame(number, kind or None)
+    if link and not is_from_its_site(game):
+        with suppress(InputError, ServiceError):
+            names = filter(None, (username(each.name or "") for each in (game.white, game.black)))
+            theirs, _ = await app.finder.resolve(link, list(names))
+            if theirs.moves == game.moves:
+                return theirs
+    return game

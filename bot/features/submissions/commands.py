@@ -8,14 +8,14 @@ from bot.discord import components
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Context, Interaction, guild_id
 from bot.features.analysis.commands.requests import parse_guess_request
-from bot.features.servers.commands.access import check_host
-from bot.features.submissions import buttons, service
+from bot.features.host_log.commands import log_deed
+from bot.features.servers.commands.access import check_host, is_host
+from bot.features.servers.commands.settings import settings_for
+from bot.features.submissions import buttons, messages, service
 from bot.features.submissions.buttons import (
     SubmitButton,
     ask_for_game,
 )
-
-_QUEUE_SHOWN = 30
 
 
 class Submitting(commands.Cog):
@@ -58,17 +58,23 @@ class Submitting(commands.Cog):
     )
     @commands.guild_only()
     async def queue(self, ctx: Context) -> None:
-        # Knowing who submitted a game hints at its rating, so the list leaves that out.
-        queued = await self.app.run(service.queue, guild_id(ctx))
-        lines = [
-            f"{place}. A {each.speed + ' ' if each.speed else ''}game (entry {each.id})"
-            for place, each in enumerate(queued[:_QUEUE_SHOWN], 1)
-        ]
-        if len(queued) > _QUEUE_SHOWN:
-            lines.append(f"…and {len(queued) - _QUEUE_SHOWN} more.")
-        await ctx.send(
-            "\n".join(lines) or "The queue is empty. Add a game with `/submit`.", ephemeral=True
+        queued, settings = (
+            await self.app.run(service.queue, guild_id(ctx)),
+            settings_for(ctx.bot, ctx.guild),
         )
+        to_a_host = bool(ctx.interaction) and is_host(settings, ctx.author)
+        text = messages.queue(
+            queued, needs_approval=settings.approve_submissions, to_a_host=to_a_host
+        )
+        await ctx.send(text, ephemeral=True)
+
+    @queue.command(description="Hosts: let a submitted game be played, and count.")
+    @app_commands.describe(entry="Its entry number, as the queue gives it.")
+    async def approve(self, ctx: Context, entry: int) -> None:
+        check_host(ctx)
+        await self.app.run(service.approve, guild_id(ctx), entry)
+        await log_deed(ctx.bot, ctx.author, f"approved entry {entry}.")
+        await ctx.send(f"Approved entry {entry}. Its round will count.", ephemeral=True)
 
     @queue.command(description="Hosts: drop a game from the queue.")
     @app_commands.describe(place="Its place in the queue, counting from 1.")

@@ -10,6 +10,7 @@ _HELP = Help(
     examples={
         "submit": ("submit",),
         "queue": ("queue",),
+        "queue approve": ("queue approve 12",),
         "queue skip": ("queue skip 2",),
         "queue move": ("queue move 3 1",),
     },

@@ -2,8 +2,9 @@
 
 from bot.core.storage.database import Connection
 from bot.features.host_log import service as host_log
+from bot.features.pool.service import secrecy
 from bot.features.pool.service.pool import why_unfit
-from bot.features.pool.store import exposure, pool, positions
+from bot.features.pool.store import exposure, pool
 from bot.features.pool.store.pool import Queued
 from bot.features.rounds.rules.round import Refusal
 from bot.features.rounds.service.refusals import refuse
@@ -29,27 +30,36 @@ def check(db: Connection, guild: int, member: int, game: Game) -> None:
         raise InputError(f"You have {MAX_PER_MEMBER} games in the queue, the limit.")
 
 
-def submit(
-    db: Connection, guild: int, member: int, game: Game, report: Report, now: float
-) -> int | None:
-    """The game's place in the queue, or None for a duplicate. Either way the member knows it."""
+def submit(db: Connection, guild: int, member: int, game: Game, report: Report, now: float) -> bool:
+    """Whether the game is in the queue now. It is not if the server has played it.
+
+    That someone else has queued it is not told. Either way the member knows the game.
+    """
     check(db, guild, member, game)
     if report.in_training_dates:
         raise InputError("That game is from a day that the model was trained on, which is unfair.")
     guilds.enrol(db, guild)
-    known = positions.lookalikes(db, game)
+    known = secrecy.recognise(db, game, queued_in=guild)
     exposure.note_submitter(db, known, guild, member)
     for each in known:  # A submitter is forgotten when the round ends, even unrevealed.
         exposure.note_sighting(db, each, member)
     exposure.note_membership(db, guild, member)
-    if any(pool.is_known_in(db, guild, each) for each in known):
-        return None
-    entry = pool.add(db, game, "submit", now, guild, member)
-    assert entry
-    pool.make_ready(db, entry, report)
-    # Who submitted it hints at its rating, so a host who plays can leave that covered.
-    host_log.note(db, guild, f"Entry {entry} was submitted, by ||<@{member}>||.", now)
-    return pool.enqueue(db, guild, entry)
+    if any(pool.is_played_in(db, guild, each) for each in known):
+        return False
+    if not any(pool.is_queued_in(db, guild, each) for each in known):
+        entry = pool.add(db, game, "submit", now, guild, member)
+        assert entry
+        pool.make_ready(db, entry, report)
+        pool.enqueue(db, guild, entry)
+        _tell_the_hosts(db, guild, member, now)
+    return True
+
+
+def approve(db: Connection, guild: int, entry: int) -> None:
+    """By its entry, since its place changes as the queue moves."""
+    if entry not in _entries(db, guild):
+        raise InputError(f"Entry {entry} is not in the queue. See its entries with: queue.")
+    pool.approve(db, entry)
 
 
 def queue(db: Connection, guild: int) -> list[Queued]:
@@ -72,3 +82,14 @@ def _entries(db: Connection, guild: int, *places: int) -> list[int]:
         if not 1 <= place <= len(entries):
             raise InputError(f"There is no place {place}: the queue holds {len(entries)}.")
     return entries
+
+
+def _tell_the_hosts(db: Connection, guild: int, member: int, now: float) -> None:
+    """Who submitted a game hints at its rating, so a host who plays can leave that covered."""
+    game = queue(db, guild)[-1]
+    text = f"Entry {game.id} was submitted, by ||<@{member}>||."
+    if not game.from_site:
+        text += " Its ratings could not be checked."
+    if game.awaits_a_host(needs_approval=guilds.settings_of(db, guild).approve_submissions):
+        text += f" For it to count: `/host queue approve {game.id}`."
+    host_log.note(db, guild, text, now)

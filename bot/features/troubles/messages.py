@@ -8,12 +8,11 @@ import discord
 from discord.ext import commands
 
 from bot.core.storage.database import StorageError
-from bot.discord import permissions
+from bot.discord import permissions, roles
 from bot.discord.client import GuesseloBot
 from bot.discord.errors import TWO_FACTOR, needs_two_factor
 from bot.discord.outages import FAILURES
 from bot.features.host_log import service as host_log
-from bot.features.seasons.messages import roles
 from bot.features.servers.commands import access
 from bot.features.servers.commands.settings import settings_for
 from bot.features.servers.rules.settings import GuildSettings

@@ -26,7 +26,8 @@ class Forgetting(commands.Cog):
         confirm = ForgetButton("Delete my data", ctx.author.id, primary=True)
         await ctx.send(
             "This deletes your guesses, scores, titles, duels, streaks, queued games and "
-            "remembered usernames, in every server. It cannot be undone.",
+            "remembered usernames, in every server. It cannot be undone. Where you have played "
+            "this season, you sit out the rest of its board.",
             view=components.view(confirm),
             ephemeral=True,
         )

@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord import permissions
+from bot.discord import permissions, roles
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Context
 from bot.discord.errors import RefusedError
@@ -17,7 +17,6 @@ from bot.features.hosting.commands import suggestions
 from bot.features.hosting.messages import settings_messages
 from bot.features.hosting.service import settings_input
 from bot.features.rounds.service.round_input import checked, parse_length
-from bot.features.seasons.messages import roles
 from bot.features.servers.commands.settings import settings_for
 from bot.features.servers.rules.options import Options
 from bot.features.servers.rules.weekly import WeeklySeries
@@ -150,6 +149,23 @@ class Configuring(commands.Cog):
             _check_can_hand_out(ctx, role)
         await self._change(ctx, champion_role=role.id if role else None)
 
+    @settings.command(
+        name="daily-role", description="A role to ping for the daily game. Leave it out for none."
+    )
+    @app_commands.describe(role="Members take it with /daily, for which I need Manage Roles.")
+    async def daily_role(self, ctx: Context, *, role: discord.Role = None) -> None:  # type: ignore[assignment]
+        permissions.check_manager(ctx.author)
+        if role:
+            _check_can_hand_out(ctx, role)
+            if trouble := roles.why_not_for_anyone(role) or roles.why_cannot_ping(role):
+                raise RefusedError(trouble)
+        await self._change(ctx, daily_role=role.id if role else None)
+
+    @settings.command(description="Hold submitted games until a host approves them.")
+    @app_commands.describe(state="Hosts see who sent a game, and never its ratings.")
+    async def approval(self, ctx: Context, state: Literal["on", "off"]) -> None:
+        await self._change(ctx, approve_submissions=state == "on")
+
     @settings.command(description="A channel for what hosts did, submissions and faults.")
     @app_commands.describe(channel="A #channel that only hosts read, “here”, or “off”.")
     async def log(self, ctx: Context, *, channel: str) -> None:
@@ -199,7 +215,7 @@ def _check_can_hand_out(ctx: Context, role: discord.Role) -> None:
     is_above = member.id == role.guild.owner_id or member.top_role > role
     if not (member.guild_permissions.manage_roles and is_above):
         raise RefusedError(
-            "Choosing a champion role takes the Manage Roles permission, and a role above it."
+            "Choosing a role for me to give takes the Manage Roles permission, and a role above it."
         )
     if trouble := roles.why_cannot_give(role.guild, role.id):
         raise RefusedError(trouble)

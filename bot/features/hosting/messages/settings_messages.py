@@ -53,6 +53,8 @@ def _values(settings: GuildSettings, now: float) -> dict[str, str]:
         else "off",
         "Thread for rounds": f"<#{thread}>" if thread else "off",
         "Daily game": _daily(settings, now),
+        "Daily role": _role(settings.daily_role) or "none",
+        "Submissions": "wait for approval" if settings.approve_submissions else "go straight in",
         "Weekly series": _series(settings, now),
         "Weekly post": recap,
         "Log": f"<#{settings.log_channel}>" if settings.log_channel else "off",

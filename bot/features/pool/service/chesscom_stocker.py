@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 from bot.core.sites import SiteQueue
 from bot.core.storage.database import Database
-from bot.features.pool.rules import TOP_BAND, Shelf, flaw_in, shelf_for, shelf_of
+from bot.features.pool.rules.stock import TOP_BAND, Shelf, flaw_in, shelf_for, shelf_of
 from bot.features.pool.service import pool
 from games.accounts import Account
 from games.chesscom import Chesscom

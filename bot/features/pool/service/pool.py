@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from bot.core.dispatcher import NotYetError
 from bot.core.guilds import NO_GUILD
 from bot.core.storage.database import Connection
-from bot.features.pool.rules import (
+from bot.features.pool.rules.stock import (
     MAX_PLIES,
     MIN_PLIES,
     SHELVES,
@@ -16,7 +16,7 @@ from bot.features.pool.rules import (
     shelf_of,
     shelf_size,
 )
-from bot.features.pool.store import exposure, pool, positions
+from bot.features.pool.store import pool
 from bot.features.servers import store as guilds
 from games.game import Game, Site
 from models.rating.ratings import HIGHEST_RATING, LOWEST_RATING
@@ -30,18 +30,6 @@ ALREADY_THERE = "it is in the pool already"
 
 class NoGameError(NotYetError):
     """Nothing in the pool fits."""
-
-
-def note_asked_about(db: Connection, game: Game, member: int) -> bool:
-    """Whether the game is secret, even with some moves cut off or changed.
-
-    A member who has its ratings is noted either way, so the reply tells them nothing they can use.
-    """
-    fingerprints = positions.lookalikes(db, game)
-    if game.white.rating or game.black.rating:
-        for each in fingerprints:
-            exposure.note_sighting(db, each, member)
-    return any(exposure.is_secret(db, each) for each in fingerprints)
 
 
 def accept_report(db: Connection, entry: int, report: Report) -> None:

@@ -13,7 +13,7 @@ from bot.core.job_queue import JobQueue
 from bot.core.sites import SiteQueue
 from bot.core.storage.database import Database, StorageError
 from bot.core.waiting import until_set
-from bot.features.pool.rules import Shelf, band_of
+from bot.features.pool.rules.stock import Shelf, band_of
 from bot.features.pool.service import pool
 from bot.features.pool.store import pool as stored_pool
 from games.errors import InputError, ServiceError

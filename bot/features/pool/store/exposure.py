@@ -32,11 +32,10 @@ def has_seen(db: Connection, fingerprint: str, member: int) -> bool:
     return bool(db.execute(query, {"game": fingerprint, "member": member}).fetchone()[0])
 
 
-def is_secret(db: Connection, fingerprint: str) -> bool:
-    """Whether the game is in any server's queue, or in play."""
-    query = """SELECT 1 FROM rounds WHERE fingerprint = :game AND state IN ('open', 'locked')
-        UNION ALL SELECT 1 FROM pool WHERE fingerprint = :game AND place IS NOT NULL"""
-    return db.execute(query, {"game": fingerprint}).fetchone() is not None
+def is_in_play(db: Connection, fingerprint: str) -> bool:
+    query = """SELECT 1 FROM rounds INDEXED BY rounds_in_play
+        WHERE fingerprint = ? AND state IN ('open', 'locked')"""
+    return db.execute(query, (fingerprint,)).fetchone() is not None
 
 
 def note_membership(db: Connection, guild: int, member: int) -> None:

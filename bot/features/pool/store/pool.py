@@ -1,15 +1,19 @@
 """The games that rounds are played on, and each server's queue of submissions."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from pydantic import TypeAdapter
 
 from bot.core.guilds import NO_GUILD
 from bot.core.storage.database import Connection
-from bot.features.pool.rules import Shelf, mean_rating, own_scale, shelf_for
+from bot.features.pool.rules.near_copies import Original
+from bot.features.pool.rules.stock import Shelf, mean_rating, own_scale, shelf_for
+from bot.features.pool.rules.vouching import is_from_its_site
 from bot.features.pool.store import positions, reports
 from games.game import Game, Site
 from models.report import Report
@@ -21,6 +25,8 @@ SCALES: tuple[Site, ...] = ("lichess", "chesscom")
 _GAME = TypeAdapter(Game)
 # The `ready` column.
 _UNSCORED, _READY, _SET_ASIDE = 0, 1, -1
+# A game whose ratings can be believed.
+IS_CHECKED = "(source != 'submit' OR from_site OR approved)"
 _NOT_IN_PLAY = """NOT EXISTS (SELECT 1 FROM rounds
     WHERE rounds.game = pool.id AND state IN ('open', 'locked'))"""
 
@@ -30,6 +36,11 @@ class Queued:
     id: int
     submitter: int | None
     speed: str | None
+    from_site: bool
+    approved: bool
+
+    def awaits_a_host(self, *, needs_approval: bool) -> bool:
+        return not self.approved and (needs_approval or not self.from_site)
 
 
 def add(
@@ -43,11 +54,11 @@ def add(
     """The new entry, or None if the game is there already. It is not ready until it is scored."""
     row = db.execute(
         """INSERT OR IGNORE INTO pool
-        (guild, fingerprint, source, submitter, speed, rating, added, scale, game)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+        (guild, fingerprint, source, submitter, speed, rating, added, scale, from_site, game)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
         (
             *(guild, game.fingerprint, source, submitter, game.speed, mean_rating(game), now),
-            *(own_scale(game), _GAME.dump_json(game).decode()),
+            *(own_scale(game), is_from_its_site(game), _GAME.dump_json(game).decode()),
         ),
     ).fetchone()
     return row["id"] if row else None
@@ -66,6 +77,31 @@ def source_of(db: Connection, entry: int) -> Source | None:
 def submitter_of(db: Connection, entry: int) -> int | None:
     row = db.execute("SELECT submitter FROM pool WHERE id = ?", (entry,)).fetchone()
     return row["submitter"] if row else None
+
+
+def is_checked(db: Connection, entry: int) -> bool:
+    return bool(db.execute(f"SELECT {IS_CHECKED} FROM pool WHERE id = ?", (entry,)).fetchone()[0])
+
+
+def approve(db: Connection, entry: int) -> None:
+    db.execute("UPDATE pool SET approved = 1 WHERE id = ?", (entry,))
+
+
+def originals(db: Connection, queued_in: int | None) -> list[tuple[str, Original]]:
+    """By fingerprint, the games that are in play anywhere, or queued in that server."""
+    rows = db.execute(
+        """SELECT fingerprint, json_extract(game, '$.moves') FROM pool WHERE id IN (
+            SELECT game FROM rounds INDEXED BY rounds_in_play WHERE state IN ('open', 'locked')
+            GROUP BY fingerprint
+            UNION SELECT id FROM pool WHERE guild = ? AND place IS NOT NULL)""",
+        (queued_in,),
+    )
+    return [(fingerprint, _original(moves)) for fingerprint, moves in rows]
+
+
+@lru_cache(maxsize=1024)
+def _original(moves: str) -> Original:
+    return Original.of(json.loads(moves))
 
 
 def next_unscored(db: Connection) -> int | None:
@@ -143,16 +179,22 @@ def delete(db: Connection, entry: int) -> None:
     db.execute("DELETE FROM pool WHERE id = ?", (entry,))
 
 
-def is_known_in(db: Connection, guild: int, fingerprint: str) -> bool:
-    """Whether the server has played the game, or been sent it."""
-    query = """SELECT 1 FROM rounds WHERE fingerprint = :game AND guild = :guild
-        UNION ALL SELECT 1 FROM pool WHERE fingerprint = :game AND guild = :guild"""
-    return db.execute(query, {"game": fingerprint, "guild": guild}).fetchone() is not None
+def is_played_in(db: Connection, guild: int, fingerprint: str) -> bool:
+    """Whether the server has had the game, and is not to have it again."""
+    query = """SELECT place IS NOT NULL FROM pool WHERE fingerprint = :game AND guild = :guild
+        UNION ALL SELECT FALSE FROM rounds WHERE fingerprint = :game AND guild = :guild"""
+    row = db.execute(query, {"game": fingerprint, "guild": guild}).fetchone()
+    return row is not None and not row[0]
+
+
+def is_queued_in(db: Connection, guild: int, fingerprint: str) -> bool:
+    query = "SELECT 1 FROM pool WHERE fingerprint = ? AND guild = ? AND place IS NOT NULL"
+    return db.execute(query, (fingerprint, guild)).fetchone() is not None
 
 
 def queue(db: Connection, guild: int) -> list[Queued]:
-    query = """SELECT id, submitter, speed FROM pool WHERE guild = ? AND place IS NOT NULL
-        ORDER BY place"""
+    query = """SELECT id, submitter, speed, from_site, approved OR source != 'submit' FROM pool
+        WHERE guild = ? AND place IS NOT NULL ORDER BY place"""
     return [Queued(*row) for row in db.execute(query, (guild,))]
 
 

@@ -7,12 +7,13 @@ import chess
 from bot.core.storage.database import Connection
 from games.game import Game
 
-# Before the first, a position tells nothing; until the second, it may well be opening theory.
+# Before the first, a position tells nothing; until the second, it may well be opening theory;
+# and after the last, two games can meet in one ending.
 _FIRST_PLY, _OWN_PLY, _LAST_PLY = 16, 30, 60
 
 
 def remember(db: Connection, entry: int, game: Game) -> None:
-    rows = [(key, entry) for key in _position_keys(game)]
+    rows = [(key, entry) for key in _position_keys(game, _FIRST_PLY, len(game.moves))]
     db.executemany("INSERT OR IGNORE INTO positions VALUES (?, ?)", rows)
 
 
@@ -22,8 +23,11 @@ def forget(db: Connection, entry: int) -> None:
 
 def lookalikes(db: Connection, game: Game) -> set[str]:
     """The fingerprints of this game, and of the pool's games that it is, whole or in part."""
-    keys = _position_keys(game)
-    telling = keys[_OWN_PLY - _FIRST_PLY :] or keys[-1:]
+    if game.start_fen:  # It may start from any position of a pool game, or from its mirror image.
+        telling = [_key(game.board()), _key(game.board().mirror())]
+    else:
+        keys = _position_keys(game, _FIRST_PLY, _LAST_PLY)
+        telling = keys[_OWN_PLY - _FIRST_PLY :] or keys[-1:]
     rows = db.execute(
         f"""SELECT fingerprint FROM positions JOIN pool ON pool.id = positions.game
         WHERE key IN ({", ".join("?" * len(telling))})""",
@@ -32,11 +36,15 @@ def lookalikes(db: Connection, game: Game) -> set[str]:
     return {game.fingerprint, *(row["fingerprint"] for row in rows)}
 
 
-def _position_keys(game: Game) -> list[int]:
-    board, keys = game.board(_FIRST_PLY - 1), []
-    for uci in game.moves[_FIRST_PLY - 1 : _LAST_PLY]:
+def _position_keys(game: Game, first: int, last: int) -> list[int]:
+    board, keys = game.board(first - 1), []
+    for uci in game.moves[first - 1 : last]:
         board.push(chess.Move.from_uci(uci))
-        pieces = (board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings)
-        digest = hashlib.blake2b(repr((pieces, board.occupied_co)).encode(), digest_size=8)
-        keys.append(int.from_bytes(digest.digest(), signed=True))
+        keys.append(_key(board))
     return keys
+
+
+def _key(board: chess.Board) -> int:
+    pieces = (board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings)
+    digest = hashlib.blake2b(repr((pieces, board.occupied_co)).encode(), digest_size=8)
+    return int.from_bytes(digest.digest(), signed=True)

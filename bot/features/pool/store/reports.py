@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from bot.core.storage.database import Connection
+from bot.features.pool.rules.vouching import anonymous
 from games.game import Game
 from models.report import Report
 from models.review.analysed_game import AnalysedGame
@@ -71,14 +72,17 @@ def save(db: Connection, entry: int, report: Report) -> None:
 
 
 def load(db: Connection, entry: int) -> Report:
-    query = "SELECT report, report_version FROM pool WHERE id = ?"
-    text, version = db.execute(query, (entry,)).fetchone()
+    """A submitted game keeps its players' names only if its site vouches for them."""
+    query = """SELECT report, report_version, source = 'submit' AND NOT from_site FROM pool
+        WHERE id = ?"""
+    text, version, is_unvouched = db.execute(query, (entry,)).fetchone()
     if text is None or version > VERSION:
         raise StaleReportError(entry)
     try:
-        return _parsed(text, version)
+        report = _parsed(text, version)
     except (LookupError, TypeError, ValueError) as error:
         raise StaleReportError(entry) from error
+    return replace(report, game=anonymous(report.game)) if is_unvouched else report
 
 
 @lru_cache(maxsize=64)

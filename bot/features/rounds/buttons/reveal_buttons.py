@@ -5,12 +5,13 @@ import discord
 from bot.discord import components
 from bot.discord.components import ActionButton
 from bot.discord.context import Interaction
-from bot.features.rounds.buttons import private_play
+from bot.features.rounds.buttons import daily_ping, private_play
+from bot.features.rounds.messages import daily as daily_messages
 from bot.features.rounds.messages import opening, own_result, reveal
 from bot.features.rounds.messages.presenting import RevealExtras, presenter_of, reveal_extras
 from bot.features.rounds.rules.results import Result
 from bot.features.rounds.rules.state import State
-from bot.features.rounds.service import daily, my_results, results, rounds
+from bot.features.rounds.service import daily, guessing, my_results, results
 from bot.features.rounds.service.round_input import parse_guess
 
 
@@ -23,11 +24,11 @@ class MyResultButton(ActionButton, action="result", numbers=1):
 class ShareButton(ActionButton, action="share", numbers=1):
     async def press(self, interaction: Interaction, round_id: int) -> None:
         score = await interaction.client.app.run(daily.score_in, round_id, interaction.user.id)
-        line = opening.share_line(score) if score else "You have no score in that game."
+        line = daily_messages.share_line(score) if score else "You have no score in that game."
         await interaction.response.send_message(line, ephemeral=True)
 
 
-BUTTONS = (MyResultButton, ShareButton)
+BUTTONS = (MyResultButton, ShareButton, daily_ping.PingButton)
 
 
 def under_reveal(result: Result, extras: RevealExtras | None) -> discord.ui.View:
@@ -47,11 +48,11 @@ def under_reveal(result: Result, extras: RevealExtras | None) -> discord.ui.View
 async def take_guess(interaction: Interaction, round_id: int) -> None:
     app, user = interaction.client.app, interaction.user
     value = parse_guess(components.typed_text(interaction))
-    round_, made = await app.run(
-        rounds.guess, round_id, user.id, user.display_name, value, app.clock()
-    )
+    receipt = await app.run(guessing.take, round_id, user.id, user.display_name, value, app.clock())
+    round_ = receipt.round
     if not (round_.mode.private and round_.state is State.REVEALED):
-        await interaction.response.send_message(opening.saved(round_, made), ephemeral=True)
+        view = await daily_ping.offer(interaction.client, user) if round_.day else components.view()
+        await interaction.response.send_message(opening.saved(receipt), view=view, ephemeral=True)
         # Only now, as a token is no use until it has been answered.
         if presenter := presenter_of(app, round_.mode):
             await app.run(presenter.note_interaction, round_.series.id, interaction.token)

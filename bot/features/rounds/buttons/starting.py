@@ -1,5 +1,6 @@
 """Starts a round for a member, where and if the server's settings let them."""
 
+from dataclasses import replace
 from typing import Any
 
 import discord
@@ -34,6 +35,8 @@ async def start_round(
     access.check_may_start(settings, member)
     place = await _thread_for_rounds(bot, channel.guild) or channel
     permissions.check_can_post(place)
+    if place.type is discord.ChannelType.private_thread and place.id != settings.round_thread:
+        options = replace(options, secluded=True)
     is_host, fetches = access.is_host(settings, member), app.part(PoolStocker).fetches
 
     def wish() -> Wish:

@@ -9,13 +9,12 @@ from bot.core.pictures import Pictures
 from bot.discord.components import picture
 from bot.discord.text import clip
 from bot.features.analysis.messages import card_wording
+from bot.features.rounds.messages import counting, daily
 from bot.features.rounds.messages.presenting import OpeningExtras
-from bot.features.rounds.rules.guesses import Guess
-from bot.features.rounds.rules.points import MOST_POINTS, points
 from bot.features.rounds.rules.round import Round
 from bot.features.rounds.rules.state import State
 from bot.features.rounds.service import pictures
-from bot.features.rounds.service.daily import Score
+from bot.features.rounds.service.guessing import Receipt
 from bot.features.rounds.service.rounds import RoundView
 from games.game import Game, move_label
 from models.rating.ratings import HIGHEST_RATING, LOWEST_RATING
@@ -24,7 +23,6 @@ from workers.drawing.replay import draw_position
 
 # One line on a phone, so that the board and the buttons stay still under the thumb.
 _PLIES_BEFORE, _PLIES_AFTER = 2, 2
-_SHARE_SQUARES = 5
 _ENDINGS = {
     State.LOCKED: "Guesses are locked.",
     State.REVEALED: "This round is over.",
@@ -76,12 +74,12 @@ def status(view: RoundView, extras: OpeningExtras) -> str:
     ]
     if band := round_.options.band:
         facts.append(_band(*band))
-    if not round_.mode.ranked and not round_.mode.invited_only:
-        facts.append("off the leaderboards")
-    return "\n".join([question(round_), *extras.lines, " · ".join(facts), _state(view)])
+    counts = counting.beforehand(round_) if round_.state.in_play else []
+    return "\n".join([question(round_), *extras.lines, " · ".join(facts), _state(view), *counts])
 
 
-def saved(round_: Round, made: Guess) -> str:
+def saved(receipt: Receipt) -> str:
+    round_, made = receipt.round, receipt.guess
     text = f"Your guess of **{made.guess}** is saved."
     if round_.state is State.OPEN:
         until = "your rival has guessed" if round_.mode.head_to_head else "the lock"
@@ -91,7 +89,9 @@ def saved(round_: Round, made: Guess) -> str:
             " It is unranked and earns no points, because you may have seen this game's ratings:"
             " in another server, or by asking me about it."
         )
-    return text
+    elif not made.in_season:
+        text += f" {counting.SITTING_OUT}"
+    return "\n".join([text, *(daily.pay_off(receipt.pay_off) if receipt.pay_off else ())])
 
 
 async def replay(drawer: Pictures, view: RoundView) -> Attachment:
@@ -124,18 +124,6 @@ def position(view: RoundView, ply: int, *, flipped: bool) -> tuple[str, Attachme
 def all_moves(game: Game) -> str:
     words = (label if game.mover(ply) else san for ply, (label, san) in enumerate(_written(game)))
     return clip(f"Moves: {' '.join(words)}")
-
-
-def share_line(score: Score) -> str:
-    """With no rating in it."""
-    round_ = score.round
-    own, model = abs(score.guess - round_.answer), abs(round_.model - round_.answer)
-    filled = round(_SHARE_SQUARES * points(own) / MOST_POINTS)
-    verdict = "beat" if own < model else "tied with" if own == model else "lost to"
-    return (
-        f"guesselo daily {round_.day} {'🟩' * filled}{'⬜' * (_SHARE_SQUARES - filled)} "
-        f"{verdict} the model · streak {score.streak}"
-    )
 
 
 def _state(view: RoundView) -> str:

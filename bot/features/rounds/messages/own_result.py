@@ -2,6 +2,7 @@
 
 from bot.core import words
 from bot.core.words import ordinal
+from bot.features.rounds.messages import counting
 from bot.features.rounds.messages.opening import title
 from bot.features.rounds.messages.reveal import against_the_model, miss
 from bot.features.rounds.rules.points import PHANTOM_POINTS, PHANTOM_ROUNDS
@@ -26,9 +27,11 @@ def my_result(mine: MyResult) -> str:
     if not own.ranked:
         lines.append("Your guess earned no points, since you may have seen this game's ratings.")
     elif mine.move:
-        lines.append(_board_move(mine.move))
-    elif not round_.mode.ranked or result.ended_too_early:
-        lines.append("This round stays off the leaderboards.")
+        lines.append(_board_move(mine.move, mine.least_rounds))
+    elif result.is_off_the_boards:
+        lines += counting.afterwards(result)
+    elif not own.in_season:
+        lines.append(counting.SITTING_OUT)
     lines += [
         f"In this series you are {ordinal(result.series_place(row))}, with {row.points} points."
         for row in result.totals
@@ -37,10 +40,15 @@ def my_result(mine: MyResult) -> str:
     return "\n".join(lines)
 
 
-def _board_move(move: BoardMove) -> str:
+def _board_move(move: BoardMove, least_rounds: int) -> str:
     before, after = move.before, move.after
     place = f"**{ordinal(after.place)}**"
-    if before is None:
+    if not after.place:
+        return (
+            f"Your season's mean is {after.mean}. A place on its board takes "
+            f"{words.counted(least_rounds, 'round')}."
+        )
+    if not (before and before.place):
         return (
             f"You join the season's board in {place} place, with a mean of {after.mean}. "
             f"Everyone starts with {PHANTOM_ROUNDS} imaginary rounds of {PHANTOM_POINTS} points, "

@@ -7,6 +7,7 @@ from bot.core.pictures import Pictures
 from bot.discord.text import clip, escape
 from bot.features.analysis.messages import card_wording
 from bot.features.analysis.messages.card_messages import alt_text
+from bot.features.rounds.messages import counting
 from bot.features.rounds.messages.giveaways import giveaways
 from bot.features.rounds.messages.opening import Attachment, setting, title
 from bot.features.rounds.messages.presenting import RevealExtras
@@ -148,7 +149,6 @@ def _left_off_the_boards(result: Result) -> list[str]:
     if result.unranked:
         guesses = words.counted(len(result.unranked), "unranked guess")
         lines.append(f"Not counted: {guesses}, as this game's ratings were shown elsewhere.")
-    if result.ended_too_early and result.closest("discord"):
-        least = words.counted(result.round.mode.fair_seconds // 60, "minute")
-        lines.append(f"This round ended within {least}, so it stays off the leaderboards.")
+    if result.closest("discord"):
+        lines += counting.afterwards(result)
     return lines

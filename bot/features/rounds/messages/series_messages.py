@@ -43,8 +43,9 @@ def _final_score(result: Result) -> list[str]:
     winners = [escape(row.name) for row in totals if result.series_place(row) == 1]
     verdict = f"{' and '.join(winners)} {'wins' if len(winners) == 1 else 'share'} the series"
     members = [row for row in totals if row.kind == "discord"]
-    if members and members[0].points < totals[0].points:
-        best = (escape(row.name) for row in members if row.points == members[0].points)
+    if members and result.series_place(members[0]) > 1:
+        first = result.series_place(members[0])
+        best = (escape(row.name) for row in members if result.series_place(row) == first)
         verdict += f". Best of you: {' and '.join(best)}"
     return [
         f"**Final score: {verdict}**",

@@ -2,9 +2,31 @@
 
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
+from enum import Enum, auto
+from itertools import groupby
 
 from bot.features.rounds.rules.state import State
 from bot.features.servers.rules.settings import GuildSettings
+
+_SMALLEST_CROWD = 3
+
+
+class Lean(Enum):
+    """Which third of the crowd a guess is in. Anything finer would hand out the crowd's answer."""
+
+    LOW = auto()
+    MIDDLE = auto()
+    HIGH = auto()
+
+
+def lean(lower: int, same: int, higher: int) -> Lean | None:
+    """Given how many others have guessed so."""
+    others = lower + same + higher
+    if others < _SMALLEST_CROWD:
+        return None
+    if 3 * higher > 2 * others:
+        return Lean.LOW
+    return Lean.HIGH if 3 * lower > 2 * others else Lean.MIDDLE
 
 
 def moment_on(settings: GuildSettings, day: date) -> float:
@@ -33,3 +55,8 @@ def streak(days: Iterable[tuple[State, bool]]) -> int:
             break
         length += played
     return length
+
+
+def best_streak(days: Iterable[tuple[State, bool]]) -> int:
+    runs = groupby(played for _, played in days)
+    return max((len(list(run)) for played, run in runs if played), default=0)

@@ -15,7 +15,10 @@ TWITCH_MEDIAN_ID = 1
 
 @dataclass(frozen=True)
 class Guess:
-    """It is not `ranked` if its maker may have seen the answer. Then it never earns points."""
+    """It is not `ranked` if its maker may have seen the answer. Then it never earns points.
+
+    It is not `in_season` if its maker sits the season out.
+    """
 
     kind: GuesserKind
     member: int
@@ -23,6 +26,7 @@ class Guess:
     guess: int
     points: int | None = None
     ranked: bool = True
+    in_season: bool = True
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,8 @@ class Standing:
     error: int
     wins: int
     losses: int
+    # Whether they have played enough rounds for a place. Those who have not come last.
+    is_placed: bool = True
 
     @property
     def mean_error(self) -> int:

@@ -9,6 +9,19 @@ from bot.features.rounds.rules.round import Round
 
 Span = Literal["week", "season", "all"]
 ALL_TIME = "all"
+_SEASON, _DAILY = "season-", "daily-"
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """One of a server's boards, and how it is ordered."""
+
+    guild: int
+    period: str
+    # For a place.
+    least_rounds: int = 1
+    # In place of points a round.
+    by_total: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,7 +49,21 @@ def monday_of(week_period: str) -> date:
 
 
 def season_period(season: int) -> str:
-    return f"season-{season}"
+    return f"{_SEASON}{season}"
+
+
+def daily_period(season: int) -> str:
+    return f"{_DAILY}{season}"
+
+
+def is_of_a_season(period: str) -> bool:
+    return period.startswith((_SEASON, _DAILY))
+
+
+def boards_of(round_: Round) -> list[str]:
+    """Its periods. A daily game also counts on its season's board of daily games."""
+    seasons = [each for each in round_.periods if round_.day and each.startswith(_SEASON)]
+    return [*round_.periods, *(each.replace(_SEASON, _DAILY) for each in seasons)]
 
 
 def series_period(series: int) -> str:

@@ -21,8 +21,9 @@ class Result:
     submitter: int | None = None
 
     @property
-    def ended_too_early(self) -> bool:
-        return self.round.mode.ranked and ALL_TIME not in self.round.periods
+    def is_off_the_boards(self) -> bool:
+        """Though anyone could play it."""
+        return not self.round.mode.invited_only and ALL_TIME not in self.round.periods
 
     @property
     def unranked(self) -> list[Guess]:
@@ -33,8 +34,9 @@ class Result:
         return any(each.kind == "discord" for each in self.guesses)
 
     def series_place(self, row: Standing) -> int:
-        """Equal points share a place."""
-        return 1 + sum(each.points > row.points for each in self.totals)
+        """Of equal points, the closer guesses come first."""
+        mark = row.points, -row.error
+        return 1 + sum((each.points, -each.error) > mark for each in self.totals)
 
     def closest(self, kind: GuesserKind) -> list[Guess]:
         own = (each for each in self.guesses if each.kind == kind and each.ranked)
@@ -59,7 +61,7 @@ class Result:
 
 
 class Rung(NamedTuple):
-    """A place on a board, and the mean that it is ranked by."""
+    """A place on a board, and the mean that it is ranked by. Place 0 is none yet."""
 
     place: int
     mean: int
@@ -78,6 +80,8 @@ class MyResult:
     result: Result
     own: Guess
     move: BoardMove | None
+    # For a place on the season's board.
+    least_rounds: int = 1
 
     @property
     def place(self) -> int:

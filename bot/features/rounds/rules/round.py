@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from bot.features.rounds.rules.fairness import Unfair
 from bot.features.rounds.rules.modes import Mode, Timing
 from bot.features.rounds.rules.state import State
 from bot.features.servers.rules.options import Options
@@ -80,6 +81,7 @@ class Round:
     periods: tuple[str, ...] = ()
     # Its channel broke while it was open, so missing it breaks no streak.
     interrupted: bool = False
+    unfair: Unfair | None = None
 
     @property
     def mode(self) -> Mode:
@@ -150,7 +152,7 @@ class Round:
         return min(now, self.deadline or now)
 
     def is_ranked_if_revealed(self, now: float) -> bool:
-        if not self.mode.ranked or self.seen is None:
+        if not self.mode.ranked or self.unfair or self.seen is None:
             return False
         ran_its_length = self.seconds is not None and self.is_past_deadline(now)
         return ran_its_length or self.ended_by(now) - self.seen >= self.mode.fair_seconds

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import get_args
 
 from bot.core.storage.database import Connection
-from bot.features.pool.rules import band_of
+from bot.features.pool.rules.stock import band_of
 from bot.features.pool.service.pool import NoGameError
 from bot.features.pool.store import pool, reports
 from bot.features.rounds.rules.modes import Stock, Timing
@@ -60,7 +60,11 @@ def _searches(
                 yield shelves.fresh()
         return
     if mode.stock is Stock.QUEUE_FIRST:
-        yield (choices[0] if series.options.site else everything).first_submission()
+        yield (choices[0] if series.options.site else everything).first_submission(
+            approved_only=guilds.settings_of(db, series.guild).approve_submissions,
+            # A series that the server has scheduled is one to be won.
+            checked_only=series.starter is None,
+        )
     for shelves in choices:
         if mode.stock is Stock.COMMON:
             yield shelves.daily_game_ending_at(deadline)

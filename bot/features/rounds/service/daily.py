@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from bot.core.storage.database import Connection
 from bot.features.pool.service.pool import NoGameError
 from bot.features.rounds.rules import daily
+from bot.features.rounds.rules.guesses import Guess
 from bot.features.rounds.rules.modes import DAILY
+from bot.features.rounds.rules.results import Result
 from bot.features.rounds.rules.round import Round
 from bot.features.rounds.rules.state import State
 from bot.features.rounds.service import rounds
@@ -21,11 +23,22 @@ _CLOCK_SLACK = 600
 
 @dataclass(frozen=True)
 class Score:
-    """How a member did in a revealed daily game."""
+    """How a member did in a revealed daily game, and their streak on that day."""
 
-    round: Round
-    guess: int
+    result: Result
+    own: Guess
     streak: int
+
+
+@dataclass(frozen=True)
+class PayOff:
+    """What a member learns at once from a guess. None of it depends on the answer."""
+
+    others: int
+    lean: daily.Lean | None
+    streak: int
+    best_streak: int
+    deadline: float
 
 
 @dataclass(frozen=True)
@@ -97,11 +110,23 @@ def streak(db: Connection, guild: int, member: int) -> int:
     return daily.streak(guesses.days_played(db, guild, member))
 
 
+def pay_off(db: Connection, round_: Round, made: Guess, *, is_first: bool) -> PayOff:
+    """Only a first guess is placed, or changing it again and again would find the crowd's."""
+    around = guesses.others_around(db, round_.id, made)
+    days = list(guesses.days_played(db, round_.guild, made.member))
+    lean = daily.lean(*around) if is_first else None
+    streaks = daily.streak(days), daily.best_streak(days)
+    return PayOff(sum(around), lean, *streaks, round_.deadline or round_.opened)
+
+
 def score_in(db: Connection, round_id: int, member: int) -> Score | None:
-    round_, made = rounds.load(db, round_id), guesses.made_by(db, round_id, "discord", member)
-    if made is None or not made.ranked or round_.state is not State.REVEALED:
+    round_ = rounds.load(db, round_id)
+    result = Result(round_, guesses.in_round(db, round_id), [])
+    own = result.guess_by("discord", member)
+    if own is None or not own.ranked or round_.state is not State.REVEALED:
         return None
-    return Score(round_, made.guess, streak(db, round_.guild, member))
+    days = guesses.days_played(db, round_.guild, member, until=round_.day)
+    return Score(result, own, daily.streak(days))
 
 
 def status(db: Connection, guild: int, member: int) -> Status:
@@ -116,6 +141,10 @@ def status(db: Connection, guild: int, member: int) -> Status:
 
 def set_ping(db: Connection, guild: int, member: int, *, on: bool) -> None:
     guilds.set_flag(db, guild, "ping", member, on=on)
+
+
+def is_pinged(db: Connection, guild: int, member: int) -> bool:
+    return guilds.has_flag(db, guild, "ping", member)
 
 
 def members_to_ping(db: Connection, guild: int) -> list[int]:

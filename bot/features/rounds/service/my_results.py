@@ -14,14 +14,15 @@ _EVERYONE = 1_000_000
 
 
 @contextmanager
-def noting_moves(db: Connection, round_: Round, season: str) -> Iterator[None]:
+def noting_moves(db: Connection, round_: Round, season: int) -> Iterator[None]:
     """Around the adding of a round's points. Later rounds would hide what this one changed."""
-    if season not in round_.periods:
+    ranking = standings.season_ranking(db, round_.guild, season)
+    if ranking.period not in round_.periods:
         yield
         return
-    before = standings.places_of_guessers(db, round_, season)
+    before = standings.places_of_guessers(db, round_, ranking)
     yield
-    after = standings.places_of_guessers(db, round_, season)
+    after = standings.places_of_guessers(db, round_, ranking)
     moves = {member: BoardMove(before.get(member), rung) for member, rung in after.items()}
     board_moves.save(db, round_.id, moves)
 
@@ -37,4 +38,6 @@ def my_result(db: Connection, round_id: int, member: int) -> MyResult:
     own = result.guess_by("discord", member)
     if own is None:
         raise InputError("You made no guess in that round.")
-    return MyResult(result, own, board_moves.of_member(db, round_id, member))
+    season = standings.calendar_of(db, round_.guild).season
+    least = standings.season_ranking(db, round_.guild, season).least_rounds
+    return MyResult(result, own, board_moves.of_member(db, round_id, member), least)

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from bot.core.storage import outbox
 from bot.core.storage.database import Connection
-from bot.features.pool.rules import mean_rating, own_scale
+from bot.features.pool.rules.stock import mean_rating, own_scale
 from bot.features.pool.service import pool
 from bot.features.pool.store import exposure, reports
 from bot.features.pool.store import pool as stored_pool
+from bot.features.rounds.rules.fairness import unfairness
 from bot.features.rounds.rules.guesses import Guess, Standing, scored
 from bot.features.rounds.rules.modes import Mode, Timing
 from bot.features.rounds.rules.pace import length_for
@@ -126,6 +127,13 @@ def open_next(db: Connection, series: Series, now: float, until: float | None = 
         opened=now,
         seconds=seconds if mode.timing is Timing.LENGTH else None,
         deadline=until,
+        unfair=unfairness(
+            mode,
+            options,
+            is_checked=stored_pool.is_checked(db, entry),
+            by_a_member=series.starter is not None,
+            usual_seconds=usual_seconds,
+        ),
     )
     round_ = rounds.add(db, round_ if series.waits_for_its_post else round_.seen_at(now))
     _owe(db, round_, owed_on_entering(State.OPEN), now)
@@ -138,7 +146,7 @@ def note_posted(db: Connection, round_id: int, message: int, seen: float, *, sta
     rounds.save(db, round_)
     if stale or round_.state is not State.OPEN or guesses.count(db, round_id, "discord"):
         _owe(db, round_, [PostKind.REFRESH], seen)
-    if round_.day and round_.state is State.OPEN and guilds.flagged(db, round_.guild, "ping"):
+    if round_.day and round_.state is State.OPEN and _has_anyone_to_ping(db, round_.guild):
         _owe(db, round_, [PostKind.PING], seen)
 
 
@@ -236,13 +244,14 @@ def reveal(db: Connection, round_: Round, now: float) -> Round:
     }
     guesses.delete(db, round_.id, shut_out)
     kept = [each for each in made if each not in shut_out]
+    kept = standings.marked_for_season(db, round_.guild, kept, now)
     guesses.save(db, round_.id, scored(kept, round_.answer, round_.model))
     calendar = standings.calendar_of(db, round_.guild)
     periods = calendar.periods_for(round_, now)
     for board in db.features.hooks(standings.Board):
         periods += board.periods_for(db, replace(round_, periods=periods), kept, now)
     round_ = _change(db, replace(round_, periods=periods), State.REVEALED, now)
-    with my_results.noting_moves(db, round_, calendar.period("season", round_.ended_by(now))):
+    with my_results.noting_moves(db, round_, calendar.season):
         standings.add(db, round_)
     exposure.forget_submitters(db, round_.fingerprint, round_.guild)
     referee = _referee_of(db, round_.mode)
@@ -300,6 +309,10 @@ def void(db: Connection, guild: int, round_id: int, now: float) -> None:
         raise InputError(f"Only a revealed round can be voided, and #{round_id} is {round_.state}.")
     standings.take_back(db, round_)
     _change(db, round_, State.VOID, now)
+
+
+def _has_anyone_to_ping(db: Connection, guild: int) -> bool:
+    return bool(guilds.settings_of(db, guild).daily_role or guilds.flagged(db, guild, "ping"))
 
 
 def _referee_of(db: Connection, mode: Mode) -> Referee | None:

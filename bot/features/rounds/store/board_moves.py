@@ -23,4 +23,7 @@ def of_member(db: Connection, round_id: int, member: int) -> BoardMove | None:
         WHERE round = ? AND crowd = 'discord' AND member = ? AND place_after IS NOT NULL""",
         (round_id, member),
     ).fetchone()
-    return BoardMove(Rung(*row[:2]) if row[0] else None, Rung(*row[2:])) if row else None
+    if row is None:
+        return None
+    before = None if row[0] is None else Rung(*row[:2])
+    return BoardMove(before, Rung(*row[2:]))

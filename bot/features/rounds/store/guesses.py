@@ -6,17 +6,14 @@ from bot.core.storage.database import Connection
 from bot.features.rounds.rules.guesses import Guess, GuesserKind
 from bot.features.rounds.rules.state import State
 
-_COLUMNS = "crowd, member, name, guess, points, ranked"
+_COLUMNS = "crowd, member, name, guess, points, ranked, in_season"
 
 
 def save(db: Connection, round_id: int, guesses: Iterable[Guess]) -> None:
     """Each takes the place of its maker's earlier one."""
     db.executemany(
-        f"REPLACE INTO guesses (round, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [
-            (round_id, each.kind, each.member, each.name, each.guess, each.points, each.ranked)
-            for each in guesses
-        ],
+        f"REPLACE INTO guesses (round, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        [(round_id, *vars(each).values()) for each in guesses],
     )
 
 
@@ -53,7 +50,19 @@ def ranked_history(db: Connection, guild: int, member: int) -> list[tuple[int, i
     return [tuple(row) for row in rows]
 
 
-def days_played(db: Connection, guild: int, member: int) -> Iterator[tuple[State, bool]]:
+def others_around(db: Connection, round_id: int, own: Guess) -> tuple[int, int, int]:
+    """How many other members have guessed lower, the same, and higher."""
+    row = db.execute(
+        """SELECT total(guess < :guess), total(guess = :guess), total(guess > :guess) FROM guesses
+        WHERE round = :round AND crowd = 'discord' AND member != :member""",
+        {"round": round_id, "member": own.member, "guess": own.guess},
+    ).fetchone()
+    return int(row[0]), int(row[1]), int(row[2])
+
+
+def days_played(
+    db: Connection, guild: int, member: int, until: str | None = None
+) -> Iterator[tuple[State, bool]]:
     """Each open or revealed daily game, newest first, with whether the member guessed.
 
     One that was interrupted is left out unless they did.
@@ -62,8 +71,8 @@ def days_played(db: Connection, guild: int, member: int) -> Iterator[tuple[State
         """SELECT state, EXISTS (SELECT 1 FROM guesses
             WHERE round = rounds.id AND crowd = 'discord' AND member = ?) AS played
         FROM rounds WHERE guild = ? AND day IS NOT NULL AND state IN ('open', 'revealed')
-            AND (played OR NOT interrupted)
+            AND (played OR NOT interrupted) AND day <= coalesce(?, day)
         ORDER BY day DESC""",
-        (member, guild),
+        (member, guild, until),
     )
     return ((State(state), bool(played)) for state, played in rows)

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from bot.core.storage.database import Connection
+from bot.features.rounds.rules.fairness import Unfair
 from bot.features.rounds.rules.modes import Mode
 from bot.features.rounds.rules.round import Round, Series
 from bot.features.rounds.rules.state import State
@@ -51,12 +52,12 @@ def add(db: Connection, round_: Round) -> Round:
     """Returns it with its id."""
     (round_id,) = db.execute(
         """INSERT INTO rounds (series, guild, position, game, fingerprint, scale, answer, model,
-            opened, seconds, seen, deadline, day) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-        RETURNING id""",
+            opened, seconds, seen, deadline, day, unfair)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
         (
             *(round_.series.id, round_.guild, round_.position, round_.game, round_.fingerprint),
             *(round_.scale, round_.answer, round_.model, round_.opened, round_.seconds),
-            *(round_.seen, round_.deadline, round_.day),
+            *(round_.seen, round_.deadline, round_.day, round_.unfair),
         ),
     ).fetchone()
     return replace(round_, id=round_id)
@@ -133,6 +134,7 @@ def _round(db: Connection, row: sqlite3.Row) -> Round:
     fields: dict[str, Any] = dict(row) | {
         "series": series_by_id(db, row["series"]),
         "state": State(row["state"]),
+        "unfair": row["unfair"] and Unfair(row["unfair"]),
         "periods": tuple((row["periods"] or "").split()),
     }
     del fields["guild"]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.core.guilds import NO_GUILD
 from bot.core.storage.database import Connection
 from bot.features.pool.store.exposure import has_seen_sql
-from bot.features.pool.store.pool import SCALES
+from bot.features.pool.store.pool import IS_CHECKED, SCALES
 from bot.features.rounds.rules.round import Series
 from models.rating.scales import Scale
 
@@ -49,9 +49,13 @@ class Shelves:
     origins: tuple[Scale, ...]
     usual_only: bool = False
 
-    def first_submission(self) -> list[Found]:
+    def first_submission(self, *, approved_only: bool, checked_only: bool) -> list[Found]:
         condition = f"""guild = :guild AND place IS NOT NULL AND {_NOT_IN_PLAY}
             AND NOT EXISTS ({_ROUNDS_ON_IT} AND rounds.guild = :guild AND state != 'cancelled')"""
+        if approved_only:
+            condition += " AND (approved OR source != 'submit')"
+        if checked_only:
+            condition += f" AND {IS_CHECKED}"
         return self._find(condition, "place LIMIT 1")
 
     def daily_game_ending_at(self, deadline: float | None) -> list[Found]:

@@ -12,9 +12,9 @@ from bot.discord.client import GuesseloBot
 from bot.discord.components import picture
 from bot.discord.context import Context, guild_id
 from bot.discord.text import escape
-from bot.features.rounds.rules.periods import Span
 from bot.features.seasons import buttons
-from bot.features.seasons.messages import leaderboards
+from bot.features.seasons.messages import records
+from bot.features.seasons.rules.boards import BoardKind
 from bot.features.seasons.service import boards
 from games.errors import InputError
 from workers.drawing.record import draw_record
@@ -31,23 +31,20 @@ class Boards(commands.Cog):
     )
     @commands.guild_only()
     @app_commands.describe(
-        period="This week, this season (the default), or all time.",
+        period="This week, this season (the default), all time, the daily game alone, or streaks.",
         season="A past season's number.",
     )
     async def leaderboard(
-        self, ctx: Context, period: Span = "season", season: int | None = None
+        self, ctx: Context, period: BoardKind = "season", season: int | None = None
     ) -> None:
-        if season is not None and period != "season":
+        if season == 0:
+            raise InputError("There is no season 0. They count from 1.")
+        if season is not None and period not in ("season", "daily"):
             raise InputError("A number picks a past season, as in: leaderboard season 2.")
-        asker, now = ctx.author.id, self.app.clock()
-        board = await self.app.run(boards.leaderboard, guild_id(ctx), period, asker, now, 0, season)
-        await buttons.answer(
-            ctx,
-            leaderboards.leaderboard(board, period, asker),
-            buttons.under_board(board, period, season or 0, asker),
-        )
+        shown = await buttons.board(self.app, guild_id(ctx), period, ctx.author.id, season or 0)
+        await buttons.answer(ctx, *shown)
 
-    @commands.hybrid_command(description="A member's record against the model.")
+    @commands.hybrid_command(description="A member's record against the model, and badges.")
     @commands.guild_only()
     @app_commands.describe(member="Whose record to show. Default: yours.")
     async def stats(self, ctx: Context, *, member: discord.Member | None = None) -> None:
@@ -57,21 +54,9 @@ class Boards(commands.Cog):
         if not record.rounds:
             await ctx.send(f"{escape(who.display_name)} has not played a revealed round here yet.")
             return
-        own, model = record.mean_errors
-        lean = (
-            f"{abs(record.bias)} too {'high' if record.bias > 0 else 'low'}"
-            if record.bias
-            else "none"
-        )
-        figures = [
-            f"Mean error: {own} (the model, on the same rounds: {model})",
-            f"Bias: {lean}",
-            f"Against the model: {_record(*record.against_model)}",
-            f"Daily streak: {record.streak}",
-        ]
-        text = "\n".join(
-            [f"**{escape(who.display_name)}**, {counted(len(record.rounds), 'round')}", *figures]
-        )
+        heading = f"**{escape(who.display_name)}**, {counted(len(record.rounds), 'round')}"
+        figures = records.figures(record)
+        text = "\n".join([heading, *figures, *records.badge_lines(record)])
         if not ctx.interaction and (lack := permissions.lacking(ctx.channel, "attach_files")):
             await ctx.send(f"{text}\nThe chart is missing. {lack}")
             return
@@ -79,7 +64,3 @@ class Boards(commands.Cog):
         await ctx.send(
             text, file=picture(chart, "stats.png", "Errors by round. " + ". ".join(figures))
         )
-
-
-def _record(wins: int, ties: int, losses: int) -> str:
-    return f"won {wins}, tied {ties}, lost {losses}"

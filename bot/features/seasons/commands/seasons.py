@@ -11,9 +11,9 @@ from bot.discord.text import clip, escape
 from bot.features.seasons import buttons as seasons_buttons
 from bot.features.seasons.commands import suggestions
 from bot.features.seasons.messages import figures, season_messages
-from bot.features.seasons.rules import Season, Terms
+from bot.features.seasons.rules.seasons import Season, Terms
 from bot.features.seasons.service import seasons
-from bot.features.seasons.service.season_input import parse_terms, split_terms
+from bot.features.seasons.service.season_input import parse_terms, split_least_rounds, split_terms
 from bot.features.servers.commands.access import check_host
 from games.errors import InputError
 
@@ -22,6 +22,7 @@ _TERMS = {
     "name": "What it is called, such as Winter Cup.",
     "until": "Its last day, such as 31 March, or “off”.",
     "every": "A length that repeats, such as month or 2 weeks, or “off”.",
+    "least": "How many rounds a member must play for a place.",
 }
 
 
@@ -41,7 +42,7 @@ class Seasons(commands.Cog):
         summary = await self.app.run(seasons.summary, guild, number)
         if summary.is_over:
             board = seasons_buttons.season_board("Final leaderboard", summary.season.number)
-            buttons = [board] if summary.podium else []
+            buttons = [board] if summary.players else []
             await seasons_buttons.answer(ctx, season_messages.closed_season(summary), buttons)
             return
         reigning = next(iter(await self.app.run(seasons.champions, guild, 1)), None)
@@ -54,9 +55,15 @@ class Seasons(commands.Cog):
     @app_commands.describe(**_TERMS)
     @app_commands.autocomplete(every=suggestions.season_lengths)
     async def start_season(
-        self, ctx: Context, *, name: str = "", until: str = "", every: str = ""
+        self,
+        ctx: Context,
+        *,
+        name: str = "",
+        until: str = "",
+        every: str = "",
+        least: int | None = None,
     ) -> None:
-        terms = await self._terms(ctx, name, until, every)
+        terms = await self._terms(ctx, name, until, every, least)
         season, is_announced = await self.app.run(
             seasons.start_next, guild_id(ctx), ctx.channel.id, terms, self.app.clock()
         )
@@ -69,9 +76,15 @@ class Seasons(commands.Cog):
     @app_commands.describe(**_TERMS)
     @app_commands.autocomplete(every=suggestions.season_lengths)
     async def set_season(
-        self, ctx: Context, *, name: str = "", until: str = "", every: str = ""
+        self,
+        ctx: Context,
+        *,
+        name: str = "",
+        until: str = "",
+        every: str = "",
+        least: int | None = None,
     ) -> None:
-        terms = await self._terms(ctx, name, until, every)
+        terms = await self._terms(ctx, name, until, every, least)
         if terms == Terms():
             raise InputError("Give a name, an end or a length: season set Winter Cup every month.")
         season = await self.app.run(
@@ -86,12 +99,16 @@ class Seasons(commands.Cog):
         found = await self.app.run(seasons.champions, guild_id(ctx), _CHAMPIONS_SHOWN)
         await ctx.send(clip(season_messages.champions(found)))
 
-    async def _terms(self, ctx: Context, name: str, until: str, every: str) -> Terms:
+    async def _terms(
+        self, ctx: Context, name: str, until: str, every: str, least: int | None
+    ) -> Terms:
         """A typed command's words all arrive as the name."""
         check_host(ctx)
+        if not ctx.interaction:
+            name, least = split_least_rounds(name)
         words = (name, until, every) if ctx.interaction else split_terms(name)
         today = await self.app.run(seasons.today_in, guild_id(ctx), self.app.clock())
-        terms = parse_terms(*words, today)
+        terms = parse_terms(*words, today, least)
         if lack := permissions.lacking(ctx.channel):
             raise RefusedError(lack)
         return terms

@@ -6,7 +6,7 @@ from datetime import date
 from bot.core.words import counted
 from bot.discord.text import escape
 from bot.features.rounds.rules.guesses import Standing
-from bot.features.seasons.rules import Season
+from bot.features.seasons.rules.seasons import Season
 from workers.pictures import Picture
 
 _MEDALS = "🥇🥈🥉"
@@ -33,7 +33,12 @@ def medals(rows: list[Standing]) -> str:
     return " · ".join(
         f"{medal} {escape(row.name)} {row.skill:.0f}"
         for medal, row in zip(_MEDALS, rows, strict=False)
+        if row.is_placed
     )
+
+
+def page_of(page: int, pages: int) -> str:
+    return f"Page {page + 1} of {pages}" if pages > 1 else ""
 
 
 def against_the_model(server: Standing) -> str:

@@ -23,7 +23,7 @@ def weekly_post(recap: Recap) -> str:
         [
             f"{recap_heading(recap)}: {rounds_played(recap.server)}, "
             f"{counted(recap.players, 'player')}",
-            medals(recap.leaders),
+            *filter(None, [medals(recap.leaders)]),
             f"🎯 **Best guess:** {escape(best.guess.name)} said {best.guess.guess} in "
             f"{_link(best.round)}, {f'off by {miss}' if miss else 'spot on'}.",
             f"😮 **Biggest surprise:** the players of {_link(surprise.round)} were rated {answer}. "

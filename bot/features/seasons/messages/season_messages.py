@@ -13,12 +13,16 @@ from bot.features.seasons.messages.figures import (
     season_dates,
     season_title,
 )
-from bot.features.seasons.rules import Season
+from bot.features.seasons.rules.seasons import Season
 from bot.features.seasons.service.seasons import Champion, Summary
 from workers.pictures import PodiumPicture, PodiumStep
 
 
 def terms(season: Season) -> str:
+    return f"{_end(season)} A place takes {counted(season.least_rounds, 'round')}."
+
+
+def _end(season: Season) -> str:
     if season.last_day is None:
         return "It runs until a host starts the next."
     text = f"Its last day is {season.last_day:%A} {long_date(season.last_day)}."
@@ -32,6 +36,8 @@ def running_season(summary: Summary, reigning: Champion | None) -> str:
     lines = [f"**{escape(season_title(summary.season))}**", terms(summary.season)]
     if summary.podium:
         lines.append(f"Leading, of {counted(summary.players, 'player')}: {medals(summary.podium)}")
+    elif summary.players:
+        lines.append(f"{counted(summary.players, 'player')} so far, and no place taken yet.")
     else:
         lines.append("Nobody has played in it yet. Start with `/round`.")
     if reigning:
@@ -46,12 +52,17 @@ def closing_heading(season: Season) -> str:
 
 def closed_season(summary: Summary) -> Message:
     heading, podium = closing_heading(summary.season), summary.podium
-    if not podium:
+    if not summary.players:
         return Message(f"**{escape(season_title(summary.season))}** had no players.")
+    if not podium:
+        least = counted(summary.season.least_rounds, "round")
+        return Message(
+            f"{heading} It has no champion: nobody played the {least} that a place takes."
+        )
     champion, model = podium[0], summary.model
     text = [f"{heading} The champion is **{escape(champion.name)}**.", medals(podium)]
     facts = []
-    if model:
+    if model and model.is_placed:
         ahead = counted(model.rank - 1, "player") if model.rank > 1 else "Nobody"
         facts.append(f"{ahead} finished ahead of the model, which had {model.skill:.0f} a round")
     if summary.server:

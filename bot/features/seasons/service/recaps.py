@@ -7,11 +7,12 @@ from bot.core.posts import Lane, Post
 from bot.core.storage import outbox
 from bot.core.storage.database import Connection
 from bot.features.rounds.rules.guesses import Guess, Standing
-from bot.features.rounds.rules.periods import monday_of
+from bot.features.rounds.rules.periods import Ranking, monday_of
 from bot.features.rounds.rules.round import Round
 from bot.features.rounds.service import rounds
 from bot.features.rounds.store import standings
-from bot.features.seasons.rules import RECAP
+from bot.features.seasons.rules.boards import LEAST_ROUNDS_A_WEEK
+from bot.features.seasons.rules.seasons import RECAP
 from bot.features.seasons.store import recaps
 from bot.features.servers import store as guilds
 from bot.features.servers.rules.settings import GuildSettings
@@ -70,6 +71,6 @@ def recap(db: Connection, guild: int, recap_id: int) -> Recap:
         Highlight(rounds.load(db, best[0]), best[1]),
         Highlight(rounds.load(db, surprise[0]), surprise[1]),
         server,
-        standings.best_members(db, guild, period, _LEADERS),
+        standings.best_members(db, Ranking(guild, period, LEAST_ROUNDS_A_WEEK), _LEADERS),
         standings.count_members(db, guild, period),
     )

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from typing import Literal
 
-from bot.features.seasons.rules import LONGEST_DAYS, LONGEST_NAME, Length, Terms, Unit
+from bot.features.seasons.rules.seasons import LONGEST_DAYS, LONGEST_NAME, Length, Terms, Unit
 from bot.features.servers.rules.words import index_in, is_off
 from games.errors import InputError
 
@@ -22,7 +22,18 @@ _UNITS: dict[str, tuple[int, Unit]] = {
     "year": (12, "month"),
 }
 _REPEATS = {"weekly": "week", "monthly": "month", "quarterly": "quarter", "yearly": "year"}
+_MOST_ROUNDS_ASKED = 500
 _TOO_LONG = "A season's end can be a year away at most."
+
+
+def split_least_rounds(text: str) -> tuple[str, int | None]:
+    """`Winter Cup at least 10 rounds` as the other words, and that number."""
+    found = re.search(
+        r"(?i)(?:^|,? )(?:(?:at )?least|min(?:imum)?):? ?(\d{1,9})(?: rounds?)?\b", text
+    )
+    if not found or text.count('"', 0, found.start()) % 2:
+        return text, None
+    return text[: found.start()] + text[found.end() :], int(found[1])
 
 
 def split_terms(text: str) -> tuple[str, str, str]:
@@ -42,7 +53,9 @@ def split_terms(text: str) -> tuple[str, str, str]:
     return name.strip(), given.get("until", ""), given.get("every", "")
 
 
-def parse_terms(name: str, until: str, every: str, today: date) -> Terms:
+def parse_terms(name: str, until: str, every: str, today: date, least: int | None = None) -> Terms:
+    if least is not None and not 1 <= least <= _MOST_ROUNDS_ASKED:
+        raise InputError(f"A place can take from 1 to {_MOST_ROUNDS_ASKED} rounds.")
     name = " ".join(name.split())
     if len(name) > LONGEST_NAME:
         raise InputError(f"A season's name has {LONGEST_NAME} characters at most.")
@@ -52,6 +65,7 @@ def parse_terms(name: str, until: str, every: str, today: date) -> Terms:
         name or None,
         _last_day(until, today) if until else None,
         _length(every) if every else None,
+        least,
     )
 
 

@@ -10,7 +10,7 @@ from bot.features.pool.store import exposure
 from bot.features.rounds.rules.guesses import Standing
 from bot.features.rounds.rules.periods import season_period
 from bot.features.rounds.store import standings
-from bot.features.seasons.rules import CROWN, SEASON_END, Season, Terms
+from bot.features.seasons.rules.seasons import CROWN, SEASON_END, Season, Terms
 from bot.features.seasons.store import seasons
 from bot.features.seasons.store.seasons import Crown, guilds_crowning
 from bot.features.servers import store as guilds
@@ -78,15 +78,20 @@ def numbered(db: Connection, guild: int, number: int | None) -> Season:
     return seasons.numbered(db, guild, number or latest)
 
 
+def least_rounds(db: Connection, guild: int, number: int) -> int:
+    return seasons.numbered(db, guild, number).least_rounds
+
+
 def summary(db: Connection, guild: int, number: int | None) -> Summary:
     season = numbered(db, guild, number)
-    period = season_period(season.number)
+    ranking = standings.season_ranking(db, guild, season.number)
+    period = ranking.period
     return Summary(
         season,
         season.number < guilds.season_of(db, guild),
-        standings.best_members(db, guild, period, PODIUM),
+        standings.best_members(db, ranking, PODIUM),
         standings.count_members(db, guild, period),
-        standings.of_the_model(db, guild, period),
+        standings.of_the_model(db, ranking),
         standings.of_the_median(db, guild, period),
     )
 
@@ -104,7 +109,7 @@ def champions(db: Connection, guild: int, limit: int) -> list[Champion]:
     """The latest first. They are read from the boards, so a bar or a deletion passes a title on."""
     found: list[Champion] = []
     for number in range(guilds.season_of(db, guild) - 1, 0, -1):
-        for best in standings.best_members(db, guild, season_period(number), 1):
+        for best in standings.best_members(db, standings.season_ranking(db, guild, number), 1):
             found.append(Champion(seasons.numbered(db, guild, number), best))
         if len(found) == limit:
             break

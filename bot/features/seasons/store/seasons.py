@@ -7,7 +7,8 @@ from typing import NamedTuple
 from bot.core.storage.database import Connection
 from bot.core.storage.deletion import Deletion
 from bot.core.storage.schedule import HOUR, Timetable
-from bot.features.seasons.rules import LONGEST_DAYS, Length, Season
+from bot.features.seasons.rules.seasons import LEAST_ROUNDS, LONGEST_DAYS, Length, Season
+from bot.features.seasons.store import sit_outs
 from bot.features.servers import store as guilds
 
 
@@ -39,13 +40,17 @@ def save(db: Connection, season: Season, ends: float | None) -> int:
     days = (day and day.isoformat() for day in (season.first_day, season.last_day))
     every = season.every and f"{season.every.count} {season.every.unit}"
     row = db.execute(
-        """INSERT INTO seasons (guild, number, name, first_day, last_day, every, channel, ends)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+        """INSERT INTO seasons
+        (guild, number, name, first_day, last_day, every, channel, ends, least_rounds)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (guild, number) DO UPDATE SET name = excluded.name,
             last_day = excluded.last_day, every = excluded.every, channel = excluded.channel,
-            ends = excluded.ends
+            ends = excluded.ends, least_rounds = excluded.least_rounds
         RETURNING id""",
-        (season.guild, season.number, season.name, *days, every, season.channel, ends),
+        (
+            *(season.guild, season.number, season.name, *days, every, season.channel),
+            *(ends, season.least_rounds),
+        ),
     ).fetchone()
     return int(row["id"])
 
@@ -74,11 +79,18 @@ def _season(row: sqlite3.Row) -> Season:
     if row["every"]:
         count, unit = row["every"].split()
         every = Length(int(count), unit)
-    return Season(row["guild"], row["number"], row["name"], last, every, row["channel"], first)
+    least = row["least_rounds"] or LEAST_ROUNDS
+    return Season(
+        row["guild"], row["number"], row["name"], last, every, row["channel"], first, least
+    )
 
 
 SEASON_ENDS = Timetable("seasons", "ends", "ends IS NOT NULL", (LONGEST_DAYS + 3) * 24 * HOUR)
 
 
-# In the database in use, the note of a role goes once the role has been taken back.
-DELETION = Deletion(only_in_copies=["DELETE FROM crowns WHERE member = :member"])
+DELETION = Deletion(
+    keeping=[sit_outs.KEEPING],
+    # In the database in use, the note of a role goes once the role has been taken back.
+    only_in_copies=["DELETE FROM crowns WHERE member = :member"],
+    expired=sit_outs.drop_expired,
+)

@@ -22,6 +22,8 @@ class Options:
     scale: Site | None = None
     # Where the game should be from, which sets the scale too. "fide" is over the board.
     site: Scale | None = None
+    # Asked for in a private thread.
+    secluded: bool = False
 
     def within_band(self, rating: int) -> int:
         return min(max(rating, self.band[0]), self.band[1]) if self.band else rating

@@ -33,6 +33,8 @@ class GuildSettings:
     recap_channel: int | None = None
     champion_role: int | None = None
     log_channel: int | None = None
+    daily_role: int | None = None
+    approve_submissions: bool = False
 
     @property
     def zone(self) -> ZoneInfo:

@@ -13,7 +13,7 @@ from typing import Literal
 
 from bot.core.settings import Settings
 from bot.core.sites import site_clients
-from bot.features.pool.rules import band_of, mean_rating
+from bot.features.pool.rules.stock import band_of, mean_rating
 from bot.features.pool.service.pool import why_unfit
 from bot.features.pool.terminal.importing import Tally
 from bot.features.servers.rules.options import MOST_ROUNDS

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from bot.features.duels.rules import THE_MODEL, Contest, Duel, Ending, Side
-from bot.features.pool.rules import MAX_PLIES, MIN_PLIES
+from bot.features.pool.rules.stock import MAX_PLIES, MIN_PLIES
 from bot.features.rounds.rules.pace import length_for, milliseconds_a_ply
 from bot.features.servers.rules.options import Options
 

@@ -3,7 +3,7 @@ from datetime import date, time
 import pytest
 
 from bot.features.hosting.service import settings_input
-from bot.features.seasons.rules import Length, Terms
+from bot.features.seasons.rules.seasons import Length, Terms
 from bot.features.seasons.service import season_input
 from bot.features.servers.rules.options import Options
 from bot.features.servers.rules.weekly import Slot

@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.features.seasons.rules import Length, Season, Terms
+from bot.features.seasons.rules.seasons import Length, Season, Terms
 from bot.features.servers.rules.weekly import Slot
 
 BERLIN = ZoneInfo("Europe/Berlin")

@@ -38,9 +38,10 @@ async def test_a_whole_round(club, database, scorer):
     ):
         assert part in reveal.content
     assert len(reveal.attachments) == 2
-    board = (await club.ask(club.bob, "!leaderboard week")).content
-    assert board.index("Ann") < board.index("The model") < board.index("Bob")
-    assert "This server against the model" in board
+    board = await club.ask(club.bob, "!leaderboard week")
+    rows = board.attachments[0].description
+    assert rows.index("Ann") < rows.index("The model") < rows.index("Bob")
+    assert "This server against the model" in board.content and "2 more rounds" in board.content
     stats = await club.ask(club.bob, f"!stats {club.ann.mention}")
     assert "Mean error: 37" in stats.content and "37 too low" in stats.content
     assert "won 1, tied 0, lost 0" in stats.content and stats.attachments
@@ -157,8 +158,8 @@ async def test_a_deleted_message_or_channel_blocks_nothing(club, database, score
     assert "2 rounds" in (await club.ask(club.bob, "!stats")).content
 
 
-async def test_a_chesscom_games_reveal_has_its_link(club):
-    link = "https://www.chess.com/game/live/123456789"
+async def test_a_chesscom_games_reveal_has_its_link(club, sites):
+    link = sites.add_chesscom(GAME, 123456789)
     pgn = f'[Link "{link}"]\n' + write_pgn(replace(GAME, site="chesscom", lichess_id=None))
     await club.bob.slash(club.channel, "submit", game=pgn)
     await club.start_round()

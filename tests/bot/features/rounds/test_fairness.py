@@ -5,11 +5,13 @@ from datetime import time
 import pytest
 
 from bot.core.storage import deletion
-from bot.features.pool.service import pool
+from bot.features.pool.service import pool, secrecy
+from bot.features.rounds.messages import counting
 from bot.features.rounds.rules.modes import PRACTICE
 from bot.features.rounds.service import daily, results, rounds
 from bot.features.seasons.service import boards
 from bot.features.servers.rules.options import Options
+from bot.features.submissions import service as submissions
 from games.errors import InputError
 from tests.support.pool import stock
 from tests.support.samples import rated_game
@@ -29,19 +31,20 @@ def is_ranked(run, round_, member, now=NOW):
     return run(rounds.guess, round_.id, member, f"m{member}", round_.answer, now)[1].ranked
 
 
-def test_a_submission_is_secret_from_the_queue_until_its_reveal(run, submit):
+def test_a_game_is_refused_only_in_play_and_whoever_asked_before_is_unranked(run, submit):
     submit(1, GAME)
-    assert run(pool.note_asked_about, GAME, 2)
+    assert not run(secrecy.note_asked_about, GAME, 3)
     round_ = start(run)
-    assert run(pool.note_asked_about, GAME, 2)
+    assert not is_ranked(run, round_, 3)
+    assert run(secrecy.note_asked_about, GAME, 2)
     finish(run, round_)
-    assert not run(pool.note_asked_about, GAME, 2)
+    assert not run(secrecy.note_asked_about, GAME, 2)
 
 
 def test_finding_the_secret_game_by_being_refused_earns_nothing(run, submit):
     submit(1, GAME)
     round_ = start(run)
-    assert run(pool.note_asked_about, GAME, 2)
+    assert run(secrecy.note_asked_about, GAME, 2)
     run(deletion.forget_member, 2)
     assert [is_ranked(run, round_, member) for member in (2, 3)] == [False, True]
     finish(run, round_)
@@ -51,7 +54,7 @@ def test_finding_the_secret_game_by_being_refused_earns_nothing(run, submit):
 def test_submitting_the_game_in_play_is_remembered_after_a_cancel(run, database, scorer, submit):
     stock(database, scorer, GAME)
     round_ = start(run)
-    assert submit(2, GAME) is None
+    assert not submit(2, GAME)
     run(rounds.end_series, round_.series.id, NOW)
     round_ = start(run, ELSEWHERE)
     assert [is_ranked(run, round_, member) for member in (2, 3)] == [False, True]
@@ -115,6 +118,43 @@ def test_a_round_revealed_early_counts_only_after_a_fair_time(run, submit, secon
     is_ranked(run, round_, round_.series.starter)
     run(rounds.reveal_early, round_.id, NOW + seconds)
     assert set(board(run)) == names
+
+
+@pytest.mark.parametrize(
+    ("from_site", "approved", "options", "counts"),
+    [
+        (True, False, {}, True),
+        (False, False, {}, False),
+        (False, True, {}, True),
+        (True, False, {"seconds": 15}, False),
+        (True, False, {"seconds": 60}, True),
+        (True, False, {"secluded": True}, False),
+    ],
+)
+def test_a_round_says_beforehand_whether_it_counts(
+    run, submit, from_site, approved, options, counts
+):
+    submit(1, GAME, from_site=from_site)
+    if approved:
+        run(submissions.approve, GUILD, 1)
+    round_ = start(run, starter=2, **options)
+    assert (counting.beforehand(round_) == ["Counts for the leaderboards."]) is counts
+    is_ranked(run, round_, 2)
+    result, _ = run(results.result_of, finish(run, round_).id)
+    assert bool(counting.afterwards(result)) is not counts
+    assert [bool(board(run, span)) for span in ("week", "season", "all")] == [counts] * 3
+
+
+def test_a_short_length_that_the_server_chose_counts(run, submit):
+    submit(1, GAME)
+    configure(run, round_seconds=30)
+    assert start(run, seconds=30).unfair is None
+
+
+def test_a_scheduled_series_passes_over_unchecked_ratings(run, submit):
+    submit(1, rated_game(1, rating=1001), from_site=False)
+    submit(1, GAME)
+    assert start(run, starter=None, rounds=3).answer == 1637
 
 
 def test_the_stock_grows_with_demand(run):

@@ -3,7 +3,7 @@ import pytest
 from bot.features.pool.service.pool import NoGameError
 from bot.features.rounds.rules.points import points
 from bot.features.rounds.service import results, rounds
-from bot.features.seasons.rules import Terms
+from bot.features.seasons.rules.seasons import Terms
 from bot.features.seasons.service import boards, seasons
 from games.errors import InputError
 from tests.support.pool import stock
@@ -26,7 +26,7 @@ def test_skill_beats_both_volume_and_one_lucky_guess(run, database, scorer):
     stock(database, scorer, *(rated_game(seed) for seed in range(50, 54)))
     play(run, s=80, v=260, k=0)
     for count in range(11):
-        play(run, v=260, **({"s": 80} if count < 3 else {}))
+        play(run, v=260, **({"s": 80} if count < 4 else {}))
     ranks = {name: row.rank for name, row in board(run).items()}
     assert ranks["s"] < min(ranks["k"], ranks["v"])
     assert board(run)["v"].points > board(run)["s"].points

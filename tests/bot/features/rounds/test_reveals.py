@@ -19,6 +19,7 @@ async def my_result(member, reveal):
 
 async def test_a_series_gives_each_their_result_and_ends_with_a_winner(club, database, scorer):
     stock(database, scorer, rated_game(1, rating=3300), rated_game(2, rating=3300))
+    await club.manager.send(club.channel, "!season set at least 1 round")
     game = await club.start_round("best of 2")
     for nth, guesses in enumerate(((3200, 3000), (2900, 3300)), 1):
         for member, value in zip((club.ann, club.bob), guesses, strict=True):

@@ -7,7 +7,7 @@ import pytest
 
 from bot.core.sites import Sites
 from bot.features.duels.service.duel_input import parse_duel_options
-from bot.features.pool.rules import TOP_BAND
+from bot.features.pool.rules.stock import TOP_BAND
 from bot.features.pool.service import pool
 from bot.features.pool.service.chesscom_stocker import ChesscomStocker
 from bot.features.rounds.service.round_input import parse_options

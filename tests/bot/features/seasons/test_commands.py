@@ -16,6 +16,7 @@ async def play(club, **misses):
         def run(work, *args, **kwargs):
             return work(db, *args, **kwargs)
 
+        table.place_after_one_round(run, club.guild.id)
         round_ = table.start(run, club.guild.id, club.now() - 200)
         for number, (name, miss) in enumerate(misses.items(), 1):
             member = getattr(club, name.lower()).id if hasattr(club, name.lower()) else number
@@ -38,7 +39,7 @@ async def test_the_leaderboard_is_a_picture_with_pages_and_each_askers_row(club,
     (picture,) = board.attachments
     assert Image.open(io.BytesIO(await picture.read())).width == 960
     assert "1. Ann: 440" in picture.description and ". Bob: " in picture.description
-    assert "holds a newcomer's mean down" in picture.description and r"\*m1\*" in board.content
+    assert "one lucky guess is not top" in picture.description and r"\*m1\*" in board.content
     copy = (await club.ann.click(board, label="▶")).response
     assert copy.ephemeral and "Ann is **1st** of 15 with 440, held down from 1000" in copy.content
     turned = (await club.bob.click(board, label="▶")).response

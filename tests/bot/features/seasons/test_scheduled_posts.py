@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from bot.features.hosting.service import welcoming
 from bot.features.rounds.rules.wish import Wish
 from bot.features.rounds.store import starts
-from bot.features.seasons.rules import Terms
+from bot.features.seasons.rules.seasons import Terms
 from bot.features.seasons.service import seasons
 from bot.features.seasons.store.seasons import Crown, add_crown, crowns_in
 from bot.features.servers.rules.options import Options
@@ -38,7 +38,7 @@ async def test_sigkill_before_and_after_each_post(processes, gateway, database, 
     gateway.roles.add(FORMER)
     table.configure(run, today.timestamp() - 60, GUILD, weekly_series=series)
     last_day = datetime.fromtimestamp(then, UTC).date()
-    run(seasons.set_terms, GUILD, CHANNEL, Terms(last_day=last_day), then)
+    run(seasons.set_terms, GUILD, CHANNEL, Terms(last_day=last_day, least_rounds=1), then)
     table.play(run, then, GUILD, a=10)
     run(lambda db: db.execute("DELETE FROM outbox"))
     run(welcoming.welcome, GUILD, CHANNEL, then)

@@ -5,12 +5,13 @@ from datetime import UTC, date, datetime, time
 import pytest
 
 from bot.core.storage import deletion
+from bot.core.storage.database import MIGRATIONS, Connection
 from bot.features.ladder import rules as ladder_rules
 from bot.features.ladder import service as ladder
 from bot.features.pool.service.pool import NoGameError
 from bot.features.rounds.rules.wish import Wish
 from bot.features.rounds.service import my_results, rounds, starting
-from bot.features.seasons.rules import Length, Terms
+from bot.features.seasons.rules.seasons import Length, Terms
 from bot.features.seasons.service import boards, recaps, seasons
 from bot.features.servers.rules.options import Options
 from bot.features.servers.rules.weekly import Slot, WeeklySeries
@@ -18,7 +19,17 @@ from games.errors import InputError
 from tests.support.gateway import CHANNEL
 from tests.support.pool import stock
 from tests.support.samples import rated_game
-from tests.support.table import GUILD, NOW, advance, column, configure, finish, play, start
+from tests.support.table import (
+    GUILD,
+    NOW,
+    advance,
+    column,
+    configure,
+    finish,
+    place_after_one_round,
+    play,
+    start,
+)
 
 DAY = 86400
 # NOW is 08:00 UTC on Friday 15 January 2027.
@@ -34,7 +45,13 @@ def titles(run):
 
 
 def test_a_season_closes_once_at_local_midnight_and_an_empty_one_in_silence(run):
-    run(seasons.set_terms, GUILD, CHANNEL, Terms("Cup", date(2027, 1, 15), Length(1, "week")), NOW)
+    run(
+        seasons.set_terms,
+        GUILD,
+        CHANNEL,
+        Terms("Cup", date(2027, 1, 15), Length(1, "week"), 1),
+        NOW,
+    )
     configure(run, time_zone="Asia/Tokyo")
     play(run, a=10, b=300)
     midnight = datetime(2027, 1, 15, 15, tzinfo=UTC).timestamp()
@@ -54,6 +71,10 @@ def test_seasons_played_before_they_had_rows_have_champions(run):
     for winner in "ab":
         play(run, **{"a": 200, "b": 200, winner: 0})
         run(lambda db: db.execute("UPDATE guilds SET season = season + 1"))
+    assert titles(run) == []
+    upgrade = next(each for each in MIGRATIONS if "fair_seasons" in each.name).read_text()
+    for statement in upgrade.split("least_rounds INTEGER;")[1].split(";")[:2]:
+        run(Connection.execute, statement)
     assert titles(run) == [(2, "b"), (1, "a")]
     run(deletion.forget_member, ord("b"))
     assert titles(run) == [(2, "a"), (1, "a")]
@@ -61,6 +82,7 @@ def test_seasons_played_before_they_had_rows_have_champions(run):
 
 def test_pages_hold_every_row_once_and_always_the_askers(run):
     members = {chr(ord("a") + each): 20 * (each // 2) for each in range(24)}  # Tied in pairs.
+    place_after_one_round(run)
     round_ = play(run, **members)
     pages = [run(boards.leaderboard, GUILD, "all", 0, NOW, page) for page in range(4)]
     ranks = {row.name: row.rank for page in pages for row in page.rows}

@@ -22,6 +22,7 @@ async def test_a_cut_game_is_never_queued_and_its_file_is(club):
     assert await club.scalar("SELECT count(*) FROM pool") == 0
 
     file = ("game.pgn", LONG.encode())
-    assert "number 1 in the queue" in await submit(club, game=LONG[:4000], file=file)
-    assert "already has that game" in await submit(club, file=file)
-    assert "number 2 in the queue" in await submit(club, game=write_pgn(rated_game(4)))
+    assert "is in the queue" in await submit(club, game=LONG[:4000], file=file)
+    await submit(club, file=file)
+    assert await club.scalar("SELECT count(*) FROM pool") == 1
+    assert "is in the queue" in await submit(club, game=write_pgn(rated_game(4)))

@@ -1,17 +1,16 @@
 """A server's season: its name, its last day, and the season that follows it."""
 
-import statistics
 from calendar import monthrange
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from bot.features.rounds.rules.guesses import Standing
-
 Unit = Literal["day", "week", "month"]
 LONGEST_DAYS = 366
 LONGEST_NAME = 40
+# For a place on a board, unless a host sets another number for the season.
+LEAST_ROUNDS = 5
 # The kinds of post. The last is no message: the champion's role is moved.
 SEASON_END, RECAP, CROWN = "season-end", "recap", "crown"
 _DAY = timedelta(1)
@@ -38,6 +37,7 @@ class Terms:
     name: str | None = None
     last_day: date | Literal["off"] | None = None
     every: Length | Literal["off"] | None = None
+    least_rounds: int | None = None
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ class Season:
     every: Length | None = None
     channel: int | None = None
     first_day: date | None = None
+    least_rounds: int = LEAST_ROUNDS
 
     def ends(self, zone: ZoneInfo) -> float | None:
         """At the local midnight after its last day."""
@@ -60,7 +61,9 @@ class Season:
 
     def on(self, terms: Terms, today: date) -> "Season":
         """A new length counts from today, unless a last day is given too."""
-        season = replace(self, name=terms.name or self.name)
+        season = replace(
+            self, name=terms.name or self.name, least_rounds=terms.least_rounds or self.least_rounds
+        )
         if terms.every == "off":
             season = replace(season, every=None)
         elif terms.every:
@@ -78,50 +81,4 @@ class Season:
         while self.every and self.every.last_day_from(first) < today:
             first = self.every.last_day_from(first) + _DAY
         last = self.every.last_day_from(first) if self.every else None
-        return Season(self.guild, self.number + 1, None, last, self.every, self.channel, first)
-
-
-@dataclass(frozen=True)
-class Leaderboard:
-    """`rows` are one page's, with the model's and the asker's wherever they rank.
-
-    `server` is the record of the members' median. Pages count from 0.
-    """
-
-    season: Season
-    rows: list[Standing]
-    server: Standing | None
-    players: int
-    page: int
-    pages: int
-
-
-@dataclass(frozen=True)
-class Record:
-    """A member's ranked rounds, oldest first: the answer, their guess, the model's."""
-
-    rounds: list[tuple[int, int, int]]
-    streak: int
-
-    @property
-    def errors(self) -> list[tuple[int, int]]:
-        """The member's and the model's, signed."""
-        return [(guess - answer, model - answer) for answer, guess, model in self.rounds]
-
-    @property
-    def mean_errors(self) -> tuple[int, int]:
-        own, model = (
-            round(statistics.fmean(map(abs, each))) for each in zip(*self.errors, strict=True)
-        )
-        return own, model
-
-    @property
-    def bias(self) -> int:
-        return round(statistics.fmean(own for own, _ in self.errors))
-
-    @property
-    def against_model(self) -> tuple[int, int, int]:
-        """Wins, ties and losses."""
-        wins = sum(abs(own) < abs(model) for own, model in self.errors)
-        losses = sum(abs(own) > abs(model) for own, model in self.errors)
-        return wins, len(self.rounds) - wins - losses, losses
+        return replace(self, number=self.number + 1, name=None, first_day=first, last_day=last)
