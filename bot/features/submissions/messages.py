@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.features.pool.store.pool import Queued
+from bot.features.pool.rules.queue import Queued
 
 _QUEUE_SHOWN = 15
 

@@ -2,10 +2,10 @@
 
 from bot.core.storage.database import Connection
 from bot.features.host_log import service as host_log
+from bot.features.pool.rules.queue import Queued
 from bot.features.pool.service import secrecy
 from bot.features.pool.service.pool import why_unfit
 from bot.features.pool.store import exposure, pool
-from bot.features.pool.store.pool import Queued
 from bot.features.rounds.rules.round import Refusal
 from bot.features.rounds.service.refusals import refuse
 from bot.features.servers import store as guilds

@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
@@ -12,6 +11,7 @@ from pydantic import TypeAdapter
 from bot.core.guilds import NO_GUILD
 from bot.core.storage.database import Connection
 from bot.features.pool.rules.near_copies import Original
+from bot.features.pool.rules.queue import Queued
 from bot.features.pool.rules.stock import Shelf, mean_rating, own_scale, shelf_for
 from bot.features.pool.rules.vouching import is_from_its_site
 from bot.features.pool.store import positions, reports
@@ -29,18 +29,6 @@ _UNSCORED, _READY, _SET_ASIDE = 0, 1, -1
 IS_CHECKED = "(source != 'submit' OR from_site OR approved)"
 _NOT_IN_PLAY = """NOT EXISTS (SELECT 1 FROM rounds
     WHERE rounds.game = pool.id AND state IN ('open', 'locked'))"""
-
-
-@dataclass(frozen=True)
-class Queued:
-    id: int
-    submitter: int | None
-    speed: str | None
-    from_site: bool
-    approved: bool
-
-    def awaits_a_host(self, *, needs_approval: bool) -> bool:
-        return not self.approved and (needs_approval or not self.from_site)
 
 
 def add(
