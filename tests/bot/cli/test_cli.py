@@ -105,7 +105,7 @@ def test_a_second_game_is_announced_and_the_engine_is_quit(processes, engine):
         (["bot"], {}, 2, "DISCORD_TOKEN is not set"),
         (["worker"], {"REDIS_URL": "localhost"}, 2, "REDIS_URL is wrong"),
         (["worker"], {"REDIS_URL": "redis://127.0.0.1:9/0?foo=1"}, 2, "REDIS_URL is wrong"),
-        (["guess", "example", "--user", "bob smith"], {}, 2, "not a username"),
+        (["guess", "example", "--user", "bob smith"], {}, 2, "Anderssen"),
     ],
     ids=range(10),
 )

@@ -27,7 +27,10 @@ def guess(
     ] = None,
     no_engine: NoEngine = False,
     scale: OnScale = None,
-    user: Annotated[str | None, typer.Option(help="A player's name, for a Chess.com link.")] = None,
+    user: Annotated[
+        str | None,
+        typer.Option(help="Whose side to take: a name in the file, or a Chess.com link's player."),
+    ] = None,
     accuracy: Annotated[
         bool, typer.Option("--accuracy", help="Also print every accuracy method, by phase.")
     ] = False,
@@ -35,7 +38,7 @@ def guess(
         bool, typer.Option("--review", help="Also print the review, move by move.")
     ] = False,
     pgn: Annotated[
-        Path | None, typer.Option(help="Also write the review here, as annotated PGN.")
+        Path | None, typer.Option(help="Also write the review here, beside the PGN's own notes.")
     ] = None,
     power: Annotated[
         float, typer.Option(min=0.5, max=3, help="The p of the master percentile's mean.")

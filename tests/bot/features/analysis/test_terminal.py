@@ -1,10 +1,14 @@
 import json
 import re
+from dataclasses import replace
 
 import chess.pgn
+import pytest
 from PIL import Image
 
 from bot.features.analysis.messages.annotated_pgn import annotated_pgn
+from bot.features.analysis.terminal.scoring import GuessRun, score_games
+from games.errors import InputError
 from games.game import Player
 from games.pgn import read_game
 from games.pgn.writing import write_pgn
@@ -39,6 +43,32 @@ def test_the_annotated_pgn_keeps_the_occasion_and_no_figure_depends_on_it(scorer
     assert set(tags) <= set(annotated_pgn(report).splitlines())
     assert read_game(annotated_pgn(report)).occasion == report.game.occasion
     assert other.game.occasion == (("Site", "Oslo"),) and other == report
+
+
+async def test_a_coach_annotates_a_file_of_games(tmp_path, monkeypatch):
+    monkeypatch.setenv("GUESSELO_CORES", "1")
+    games = (
+        '[White "Pupil, Anna"]\n[Black "Rival, Bo"]\n[ECO "C20"]\n\n'
+        "1. e4 e5 2. Qh5 $6 {Too early.} (2. Nf3) Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n\n"
+        '[White "Rival, Bo"]\n\n1. e4 e5 2. Ke3 {A slip of the pen.} *\n\n'
+        '[White "Rival, Bo"]\n[Black "Pupil,Anna"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n'
+    )
+    file = tmp_path / "a.pgn"
+    file.write_text(games)
+    run = GuessRun(str(file), False, True, 1, None, True, None, "anna pupil", False, 1, False, file)
+    with pytest.raises(InputError, match='It has "Pupil, Anna"'):
+        await score_games(replace(run, user="Pupil, Ana"))
+    with pytest.raises(InputError, match="Add --all"):
+        await score_games(replace(run, every_game=False))
+    await score_games(run)
+    once = file.read_text()
+    assert once.count("[White ") == 3 and (tmp_path / "a.pgn.bak").read_text() == games
+    for kept in ('[ECO "C20"]', "Qh5 $6", "{Too early.}", "(2. Nf3)", "Ke3 {A slip of the pen.}"):
+        assert kept in " ".join(once.split())
+    assert "[guesselo ??: Blunder." in once and "{[guesselo: better]})" in once
+    await score_games(run)
+    assert file.read_text() == once
+    assert len(list(tmp_path.glob("a*.pgn*"))) == 2
 
 
 def test_the_review_in_a_terminal(processes):
