@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from bot.features.rounds.rules.modes import Mode, Timing
 from bot.features.rounds.rules.round import Round
 from bot.features.rounds.rules.state import State
+from models.review.side_lines import LineKind
 
 LONGEST_DELAY = 120
 CHANNEL_PERIOD = "twitch-"
@@ -27,9 +28,16 @@ class Show:
     ply: int = 0
     flipped: bool = False
     view: View | None = None
+    # A line that explains the move at `ply`, and how many of its moves are on the board.
+    side_line: LineKind | None = None
+    side_ply: int = 0
+
+    def at(self, ply: int, view: View | None) -> "Show":
+        """Back on the game's own moves."""
+        return replace(self, ply=ply, view=view, side_line=None, side_ply=0)
 
     def with_a_new_game(self) -> "Show":
-        return replace(self, ply=0, flipped=False, view=None)
+        return replace(self.at(0, None), flipped=False)
 
     def view_of(self, round_: Round) -> View | None:
         """Until the host chooses: the result, and at the end of the show its standings."""

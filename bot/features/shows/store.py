@@ -13,8 +13,10 @@ from bot.features.shows.rules import Show, Total
 def save(db: Connection, show: Show) -> None:
     db.execute(
         """REPLACE INTO shows
-        (guild, overlay_key, host_key, series, twitch, delay, ply, flipped, view) VALUES
-        (:guild, :overlay_key, :host_key, :series, :twitch, :delay, :ply, :flipped, :view)""",
+        (guild, overlay_key, host_key, series, twitch, delay, ply, flipped, view,
+        side_line, side_ply) VALUES
+        (:guild, :overlay_key, :host_key, :series, :twitch, :delay, :ply, :flipped, :view,
+        :side_line, :side_ply)""",
         asdict(show),
     )
 

@@ -17,11 +17,12 @@ from bot.features.rounds.rules.guesses import (
 )
 from bot.features.rounds.rules.results import Result
 from bot.features.shows.pages import tallies
-from bot.features.shows.rules import Total
+from bot.features.shows.rules import Show, Total
 from bot.features.shows.service.stage import AUDIENCES, PLACES, Stage
 from games.game import Game, move_label
 from models.report import Report
 from models.review.commentary import MoveNote
+from models.review.side_lines import side_lines
 from workers.drawing.replay import clocks_after
 from workers.wording.review import move_text
 
@@ -60,6 +61,7 @@ def scene(stage: Stage | None) -> Json:
         "setting": setting(report),
         "scale": report.scale_label,
         **_position(report.game, show.ply),
+        **(_side_line(report, show) if stage.result and view == "review" else {}),
         "flipped": show.flipped,
         "counts": stage.counts,
         "hostGuess": stage.host_guess,
@@ -79,7 +81,21 @@ def _position(game: Game, ply: int) -> Json:
     }
 
 
-@lru_cache(maxsize=32)
+def _side_line(report: Report, show: Show) -> Json:
+    """It takes the game's place on the board."""
+    if not (show.side_line and report.commentary):
+        return {}
+    moves = report.game.moves
+    line = side_lines(report.commentary.moves[show.ply], moves[show.ply]).get(show.side_line, ())
+    played = (*moves[: show.ply], *line[: show.side_ply])
+    return {
+        "board": _replayed(played)[0][-1],
+        "lastMove": played[-1] if played else None,
+        "sideLine": {"kind": show.side_line, "made": show.side_ply},
+    }
+
+
+@lru_cache(maxsize=128)
 def _replayed(moves: tuple[str, ...]) -> tuple[list[str], list[str]]:
     """Every position and every move's label. Each batch of guesses makes a new scene."""
     board, boards, labels = chess.Board(), [chess.STARTING_BOARD_FEN], []
@@ -129,10 +145,19 @@ def _moments(report: Report) -> list[Json]:
             "label": commentary.moves[each.ply].label,
             "played": moves[each.ply],
             "instead": None if each.good else _instead(commentary.moves[each.ply], moves[each.ply]),
+            "lines": {
+                kind: _written(_replayed((*moves[: each.ply], *line))[1][each.ply :])
+                for kind, line in side_lines(commentary.moves[each.ply], moves[each.ply]).items()
+            },
             "isTurn": each.ply == commentary.turning_point,
         }
         for each in commentary.moments
     ]
+
+
+def _written(labels: Sequence[str]) -> list[str]:
+    """Black's moves need no number once the line has begun."""
+    return [labels[0], *(each.rpartition("... ")[2] for each in labels[1:])]
 
 
 def _instead(note: MoveNote, played: str) -> Json | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from bot.core.storage.database import Connection
 from bot.features.rounds.rules.guesses import HOST_ID, Guess
@@ -15,6 +16,7 @@ from bot.features.shows import store
 from bot.features.shows.rules import Show, View
 from bot.features.shows.service import shows
 from games.errors import InputError
+from models.review.side_lines import LineKind, side_lines
 
 # These may have to wait for the pool.
 DRAWING_A_GAME = ("next", "skip")
@@ -55,15 +57,28 @@ def _review(act: _Act) -> None:
 
 def _go_to(act: _Act, view: View | None) -> None:
     last = len(rounds.report_of(act.db, act.round).game.moves)
-    act.put_on_screen(replace(act.show, ply=min(max(act.value, 0), last), view=view))
+    act.put_on_screen(act.show.at(min(max(act.value, 0), last), view))
+
+
+def _play_on(kind: LineKind, act: _Act) -> None:
+    """One more move of a line from the ply in `value`. After its last, the game's position."""
+    show = act.show.at(act.value, _once_revealed(act, "review"))
+    report = rounds.report_of(act.db, act.round)
+    moment = report.commentary and report.commentary.moment_at(act.value)
+    if not (report.commentary and moment):
+        raise InputError("That move is not one of the review's moments.")
+    lines = side_lines(report.commentary.moves[moment.ply], report.game.moves[moment.ply])
+    made = act.show.side_ply if (act.show.side_line, act.show.ply) == (kind, moment.ply) else 0
+    has_more = made < len(lines.get(kind, ()))
+    act.put_on_screen(replace(show, side_line=kind, side_ply=made + 1) if has_more else show)
 
 
 def _result(act: _Act) -> None:
-    act.put_on_screen(replace(act.show, view=_once_revealed(act, "result")))
+    act.put_on_screen(act.show.at(act.show.ply, _once_revealed(act, "result")))
 
 
 def _standings(act: _Act) -> None:
-    act.put_on_screen(replace(act.show, view=_once_revealed(act, "standings")))
+    act.put_on_screen(act.show.at(act.show.ply, _once_revealed(act, "standings")))
 
 
 def _once_revealed(act: _Act, view: View) -> View:
@@ -128,6 +143,8 @@ _ACTS: dict[str, Callable[[_Act], None]] = {
     "lock": _lock,
     "reveal": _reveal,
     "review": _review,
+    "why": partial(_play_on, "why"),
+    "better": partial(_play_on, "better"),
     "result": _result,
     "standings": _standings,
     "next": _next,

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import aiohttp
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from bot.features.rounds.service import rounds
 from bot.features.shows.pages.tallies import histogram
 from bot.features.shows.service.local_shows import GUILD
-from tests.support.samples import rated_game
+from tests.support.samples import EXAMPLE, rated_game
 from tests.support.studio import has_guesses, has_heard, is_joined
 
 GAMES = [rated_game(7, rating=1737), rated_game(8, rating=1111), rated_game(9, rating=2100)]
@@ -99,6 +100,23 @@ async def test_a_wrong_channels_guesses_go_when_it_is_corrected(studio, twitch):
     assert ("Twitch chat", 1000) in points((await studio.scene())["score"])
     await studio.tune_to("streamer")
     assert "Stranger" not in str(await studio.reveal(1500))
+
+
+async def test_the_host_plays_a_moments_lines_on_the_board(studio):
+    game = replace(GAMES[0], moves=EXAMPLE.moves[:38], clocks=None, evals=None)
+    await studio.start(game, channel=None, engine=True)
+    assert await studio.act("why", 0) == "Reveal this round first."
+    moments = (await studio.reveal(1500))["reveal"]["moments"]
+    moment = next(each for each in moments if len(each["lines"]) == 2)
+    for kind, labels in moment["lines"].items():
+        board = game.board(moment["ply"])
+        for label in labels:
+            board.push_san(label.split()[-1])
+            await studio.act(kind, moment["ply"])
+            assert (await studio.scene(url=studio.overlay))["board"] == board.board_fen()
+        assert (board.move_stack[moment["ply"]].uci() == moment["played"]) == (kind == "why")
+    await studio.act(kind, moment["ply"])
+    assert (await studio.scene())["board"] == game.board(moment["ply"]).board_fen()
 
 
 async def test_what_only_the_host_is_told(studio):

@@ -58,5 +58,6 @@ export function game(scene, moment) {
     ),
   );
   const board = div("board", ...squares(scene), moment && arrows(moment, scene.flipped));
+  board.classList.toggle("side-line", Boolean(scene.sideLine));
   return scene.flipped ? [white, board, black] : [black, board, white];
 }

@@ -1,6 +1,7 @@
 import { redraw } from "./dom.js";
 import { follow } from "./feed.js";
 import { status } from "./host-status.js";
+import { momentOnScreen } from "./panels.js";
 import { draw } from "./stage.js";
 
 const AUTOPLAY_MS = 1200;
@@ -107,6 +108,8 @@ const commands = {
   reveal: () => act("reveal"),
   "earlier-moment": () => goToMoment(-1),
   moment: () => goToMoment(1),
+  why: () => act("why", momentOnScreen(scene).ply),
+  better: () => act("better", momentOnScreen(scene).ply),
   result: () => act("result"),
   standings: () => act("standings"),
   next: () => act("next"),
@@ -121,6 +124,8 @@ const keys = {
   End: "last",
   " ": "play",
   f: "flip",
+  w: "why",
+  b: "better",
   ArrowUp: "earlier-moment",
   ArrowDown: "moment",
 };
@@ -158,9 +163,12 @@ function refresh() {
   const timed = { ...scene, now: scene.now + (performance.now() - receivedAt) / 1000 };
   const isInPlay = ["open", "locked"].includes(scene.state);
   const isSaved = scene.hostGuess && !isEdited;
+  const moment = momentOnScreen(scene);
   const isEnabled = {
     ...Object.fromEntries(["first", "back", "forward", "last", "play", "flip"].map((id) => [id, scene.board])),
     ...Object.fromEntries(["earlier-moment", "moment"].map((id) => [id, scene.reveal])),
+    why: moment?.lines.why,
+    better: moment?.lines.better,
     guess: isGuessing(),
     save: isGuessing() && !isSaved,
     lock: isGuessing(),
@@ -172,6 +180,8 @@ function refresh() {
     end: scene.live,
   };
   for (const [id, enabled] of Object.entries(isEnabled)) byId(id).disabled = !enabled;
+  for (const id of ["why", "better"]) byId(id).hidden = !moment;
+  for (const id of ["first", "last"]) byId(id).hidden = Boolean(moment);
   byId("before").hidden = !isInPlay;
   byId("after").hidden = isInPlay;
   byId("save").textContent = isSaved ? "Saved" : "Save";

@@ -6,7 +6,7 @@ import { div, element, span } from "./dom.js";
 const CROWDS = { twitch: "Twitch", discord: "Discord" };
 const LEGENDS = { better: "Green: the engine's choice.", usual: "Blue: the usual move at this level." };
 const MOVES_SHOWN = 14;
-const [NAME_WIDTH, SMALLEST_NAME] = [20, 0.75];
+const [NAME_WIDTH, SMALLEST_NAME] = [13, 0.72];
 const QUESTION = "Guess the players' average rating";
 
 const bold = (className, text) => element("b", className, text);
@@ -43,11 +43,11 @@ export function playing(scene, isHost) {
   ];
 }
 
-// A long name gets smaller type, and wraps if that is not enough.
+// In a narrow table a long name gets smaller type, and wraps if that is not enough.
 function named(text) {
   const made = element("bdi", "name", text);
   const width = text.length + 0.4 * (text.match(/[A-Zmw]/g)?.length ?? 0);
-  made.style.fontSize = `${Math.max(SMALLEST_NAME, Math.min(1, NAME_WIDTH / width)).toFixed(2)}em`;
+  made.style.setProperty("--fit", `${Math.max(SMALLEST_NAME, Math.min(1, NAME_WIDTH / width)).toFixed(2)}em`);
   return made;
 }
 
@@ -102,17 +102,31 @@ export function result(scene) {
   ];
 }
 
-function momentPanel(moments, ply) {
-  // Its sentence stays up for the step that plays its move.
-  const moment = moments.find((each) => each.ply === ply) ?? moments.find((each) => each.ply === ply - 1);
+// Its sentence stays up for the step that plays its move.
+export function momentOnScreen({ view, reveal, moves }) {
+  const at = (ply) => reveal.moments.find((each) => each.ply === ply);
+  return view === "review" ? (at(moves.length) ?? at(moves.length - 1)) : undefined;
+}
+
+function line(moment, kind, playing) {
+  const title = kind === "better" ? "Better" : moment.good ? "The point" : "Why it fails";
+  const made = playing?.kind === kind ? playing.made : 0;
+  const moves = moment.lines[kind].flatMap((move, at) => [" ", span(at === made - 1 ? "now" : "", move)]);
+  return div(`line ${kind}`, bold("", `${title}:`), ...moves);
+}
+
+function momentPanel(scene) {
+  const [moment, { moments }, ply] = [momentOnScreen(scene), scene.reveal, scene.moves.length];
   if (!moment) return null;
   const kind = moment.isTurn ? "Turning point" : sentence(moment.label ?? "moment");
   const count = `Moment ${moments.indexOf(moment) + 1} of ${moments.length}`;
-  const other = moment.ply === ply && moment.instead;
+  const other = moment.ply === ply && !scene.sideLine && moment.instead;
   return div(
     `panel moment ${moment.good ? "good" : "bad"}`,
     element("h2", "", bold("kind", kind), span("", count)),
     div("sentence", moment.text),
+    ...Object.keys(moment.lines).map((each) => line(moment, each, scene.sideLine)),
+    scene.sideLine && div("muted legend", "The board shows this line, not the game."),
     other && div("muted legend", `Red: the move played. ${LEGENDS[other.kind]}`),
   );
 }
@@ -125,7 +139,7 @@ export function review(scene) {
     answer(scene),
     reveal.line.length > 0 &&
       div("panel model", div("model-guess", span("", title), bold("", guess)), guessLine(reveal, moves.length)),
-    momentPanel(reveal.moments, moves.length),
+    momentPanel(scene),
   ];
 }
 
@@ -144,11 +158,11 @@ export function standings(scene) {
     ...Object.entries(CROWDS).map(([crowd, name]) => table(`Best on ${name}`, scene.standings[crowd], total)),
     !isFirstShow && table("Over all shows", scene.standings.regulars, total),
   ];
-  const hasLongNames = Object.values(scene.standings).some((rows) => rows.some((each) => each.name.length > NAME_WIDTH - 8));
-  const isCrowded = tables.filter(Boolean).length > (hasLongNames ? 1 : 2);
+  const hasLongNames = Object.values(scene.standings).some((rows) => rows.some((each) => each.name.length > NAME_WIDTH));
+  const layout = ["", "", hasLongNames ? "stacked" : "", "crowded"][tables.filter(Boolean).length];
   return [
     div(
-      isCrowded ? "standings crowded" : "standings",
+      `standings ${layout}`,
       div("muted", scene.live ? "Standings" : "Final standings"),
       div(scene.score[0].sharers > 1 ? "verdict shared" : "verdict", verdict(scene)),
       div("podium", ...scene.score.map((side) => row(side, ...total(side)))),

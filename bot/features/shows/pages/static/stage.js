@@ -18,7 +18,7 @@ function contents(scene, isHost) {
   const cover = scene.standings && scene.score.length > 0 ? standings(scene) : [];
   if (!scene.board) return { cover };
   const isReview = scene.view === "review";
-  const moment = isReview && scene.reveal.moments.find((each) => each.ply === scene.moves.length);
+  const moment = isReview && !scene.sideLine && scene.reveal.moments.find((each) => each.ply === scene.moves.length);
   return {
     cover,
     game: game(scene, moment),
