@@ -80,7 +80,7 @@ async def reveal_and_leaderboard(database: Database, scorer: Scorer, drawer: Pic
 
     stock(database, scorer, _ONLINE_EXAMPLE)
     result, report = run(results.result_of, play(_MEMBERS).id)
-    keep("reveal", (await reveal.attachments(drawer, result, report, None))[0].content)
+    keep("reveal", (await reveal.plot(drawer, result, report, None)).content)
     for seed in range(_ROUNDS):
         # The moves are random, so the ratings are set where the model misses by a usual amount.
         guessed = scorer.score(ScoreJob(game=rated_game(seed), engine=False)).ratings

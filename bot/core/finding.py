@@ -39,8 +39,9 @@ class Found:
 
 
 class Finder:
-    def __init__(self, settings: Settings, cache: Cache) -> None:
-        self._settings, self.cache = settings, cache
+    def __init__(self, settings: Settings, cache: Cache, *, naming: str = "user NAME") -> None:
+        """`naming` is how the front end's users add a player's name to a link."""
+        self._settings, self.cache, self._naming = settings, cache, naming
         self._sites: Sites | None = None
 
     @property
@@ -163,5 +164,5 @@ class Finder:
             raise refusals[0]
         raise InputError(
             f"Chess.com does not hand out a game by its link alone. {COPY_THE_PGN} "
-            "Or add a player's username to the link: user NAME (--user NAME in a terminal)."
+            f"Or add a player's username to the link: {self._naming}."
         )

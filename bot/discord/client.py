@@ -23,6 +23,7 @@ from bot.discord.answering import Resuming
 from bot.discord.errors import RefusedError, sentence_for, tell_privately
 from bot.discord.help import Helping
 from bot.discord.manual import Manual
+from bot.discord.menu import Menu
 from bot.discord.outages import FAILURES
 from bot.discord.quick_replies import Context
 from games.errors import ServiceError
@@ -154,6 +155,7 @@ class GuesseloBot(commands.AutoShardedBot):
                 await self.add_cog(cog(self))
         await self.add_cog(Helping())
         await self.add_cog(Resuming(self))
+        self.menu = Menu(self)
         installs.declare(self.tree)
         await self._sync_if_changed()
 
@@ -190,6 +192,7 @@ class GuesseloBot(commands.AutoShardedBot):
         self.hold_shutdown()
         act_for(message.author.id)
         ctx = await self.get_context(message)
+        typos.pass_over_punctuation(ctx)
         if ctx.command is None:
             if suggestion := typos.command_meant(ctx):
                 with suppress(RefusedError, *FAILURES):

@@ -1,6 +1,7 @@
 """`help`."""
 
-from typing import TYPE_CHECKING, Any
+import re
+from typing import TYPE_CHECKING
 
 import discord
 from discord import app_commands
@@ -13,8 +14,6 @@ from bot.discord.text import clip, escape
 if TYPE_CHECKING:
     from bot.discord.client import GuesseloBot
 
-_Slash = app_commands.Command[Any, ..., Any] | app_commands.Group
-
 
 class Helping(commands.Cog):
     @commands.hybrid_command(
@@ -23,8 +22,7 @@ class Helping(commands.Cog):
     @app_commands.describe(topic="A command to explain, such as round.")
     async def help(self, ctx: Context, *, topic: str = "") -> None:
         prefix = typos.typed_prefix(ctx)
-        # Where a typed command needs a mention, the slash command is the easier way.
-        text = ctx.bot.manual.overview("/" if prefix.startswith("@") else prefix)
+        text = _overview(ctx.bot, prefix)
         if name := _command_meant(ctx.bot, topic):
             text = _page(ctx.bot, name, prefix)
         elif topic:
@@ -36,6 +34,16 @@ class Helping(commands.Cog):
         self, interaction: discord.Interaction["GuesseloBot"], typed: str
     ) -> list[app_commands.Choice[str]]:
         return suggestions.choices(interaction.client.manual.examples, typed)
+
+
+def _overview(bot: "GuesseloBot", prefix: str) -> str:
+    """Where a typed command needs a mention, the slash command is the easier way."""
+
+    def easiest(found: re.Match[str]) -> str:
+        slash = bot.menu.slash_form(found[1]) if prefix.startswith("@") else None
+        return slash or prefix + found[1]
+
+    return re.sub(r"\{p\}([a-z-]+)", easiest, bot.manual.overview())
 
 
 def _command_meant(bot: "GuesseloBot", topic: str) -> str | None:
@@ -50,13 +58,14 @@ def _command_meant(bot: "GuesseloBot", topic: str) -> str | None:
 
 
 def _page(bot: "GuesseloBot", name: str, prefix: str) -> str:
-    slash: dict[str, _Slash] = {each.qualified_name: each for each in bot.tree.walk_commands()}
-    command = slash[name]
-    lines = [f"**{name}**: {command.description}", *filter(None, [bot.manual.notes.get(name)])]
+    command, typed = bot.menu.slash.get(name), bot.get_command(name)
+    description = command.description if command else typed and typed.description
+    lines = [f"**{name}**: {description}", *filter(None, [bot.manual.notes.get(name)])]
     if isinstance(command, app_commands.Group):
-        parts = [each for each in command.commands if each.qualified_name in bot.manual.examples]
-        lines += [f"- `{each.qualified_name}`: {each.description}" for each in parts]
-    else:
+        parts = {f"{name} {each.name}": each.description for each in command.commands}
+        lines += [f"- `{each}`: {parts[each]}" for each in parts if each in bot.manual.examples]
+    elif command:
         lines += [f"- *{each.display_name}*: {each.description}" for each in command.parameters]
     examples = " · ".join(f"`{prefix}{each}`" for each in bot.manual.examples[name])
-    return "\n".join([*lines, f"For example: {examples}"])
+    slash = [f"As a slash command: `{form}`"] if (form := bot.menu.slash_form(name)) else []
+    return "\n".join([*lines, f"For example: {examples}", *slash])

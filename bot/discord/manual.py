@@ -18,7 +18,7 @@ class Section(Enum):
     PLAY = "**Play guess-the-Elo**"
     STANDINGS = "**Standings**"
     HOSTS = "**Hosts**"
-    END = "`{p}help round` explains one command, with examples. Each is a slash command too."
+    END = "`{p}help round` explains one command, with examples and its slash form."
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,10 @@ class Manual:
         self.synonyms = {word: name for each in parts for word, name in each.synonyms.items()}
         self.examples["help"] = ("help round", "help settings daily")
 
-    def overview(self, prefix: str) -> str:
+    def overview(self) -> str:
+        """With `{p}` for the prefix."""
         lines = []
         for section in Section:
             lines.append(section.value)
             lines += [each.overview[section] for each in self._parts if section in each.overview]
-        return "\n".join(lines).format(p=prefix)
+        return "\n".join(lines)

@@ -15,6 +15,7 @@ _Context = commands.Context[Any]
 # Other bots share the prefix, so only a word that is very like one of ours is answered.
 _LIKENESS_OF_A_COMMAND, _LIKENESS = 0.75, 0.6
 _SHORTEST_COMMAND, _WORDS_READ = 4, 10
+_PUNCTUATION = ".,;:!?…。！？"
 _ONESELF = ("me", "mine", "myself", "please")
 # Part of a link, or a move.
 _SIGN_OF_A_GAME = re.compile(r"/|[a-h][1-8]")
@@ -55,6 +56,21 @@ def _brings_a_game(ctx: _Context) -> bool:
     is_to_the_bot = ctx.guild is None or ctx.prefix in ctx.bot.own_mentions(ctx.guild)
     has_one = message.attachments or message.reference or _SIGN_OF_A_GAME.search(rest)
     return is_to_the_bot and bool(has_one)
+
+
+def pass_over_punctuation(ctx: _Context) -> None:
+    """As in "!round." or "!leaderboard week?". In a name or a game, punctuation stays."""
+    if ctx.command is None and ctx.invoked_with:
+        ctx.command = ctx.bot.all_commands.get(ctx.invoked_with.rstrip(_PUNCTUATION))
+    rest = ctx.view.buffer[ctx.view.index :]
+    is_one_word = len(rest.split()) == 1
+    takes_chat = ctx.command and ctx.command.extras.get("takes_chat")
+    if ctx.command and (
+        not rest.strip(_PUNCTUATION + " ")
+        or (takes_chat and (is_one_word or not isinstance(ctx.command, commands.Group)))
+    ):
+        ctx.view.buffer = ctx.view.buffer[: ctx.view.index] + rest.rstrip(_PUNCTUATION + " ")
+        ctx.view.end = len(ctx.view.buffer)
 
 
 def skip_fallback(ctx: _Context) -> None:

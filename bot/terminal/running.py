@@ -22,7 +22,8 @@ async def services() -> AsyncIterator[tuple[Finder, Workers]]:
         with suppress(InputError):  # It only holds a cache here.
             if not awaits_upgrade(settings.database):
                 database = stack.enter_context(closing(Database(settings.database)))
-        finder = stack.enter_context(closing(Finder(settings, Cache(database))))
+        finder = Finder(settings, Cache(database), naming="--user NAME")
+        stack.callback(finder.close)
         workers = workers_for(settings)
         try:
             yield finder, workers

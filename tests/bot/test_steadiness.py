@@ -21,7 +21,7 @@ from bot.features.rounds.service import rounds
 from bot.features.seasons.service import boards
 from bot.terminal.running import services
 from tests.support import table
-from tests.support.gateway import GUILD, channel_of, nth_guild
+from tests.support.gateway import GUILD, OWNER, channel_of, nth_guild
 from tests.support.pool import stock
 from tests.support.processes import until
 from tests.support.samples import FIXTURES, rated_game
@@ -68,7 +68,7 @@ async def test_a_round_waits_out_an_outage_and_each_post_goes_once(bot, gateway,
     stock(database, scorer, rated_game(plies=30))
     async with bot.running(database):
         refused = refuse_posts(gateway, 503)
-        await gateway.say("!round 30m")
+        await gateway.say("!round 30m", OWNER)
         await until(lambda: len(refused) >= 2)
         bot.skip(3000)
         await until(lambda: len(refused) >= 3)
@@ -130,7 +130,7 @@ async def test_a_report_that_cannot_be_read_is_scored_again(bot, gateway, databa
     database.run_now(lambda db: db.execute("""UPDATE pool SET report = '{"game": 1}'"""))
     async with bot.running(database):
         (reveal,) = await until(lambda: gateway.posted("the mean rating was 1637"))
-    assert len(reveal["files"]) == 2
+    assert len(reveal["files"]) == 1
 
 
 async def test_a_daily_game_that_servers_share_is_drawn_once_on_the_workers(
@@ -172,7 +172,7 @@ async def test_the_first_releases_database_plays_on(bot, gateway, released):
         assert "was 1100" in (await until(lambda: gateway.originals.get(practised)))["content"]
         bot.skip(1800)
         (reveal,) = await until(lambda: gateway.posted("game 1 of 2: the mean rating was 1637"))
-        assert "The model said 732" in reveal["content"] and len(reveal["files"]) == 2
+        assert "The model said 732" in reveal["content"] and len(reveal["files"]) == 1
         board = await bot.app.run(boards.leaderboard, RELEASED_GUILD, "all", 0, bot.now())
         totals = {row.name: (row.rounds, row.points) for row in board.rows}
         assert (totals["member1"], totals["member2"]) == ((2, 1000 + 681), (2, 500 + 1000))

@@ -2,6 +2,7 @@
 
 from bot.core.feature import Feature
 from bot.discord.manual import Help, Section
+from bot.discord.menu import OffTheMenu
 from bot.features.accounts import store
 from bot.features.accounts.commands.forgetting import ForgetButton, Forgetting
 from bot.features.accounts.commands.linking import Linking
@@ -24,4 +25,5 @@ FEATURE = Feature(
     cogs=(Linking, lambda _: Forgetting()),
     buttons=(ForgetButton,),
     deletion=store.DELETION,
+    hooks=(OffTheMenu(more=["unlink"]),),
 )

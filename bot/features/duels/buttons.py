@@ -7,25 +7,32 @@ import discord
 from bot.core.app import App
 from bot.core.guilds import NO_GUILD
 from bot.discord import components, installs, permissions
+from bot.discord.client import GuesseloBot
 from bot.discord.components import ActionButton
 from bot.discord.context import Interaction
 from bot.features.duels.messages import duel_messages, reveals
-from bot.features.duels.rules import Contest, Duel, Rivalry
+from bot.features.duels.rules import Contest, Duel, Side
 from bot.features.duels.service import duels, scores
 from bot.features.pool import messages as pool_messages
 from bot.features.pool.service.pool import NoGameError
 from bot.features.rounds.buttons.private_play import PlayButton, answer_with
+from bot.features.rounds.buttons.starting import thread_for_rounds
 from bot.features.rounds.messages.presenting import OpeningExtras, RevealExtras
 from bot.features.rounds.rules.results import Result
 from bot.features.rounds.rules.round import Round
 from bot.features.rounds.rules.state import State
+from bot.features.servers.commands import access
+from bot.features.servers.commands.settings import settings_for
+from bot.features.servers.rules.options import Options
+
+_NO_PING = "-# Sent without a ping, since earlier challenges were not accepted."
 
 
 class AcceptButton(ActionButton, action="accept", numbers=1):
     async def press(self, interaction: Interaction, duel_id: int) -> None:
         app, member = interaction.client.app, interaction.user.id
         can_post = installs.home_of(interaction) != NO_GUILD
-        if can_post:
+        if can_post and not settings_for(interaction.client, interaction.guild).round_thread:
             permissions.check_can_post(interaction.channel)
         await interaction.response.defer()
         token = None if can_post else interaction.token
@@ -47,7 +54,10 @@ class AcceptButton(ActionButton, action="accept", numbers=1):
             if has_waited:
                 await interaction.edit_original_response(content=challenge)
             raise
-        await interaction.edit_original_response(content=duel_messages.accepted(duel), view=None)
+        text = duel_messages.accepted(duel)
+        if duel.channel != interaction.channel_id:
+            text += f" The games are in <#{duel.channel}>."
+        await interaction.edit_original_response(content=text, view=None)
 
 
 class DeclineButton(ActionButton, action="decline", numbers=1):
@@ -61,8 +71,10 @@ class DeclineButton(ActionButton, action="decline", numbers=1):
 class RematchButton(ActionButton, action="rematch", numbers=1):
     async def press(self, interaction: Interaction, duel_id: int) -> None:
         app = interaction.client.app
-        rivalry = await app.run(duels.rematch, duel_id, interaction.user.id, app.clock())
-        await interaction.response.send_message(**challenge_message(rivalry))
+        terms = await app.run(duels.terms_of_rematch, duel_id, interaction.user.id)
+        home, member = installs.home_of(interaction), interaction.user
+        made = await challenge(interaction.client, home, interaction.channel, member, *terms)
+        await interaction.response.send_message(**made)
 
 
 class ResignButton(ActionButton, action="resign", numbers=1):
@@ -103,15 +115,33 @@ BUTTONS = (
 )
 
 
-def challenge_message(rivalry: Rivalry) -> dict[str, Any]:
-    duel = rivalry.duel
+async def challenge(
+    bot: GuesseloBot,
+    guild: int,
+    channel: Any,
+    member: discord.User | discord.Member,
+    own: Side,
+    rival: Side,
+    options: Options,
+) -> dict[str, Any]:
+    """Makes one, where and if the server's settings allow, and returns the parts of its message."""
+    is_host = False
+    if server := bot.get_guild(guild):
+        settings = settings_for(bot, server)
+        access.check_may_start(settings, member)
+        is_host = access.is_host(settings, member)
+        channel = await thread_for_rounds(bot, server) or channel
+        permissions.check_can_post(channel)
+    terms = (guild, channel.id, own, rival, options)
+    made = await bot.app.run(duels.challenge, *terms, bot.app.clock(), by_host=is_host)
+    duel, text = made.duel, duel_messages.challenge(made.rivalry)
     return {
-        "content": duel_messages.challenge(rivalry),
+        "content": text if made.pings else f"{text}\n{_NO_PING}",
         "view": components.view(
             AcceptButton("Accept", duel.id, primary=True), DeclineButton("Decline", duel.id)
         ),
         "allowed_mentions": discord.AllowedMentions(
-            everyone=False, roles=False, users=[discord.Object(duel.rival.member)]
+            everyone=False, roles=False, users=made.pings and [discord.Object(rival.member)]
         ),
     }
 

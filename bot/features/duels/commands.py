@@ -1,18 +1,19 @@
 """Duels, with a member or the model, and streaks."""
 
 import re
+from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.core.guilds import NO_GUILD
-from bot.discord import components, installs, permissions
+from bot.discord import components, installs
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Context, Interaction
 from bot.features.duels import buttons as duels_buttons
 from bot.features.duels.messages import duel_messages
-from bot.features.duels.rules import MODEL_DUEL, MOST_GAMES, STREAK, USUAL_GAMES, Rivalry, Side
+from bot.features.duels.rules import MODEL_DUEL, MOST_GAMES, STREAK, USUAL_GAMES, Side
 from bot.features.duels.service import duels
 from bot.features.duels.service.duel_input import parse_duel_options
 from bot.features.rounds.buttons import private_play
@@ -55,8 +56,8 @@ class Dueling(commands.Cog):
         if ctx.guild is None:
             raise InputError(_NOBODY_HERE)
         rival = await _member(ctx.guild, ctx.message, members.pop())
-        rivalry = await self._challenge(ctx.guild.id, ctx.channel, ctx.author, rival, options)
-        await ctx.send(**duels_buttons.challenge_message(rivalry))
+        made = await self._challenge(ctx.guild.id, ctx.channel, ctx.author, rival, options)
+        await ctx.send(**made)
 
     @app_commands.command(name="duel", description="Duel a friend or the model at guess-the-Elo.")
     @app_commands.describe(
@@ -88,10 +89,8 @@ class Dueling(commands.Cog):
                 "see the games. Use /duel in your messages with them, or duel the model."
             )
         assert interaction.channel
-        rivalry = await self._challenge(
-            guild, interaction.channel, interaction.user, rival, options
-        )
-        await interaction.response.send_message(**duels_buttons.challenge_message(rivalry))
+        made = await self._challenge(guild, interaction.channel, interaction.user, rival, options)
+        await interaction.response.send_message(**made)
 
     @commands.hybrid_command(description="Beat the model as often as you can, with three lives.")
     async def streak(self, ctx: Context) -> None:
@@ -115,14 +114,13 @@ class Dueling(commands.Cog):
         challenger: _Person,
         rival: _Person,
         options: Options,
-    ) -> Rivalry:
+    ) -> dict[str, Any]:
         if rival.bot:
             raise InputError("Other bots do not play. Pick a person, or duel the model.")
-        if guild != NO_GUILD:
-            permissions.check_can_post(channel)
         own, other = (Side(each.id, each.display_name) for each in (challenger, rival))
-        now = self.app.clock()
-        return await self.app.run(duels.challenge, guild, channel.id, own, other, options, now)
+        return await duels_buttons.challenge(
+            self.bot, guild, channel, challenger, own, other, options
+        )
 
 
 async def _member(guild: discord.Guild, message: discord.Message, member: int) -> discord.Member:

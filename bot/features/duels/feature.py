@@ -3,6 +3,7 @@
 from bot.core.dispatcher import Duty, Urgency
 from bot.core.feature import Feature
 from bot.discord.manual import Help, Section
+from bot.discord.menu import OffTheMenu
 from bot.features.duels import buttons, posts, store
 from bot.features.duels.commands import Dueling
 from bot.features.duels.rules import ENDING_POST, MODES
@@ -33,6 +34,7 @@ FEATURE = Feature(
     duties=(Duty("drop challenge", store.CHALLENGES, duels.drop_challenge, Urgency.LATER),),
     deletion=store.DELETION,
     hooks=(
+        OffTheMenu(more=["streak", "duels"]),
         *MODES,
         Referee(MODES, scores.note_game, scores.note_stopped),
         Presenter(

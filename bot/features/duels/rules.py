@@ -66,6 +66,7 @@ class Duel:
     winner: int | None = None
     # Where the bot cannot post, it follows up the players' latest interaction, by this token.
     token: str | None = None
+    by_host: bool = False
 
     @property
     def sides(self) -> tuple[Side, Side]:

@@ -14,6 +14,7 @@ from bot.features.rounds.rules.guesses import MODEL_ID
 from bot.features.servers.rules.options import Options
 
 _OPTIONS = TypeAdapter(Options)
+_PING_SPACING = 6 * HOUR
 IS_CHALLENGE = "series IS NULL AND ending IS NULL"
 _IS_LIVE = "series IS NOT NULL AND ending IS NULL"
 _ENDINGS_THAT_COUNT = ", ".join(f"'{each}'" for each in Ending if each.counts)
@@ -23,11 +24,12 @@ def add(db: Connection, duel: Duel) -> Duel:
     """Returns it with its id."""
     (duel_id,) = db.execute(
         """INSERT INTO duels (contest, guild, channel, options, challenger, challenger_name,
-            rival, rival_name, made, series) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+            rival, rival_name, made, series, by_host)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
         (
             *(duel.contest, duel.guild, duel.channel, _OPTIONS.dump_json(duel.options).decode()),
             *(duel.challenger.member, duel.challenger.name, duel.rival.member, duel.rival.name),
-            *(duel.made, duel.series),
+            *(duel.made, duel.series, duel.by_host),
         ),
     ).fetchone()
     return replace(duel, id=duel_id)
@@ -50,6 +52,26 @@ def delete(db: Connection, duel_id: int) -> None:
 
 def delete_challenges_by(db: Connection, member: int) -> None:
     db.execute(f"DELETE FROM duels WHERE challenger = ? AND {IS_CHALLENGE}", (member,))
+
+
+def pinged_by(db: Connection, challenger: int, now: float) -> set[int]:
+    """Those whom their challenges have lately pinged, to no avail."""
+    query = "SELECT rival FROM challenge_pings WHERE challenger = ? AND made > ?"
+    return {rival for (rival,) in db.execute(query, (challenger, now - _PING_SPACING))}
+
+
+def note_ping(db: Connection, duel: Duel) -> None:
+    values = (duel.challenger.member, duel.rival.member, duel.made)
+    db.execute("REPLACE INTO challenge_pings VALUES (?, ?, ?)", values)
+
+
+def forget_ping(db: Connection, duel: Duel) -> None:
+    query = "DELETE FROM challenge_pings WHERE challenger = ? AND rival = ?"
+    db.execute(query, (duel.challenger.member, duel.rival.member))
+
+
+def _forget_old_pings(db: Connection, now: float) -> None:
+    db.execute("DELETE FROM challenge_pings WHERE made <= ?", (now - _PING_SPACING,))
 
 
 def by_id(db: Connection, duel_id: int) -> Duel | None:
@@ -123,6 +145,8 @@ DELETION = Deletion(
     of_member=[
         "DELETE FROM duels WHERE challenger = :member",
         "DELETE FROM duels WHERE rival = :member",
+        "DELETE FROM challenge_pings WHERE :member IN (challenger, rival)",
     ],
+    expired=_forget_old_pings,
     of_server=[some_rows("duels", "id")],
 )

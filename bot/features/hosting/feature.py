@@ -1,13 +1,16 @@
 """What the hosting feature brings."""
 
+from bot.core.dispatcher import Duty, Urgency
 from bot.core.feature import Feature
 from bot.discord.manual import Help, Section
-from bot.features.hosting import posts
+from bot.discord.menu import OffTheMenu
+from bot.features.hosting import posts, store
 from bot.features.hosting.buttons import setup_panel
 from bot.features.hosting.buttons.welcome import ExampleButton
 from bot.features.hosting.commands.configuring import Configuring
 from bot.features.hosting.commands.moderating import Hosting
 from bot.features.hosting.commands.welcoming import Welcoming
+from bot.features.hosting.service import moderating
 from bot.features.hosting.service.welcoming import WELCOME
 
 _HELP = Help(
@@ -36,8 +39,8 @@ _HELP = Help(
         "settings weekly-post": ("settings weekly-post on",),
         "settings champion-role": ("settings champion-role @Champion", "settings champion-role"),
         "settings log": ("settings log #hosts", "settings log off"),
-        "void": ("void 12",),
-        "bar": ("bar @Ann",),
+        "void": ("void 12", "void 21 22 23"),
+        "bar": ("bar @Ann 7d spoiling answers", "bar @Ann", "bar"),
         "unbar": ("unbar @Ann",),
         "export": ("export",),
     },
@@ -47,5 +50,8 @@ FEATURE = Feature(
     help=_HELP,
     cogs=(Welcoming, Configuring, Hosting),
     buttons=(ExampleButton, *setup_panel.ITEMS),
+    duties=(Duty("lift bar", store.BAR_ENDS, moderating.lift_due, Urgency.LATER),),
+    deletion=store.DELETION,
     posts={WELCOME: posts.greet},
+    hooks=(OffTheMenu(hosts=["void", "bar", "unbar", "export"], hidden=["setup", "settings"]),),
 )

@@ -2,6 +2,7 @@
 
 from bot.core.feature import Feature
 from bot.discord.manual import Help, Section
+from bot.discord.menu import OffTheMenu
 from bot.features.ladder import commands, service
 from bot.features.ladder.rules import PREFIX
 from bot.features.rounds.store.standings import Board
@@ -19,5 +20,8 @@ _HELP = Help(
 FEATURE = Feature(
     help=_HELP,
     cogs=(commands.Ladder,),
-    hooks=(Board(PREFIX, ("model", "median"), service.periods_of),),
+    hooks=(
+        OffTheMenu(more=["ladder"], settings=["ladder"]),
+        Board(PREFIX, ("model", "median"), service.periods_of),
+    ),
 )

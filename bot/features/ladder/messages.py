@@ -17,7 +17,7 @@ def ladder(seen: Ladder) -> Message:
     own, places = seen.own, list(enumerate(seen.ranked, 1))
     shown = [(rank, each) for rank, each in places if rank <= ROWS_A_PAGE or each == own]
     if own is None:
-        standing = "This server is not on it. A manager can join with `/ladder join`."
+        standing = "This server is not on it. A manager can join with `/settings ladder join`."
     elif own in seen.ranked:
         place = ordinal(seen.ranked.index(own) + 1)
         standing = f"**{escape(own.name)}** is {place} of {len(places)}."

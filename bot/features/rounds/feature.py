@@ -5,11 +5,13 @@ from bot.core.feature import Feature
 from bot.core.outbox import IfUnsent
 from bot.discord.delivery import OnRefused
 from bot.discord.manual import Help, Section
+from bot.discord.menu import OffTheMenu
 from bot.features.rounds import posts
 from bot.features.rounds.buttons import private_play, reveal_buttons, round_buttons
 from bot.features.rounds.buttons.starting import RoundButton
 from bot.features.rounds.commands.daily import Daily
 from bot.features.rounds.commands.playing import Playing
+from bot.features.rounds.commands.pointing import Pointing
 from bot.features.rounds.rules.modes import MODES
 from bot.features.rounds.rules.posts import PostKind
 from bot.features.rounds.service import daily, rounds, starting, weekly
@@ -41,7 +43,7 @@ _HELP = Help(
 
 FEATURE = Feature(
     help=_HELP,
-    cogs=(Playing, Daily),
+    cogs=(Playing, Daily, Pointing),
     buttons=(*round_buttons.BUTTONS, *reveal_buttons.BUTTONS, *private_play.BUTTONS, RoundButton),
     forms={round_buttons.GUESS_FORM: reveal_buttons.take_guess},
     posts=posts.DELIVERIES,
@@ -62,6 +64,7 @@ FEATURE = Feature(
     ),
     deletion=forgetting.DELETION,
     hooks=(
+        OffTheMenu(more=["reveal", "cancel"], hosts=["reveal", "cancel"]),
         *MODES,
         OnRefused(posts.note_refused),
         OnSettingsChange(("time_zone", "daily_time"), daily.reschedule),

@@ -94,12 +94,12 @@ async def _send_reveal(delivery: Delivery) -> None:
     delivery.token = extras.token if extras else None
     if await delivery.sent_before(reveal.heading(result.round)):
         return
-    text = reveal.text(result, report, app.settings.lichess_url, extras)
+    text = reveal.text(result, extras)
     buttons = reveal_buttons.under_reveal(result, extras)
-    pictures = await reveal.attachments(app.pictures, result, report, extras)
+    plot = await reveal.plot(app.pictures, result, report, extras)
     await delivery.turn()
     try:
-        await delivery.send("r", text, files=[each.file() for each in pictures], view=buttons)
+        await delivery.send("r", text, file=plot.file(), view=buttons)
     except discord.HTTPException as error:
         if error.status not in (400, 403, 413):
             raise

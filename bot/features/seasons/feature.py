@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.core.dispatcher import Duty, Urgency
 from bot.core.feature import Feature
 from bot.discord.manual import Help, Section
+from bot.discord.menu import OffTheMenu
 from bot.features.rounds.store.standings import SeasonRules
 from bot.features.seasons import posts
 from bot.features.seasons.buttons import BoardButton
@@ -48,6 +49,7 @@ FEATURE = Feature(
     deletion=replace(DELETION, afterwards=seasons.note_forgotten),
     hooks=(
         SeasonRules(seasons.least_rounds, sit_outs.aliases_in),
+        OffTheMenu(more=["stats", "season", "champions"], hosts=["season"]),
         OnSettingsChange(("time_zone", "recap_channel"), recaps.schedule_recap),
         OnSettingsChange(("time_zone",), seasons.reschedule),
         # Setting it again is how a manager has it tried again.

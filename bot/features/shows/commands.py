@@ -6,6 +6,7 @@ from discord.ext import commands
 from bot.discord import permissions
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Context, guild_id, send_privately
+from bot.features.host_log.commands import log_deed
 from bot.features.servers.commands.access import check_host
 from bot.features.servers.rules.options import Options
 from bot.features.shows.pages.director import Director
@@ -24,7 +25,7 @@ class Showing(commands.Cog):
     async def show(self, ctx: Context) -> None:
         raise InputError("Use show start, show end, show links or show revoke.")
 
-    @show.command(description="Hosts: start a show in this channel.")
+    @show.command(description="Start a show in this channel.")
     @app_commands.describe(
         games="How many games.",
         twitch="A Twitch channel whose chat plays along.",
@@ -43,32 +44,33 @@ class Showing(commands.Cog):
             shows.twitch_channel(twitch),
             delay,
         )
+        await log_deed(ctx.bot, ctx.author, f"started a show in <#{ctx.channel.id}>.")
         await self._send_links(ctx, show)
 
-    @show.command(description="Hosts: end the show.")
+    @show.command(description="End the show.")
     async def end(self, ctx: Context) -> None:
         check_host(ctx)
         await self.app.run(shows.end, guild_id(ctx), self.app.clock())
+        await log_deed(ctx.bot, ctx.author, "ended the show.")
         await ctx.send("The show has ended.")
 
-    @show.command(name="links", description="Hosts: get the overlay's and the host's links again.")
+    @show.command(name="links", description="Get the overlay's and the host's links again.")
     async def show_links(self, ctx: Context) -> None:
         await self._check(ctx)
         show = await self.app.run(shows.show_in, guild_id(ctx))
         await self._send_links(ctx, show)
 
-    @show.command(description="Hosts: replace both links. The old ones stop working at once.")
+    @show.command(description="Replace both links. The old ones stop working at once.")
     async def revoke(self, ctx: Context) -> None:
         await self._check(ctx)
         show = await self.app.run(shows.replace_keys, guild_id(ctx))
+        await log_deed(ctx.bot, ctx.author, "replaced the show's links.")
         await self._send_links(ctx, show)
 
     async def _check(self, ctx: Context) -> None:
         check_host(ctx)
         if self.app.settings.guesselo_show_port is None:
-            raise InputError(
-                "Shows are off. This bot's operator can turn them on with GUESSELO_SHOW_PORT."
-            )
+            raise InputError("Shows are off. Whoever runs this bot can turn them on.")
         await ctx.defer(ephemeral=True)
 
     async def _send_links(self, ctx: Context, show: Show) -> None:

@@ -3,6 +3,7 @@
 from bot.core.app import App
 from bot.core.feature import Feature
 from bot.discord.manual import Help, Section
+from bot.discord.menu import OffTheMenu
 from bot.features.pool.service.pool_stocker import PoolStocker
 from bot.features.rounds.store.standings import Board
 from bot.features.shows.commands import Showing
@@ -33,5 +34,5 @@ FEATURE = Feature(
     parts=(_director,),
     loops=(lambda app: app.part(Director).run(),),
     servers=(lambda app: serve_shows(app.settings, app.part(Director)),),
-    hooks=(SHOW, Board(CHANNEL_PERIOD, ("twitch",), shows.periods_of)),
+    hooks=(OffTheMenu(hosts=["show"]), SHOW, Board(CHANNEL_PERIOD, ("twitch",), shows.periods_of)),
 )

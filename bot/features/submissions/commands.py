@@ -68,7 +68,7 @@ class Submitting(commands.Cog):
         )
         await ctx.send(text, ephemeral=True)
 
-    @queue.command(description="Hosts: let a submitted game be played, and count.")
+    @queue.command(description="Let a submitted game be played, and count.")
     @app_commands.describe(entry="Its entry number, as the queue gives it.")
     async def approve(self, ctx: Context, entry: int) -> None:
         check_host(ctx)
@@ -76,16 +76,18 @@ class Submitting(commands.Cog):
         await log_deed(ctx.bot, ctx.author, f"approved entry {entry}.")
         await ctx.send(f"Approved entry {entry}. Its round will count.", ephemeral=True)
 
-    @queue.command(description="Hosts: drop a game from the queue.")
+    @queue.command(description="Drop a game from the queue.")
     @app_commands.describe(place="Its place in the queue, counting from 1.")
     async def skip(self, ctx: Context, place: int) -> None:
         check_host(ctx)
         await self.app.run(service.skip, guild_id(ctx), place)
+        await log_deed(ctx.bot, ctx.author, f"dropped the game in place {place} of the queue.")
         await ctx.send(f"Dropped the game in place {place}.", ephemeral=True)
 
-    @queue.command(description="Hosts: move a game to another place in the queue.")
+    @queue.command(description="Move a game to another place in the queue.")
     @app_commands.describe(place="Its place in the queue now.", to="The place to move it to.")
     async def move(self, ctx: Context, place: int, to: int) -> None:
         check_host(ctx)
         await self.app.run(service.move, guild_id(ctx), place, to)
+        await log_deed(ctx.bot, ctx.author, f"moved a game from place {place} to {to}.")
         await ctx.send(f"Moved the game in place {place} to place {to}.", ephemeral=True)

@@ -2,6 +2,7 @@
 
 from bot.core.feature import Feature
 from bot.discord.manual import Help, Section
+from bot.discord.menu import OffTheMenu
 from bot.features.submissions import buttons
 from bot.features.submissions.commands import Submitting
 
@@ -22,4 +23,5 @@ FEATURE = Feature(
     cogs=(Submitting,),
     buttons=(buttons.SubmitButton,),
     forms={buttons.GAME_FORM: buttons.take_typed_game},
+    hooks=(OffTheMenu(more=["queue"], hosts=["queue"]),),
 )

@@ -12,7 +12,7 @@ async def response_to(gateway, interaction):
 
 async def test_a_server_with_the_commands_but_not_the_bot_gets_the_invite(bot, gateway, database):
     async with bot.running(database):
-        for command in ("round", "setup", "champions"):
+        for command in ("round", "setup", "leaderboard"):
             asked = await gateway.slash(command, guild=nth_guild(1))
             assert f"client_id={BOT}&scope=bot" in await response_to(gateway, asked)
         assert "scope" not in await response_to(

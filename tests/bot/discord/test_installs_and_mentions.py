@@ -9,9 +9,9 @@ from tests.support.samples import rated_game
 async def test_server_commands_are_offered_only_where_the_bot_is(club):
     tree = club.bot.tree
     described = {each.name: each.to_dict(tree) for each in tree.get_commands()}
-    for name in ("round", "submit", "reveal", "queue", "settings", "leaderboard"):
+    for name in ("round", "submit", "host", "settings", "leaderboard"):
         assert described[name]["integration_types"] == [0], name
-    for name in ("guess", "Guess the Elo", "duel", "streak", "practice", "help", "forget-me"):
+    for name in ("guess", "Guess the Elo", "duel", "more", "practice", "help", "forget-me"):
         assert described[name]["integration_types"] == [0, 1], name
     offers = {(*each["integration_types"], "in", *each["contexts"]) for each in described.values()}
     assert offers == {(0, "in", 0), (0, 1, "in", 0, 1, 2)}

@@ -101,7 +101,7 @@ async def test_quick_replies_ride_out_a_short_outage(bot, gateway, database):
         assert "season" in gateway.posted()[0]["content"].lower()
         # A response that is lost cannot be given again, so the reply is posted.
         gateway.before = once(lambda _, path: path.endswith("callback"), "hang up")
-        await gateway.slash("champions")
+        await gateway.slash("more", command="champions")
         await until(lambda: len(gateway.posted()) > 1, 20)
     first, second = gateway.posted()
     assert (first["content"], CHANNEL) == (second["content"], second["channel"])

@@ -13,7 +13,7 @@ from PIL import Image
 
 from bot.features.seasons.service import boards
 from tests.support import table
-from tests.support.gateway import BOT, CHANNEL, GUILD, MEMBER, TOKEN, nth_member
+from tests.support.gateway import BOT, CHANNEL, GUILD, MEMBER, OWNER, TOKEN, nth_member
 from tests.support.pool import stock
 from tests.support.processes import GUESSELO, free_port, until
 from tests.support.samples import rated_game
@@ -202,7 +202,7 @@ async def test_sigkill_at_each_stage_of_a_round(processes, gateway, database, sc
 
     # Posted, but the bot never learns the message's id.
     gateway.after = killing_on_post(gateway, bot)
-    await gateway.say("!round 30m")
+    await gateway.say("!round 30m", OWNER)
     bot = await restart()
     await until(lambda: scalar("SELECT message FROM rounds"))
     deadline = scalar("SELECT deadline FROM rounds")

@@ -33,18 +33,14 @@ class Linking(commands.Cog):
         text = await self._link(interaction.user.id, interaction.guild, site, name)
         await interaction.edit_original_response(content=text)
 
-    @commands.command(name="unlink")
+    @commands.hybrid_command(description="Forget your linked chess accounts.")
+    @app_commands.rename(text="site")
+    @app_commands.describe(text="Lichess or Chess.com. Default: both.")
     async def unlink(self, ctx: Context, *, text: str = "") -> None:
         site = site_in(next(iter(text.split()), ""))
         if text and not site:
             raise InputError("Say unlink lichess, unlink chesscom, or just unlink for both.")
-        await ctx.send(await self._unlink(ctx.author.id, site))
-
-    @app_commands.command(name="unlink", description="Forget your chess account.")
-    @app_commands.describe(site="Default: both.")
-    async def slash_unlink(self, interaction: Interaction, site: Site | None = None) -> None:
-        text = await self._unlink(interaction.user.id, site)
-        await interaction.response.send_message(text, ephemeral=True)
+        await ctx.send(await self._unlink(ctx.author.id, site), ephemeral=True)
 
     async def _link(
         self, member: int, guild: discord.Guild | None, site: Site | None, name: str | None

@@ -90,7 +90,8 @@ def career(own: Career, *, is_in_a_server: bool) -> str:
         [
             "**Your duels**",
             *(lines or [f"You have finished none{where} yet."]),
-            "`/duel` challenges a friend or the model. `/streak` goes on until the model has "
+            "`/duel` challenges a friend or the model. `/more streak` goes on until the model "
+            "has "
             f"beaten you {STREAK_LIVES} times.",
         ]
     )

@@ -18,13 +18,15 @@ from bot.features.duels.rules import (
 from bot.features.duels.service import scores
 from bot.features.rounds.rules.modes import Mode
 from bot.features.rounds.rules.round import Refusal, Round
-from bot.features.rounds.service import rounds
+from bot.features.rounds.service import rounds, starting
 from bot.features.rounds.service.refusals import refuse
 from bot.features.rounds.store import rounds as stored_rounds
 from bot.features.servers import store as guilds
 from bot.features.servers.rules.options import Options
 from games.errors import InputError
 
+# Of different members, within a few hours, none of whom accepted.
+_MOST_PINGS = 5
 _GONE = "That challenge has run out, or was taken back. Start another with /duel."
 
 
@@ -32,6 +34,16 @@ _GONE = "That challenge has run out, or was taken back. Start another with /duel
 class Career:
     records: list[HeadToHead]
     best_streak: int | None
+
+
+@dataclass(frozen=True)
+class Challenge:
+    rivalry: Rivalry
+    pings: bool
+
+    @property
+    def duel(self) -> Duel:
+        return self.rivalry.duel
 
 
 def challenge(
@@ -42,24 +54,31 @@ def challenge(
     rival: Side,
     options: Options,
     now: float,
-) -> Rivalry:
+    *,
+    by_host: bool = False,
+) -> Challenge:
     """It takes the place of the challenger's last one, if that is still unanswered."""
     if challenger.member == rival.member:
         raise InputError("You cannot duel yourself. Pick someone else, or the model.")
-    duel = Duel(0, Contest.BEST_OF, guild, channel, options, challenger, rival, now)
-    _check_both_are_free(db, duel, challenger.member)
+    duel = Duel(
+        0, Contest.BEST_OF, guild, channel, options, challenger, rival, now, by_host=by_host
+    )
+    _check_may_begin(db, duel, challenger.member, now)
     guilds.enrol(db, guild)
     store.delete_challenges_by(db, challenger.member)
-    return scores.rivalry_of(db, store.add(db, duel))
+    pinged = store.pinged_by(db, challenger.member, now)
+    if pings := rival.member not in pinged and len(pinged) < _MOST_PINGS:
+        store.note_ping(db, duel)
+    return Challenge(scores.rivalry_of(db, store.add(db, duel)), pings)
 
 
-def rematch(db: Connection, duel_id: int, member: int, now: float) -> Rivalry:
+def terms_of_rematch(db: Connection, duel_id: int, member: int) -> tuple[Side, Side, Options]:
+    """The member's side first."""
     last = store.by_id(db, duel_id)
     if last is None or last.channel is None:
         raise InputError("That duel no longer exists. Start another with /duel.")
     own, rival = _side_of(last, member), last.other_than(member)
-    sides = replace(own, wins=0), replace(rival, wins=0)
-    return challenge(db, last.guild, last.channel, *sides, last.options, now)
+    return replace(own, wins=0), replace(rival, wins=0), last.options
 
 
 def accept(db: Connection, duel_id: int, member: int, token: str | None, now: float) -> Duel:
@@ -67,7 +86,8 @@ def accept(db: Connection, duel_id: int, member: int, token: str | None, now: fl
     duel = _open_challenge(db, duel_id, now)
     if _side_of(duel, member) != duel.rival:
         raise InputError(f"It is for {duel.rival.name} to accept.")
-    _check_both_are_free(db, duel, member)
+    _check_may_begin(db, duel, member, now)
+    store.forget_ping(db, duel)
     starter = duel.challenger.member
     first = rounds.start(
         db, DUEL, duel.guild, duel.channel, starter, duel.options, now, invited=[member]
@@ -162,7 +182,7 @@ def _side_of(duel: Duel, member: int) -> Side:
     return side
 
 
-def _check_both_are_free(db: Connection, duel: Duel, asker: int) -> None:
+def _check_may_begin(db: Connection, duel: Duel, asker: int, now: float) -> None:
     refuse(Refusal.BARRED if guilds.has_flag(db, duel.guild, "barred", asker) else None)
     if store.live_against_a_member(db, asker):
         raise InputError("You are in a duel already. Finish it or resign it first.")
@@ -171,3 +191,5 @@ def _check_both_are_free(db: Connection, duel: Duel, asker: int) -> None:
     is_barred = guilds.has_flag(db, duel.guild, "barred", other.member)
     if is_barred or store.live_against_a_member(db, other.member):
         raise InputError(f"{other.name} is not free for a duel just now.")
+    if not duel.by_host:
+        starting.check_cooldown(db, duel.guild, now)

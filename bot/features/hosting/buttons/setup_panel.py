@@ -27,7 +27,7 @@ _COMMON_ZONES = (
 )
 _ADVICE = (
     "-# Each choice is saved at once. For a zone that is not listed, use `/setup zone`. "
-    "`/settings` has more, and `/season set` gives seasons an end."
+    "`/settings` has more, and `/host season set` gives seasons an end."
 )
 
 
@@ -128,6 +128,8 @@ def _panel(interaction: Interaction) -> dict[str, Any]:
     view.stop()
     shown = ("Daily game", "Time zone", "Host role", "Weekly post")
     text = settings_messages.described(interaction.client, guild, shown)
+    if settings.host_role:
+        text += f"\n{settings_messages.SHOWING_HOST}"
     return {"content": f"**Set-up**\n{text}\n{_ADVICE}", "view": view}
 
 

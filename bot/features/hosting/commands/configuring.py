@@ -95,7 +95,7 @@ class Configuring(commands.Cog):
         daily_time = settings_input.parse_time(at)
         await self._change(ctx, daily_time=daily_time, daily_channel=ctx.channel.id)
 
-    @settings.command(description="Who may start a round.")
+    @settings.command(description="Who may start a round or a duel.")
     @app_commands.describe(
         who="Anyone, or only the hosts.", role="A role that may start rounds besides the hosts."
     )
@@ -110,12 +110,12 @@ class Configuring(commands.Cog):
             raise InputError("Say who may start rounds: anyone, hosts, or a role.")
         await self._change(ctx, hosts_start=who != "anyone", starter_role=role and role.id)
 
-    @settings.command(description="The least time from one round's start to the next.")
+    @settings.command(description="The least time between the starts of rounds or duels.")
     @app_commands.describe(length="Such as 10m or 2h, or “off”. Hosts are not held to it.")
     async def cooldown(self, ctx: Context, *, length: str) -> None:
         await self._change(ctx, cooldown_seconds=settings_input.parse_cooldown(length))
 
-    @settings.command(description="Keep rounds to a thread.")
+    @settings.command(description="Keep rounds and duels to a thread.")
     @app_commands.describe(state="“on” takes the thread that you are in, or makes one here.")
     async def thread(self, ctx: Context, state: Literal["on", "off"]) -> None:
         permissions.check_manager(ctx.author)

@@ -17,6 +17,11 @@ from bot.features.troubles.messages import troubles_of
 from games.game import SITE_NAMES
 from models.rating.scales import SCALE_NAMES
 
+SHOWING_HOST = (
+    "-# That role can now type hosts' commands. To show it `/host` too, allow it that command "
+    "under Server Settings → Integrations."
+)
+
 
 def described(bot: GuesseloBot, guild: discord.Guild, names: Collection[str] = ()) -> str:
     """With no `names`, all of them."""
@@ -27,7 +32,8 @@ def described(bot: GuesseloBot, guild: discord.Guild, names: Collection[str] = (
 
 def saved(bot: GuesseloBot, guild: discord.Guild, before: GuildSettings) -> str:
     changed = changes(before, settings_for(bot, guild), bot.app.clock())
-    return clip(f"Saved.\n{described(bot, guild, changed)}")
+    has_new_hosts = settings_for(bot, guild).host_role not in (None, before.host_role)
+    return clip(f"Saved.\n{described(bot, guild, changed)}" + f"\n{SHOWING_HOST}" * has_new_hosts)
 
 
 def changes(before: GuildSettings, after: GuildSettings, now: float) -> dict[str, str]:

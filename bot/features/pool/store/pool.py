@@ -198,9 +198,11 @@ def enqueue(db: Connection, guild: int, entry: int) -> int:
 
 
 def requeue(db: Connection, guild: int, entry: int) -> bool:
-    """Puts a drawn game last in the queue, if a member submitted it."""
-    query = "UPDATE pool SET used = NULL WHERE id = ? AND submitter IS NOT NULL"
-    is_submitted = db.execute(query, (entry,)).rowcount > 0
+    """Puts a drawn game last in the queue, if a member who is not barred submitted it."""
+    query = """UPDATE pool SET used = NULL WHERE id = ? AND submitter IS NOT NULL
+        AND submitter NOT IN (
+            SELECT member FROM member_flags WHERE guild = ? AND flag = 'barred')"""
+    is_submitted = db.execute(query, (entry, guild)).rowcount > 0
     if is_submitted:
         enqueue(db, guild, entry)
     return is_submitted

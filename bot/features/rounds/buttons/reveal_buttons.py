@@ -28,7 +28,19 @@ class ShareButton(ActionButton, action="share", numbers=1):
         await interaction.response.send_message(line, ephemeral=True)
 
 
-BUTTONS = (MyResultButton, ShareButton, daily_ping.PingButton)
+class DetailsButton(ActionButton, action="about", numbers=1):
+    async def press(self, interaction: Interaction, round_id: int) -> None:
+        app = interaction.client.app
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        result, report = await app.run(results.result_of, round_id)
+        card = await reveal.card(app.pictures, result.round, report)
+        await interaction.edit_original_response(
+            content=reveal.details(result, report, app.settings.lichess_url),
+            attachments=[card.file()],
+        )
+
+
+BUTTONS = (MyResultButton, DetailsButton, ShareButton, daily_ping.PingButton)
 
 
 def under_reveal(result: Result, extras: RevealExtras | None) -> discord.ui.View:
@@ -42,7 +54,7 @@ def under_reveal(result: Result, extras: RevealExtras | None) -> discord.ui.View
         buttons += extras.buttons
     elif mode.private:
         buttons.append(private_play.PlayButton.of("Another", mode, round_.options))
-    return components.view(*buttons)
+    return components.view(*buttons, DetailsButton("About the game", round_.id))
 
 
 async def take_guess(interaction: Interaction, round_id: int) -> None:
@@ -60,9 +72,9 @@ async def take_guess(interaction: Interaction, round_id: int) -> None:
     await private_play.think(interaction)
     result, report = await app.run(results.result_of, round_id)
     extras = await reveal_extras(app, result)
-    attachments = await reveal.attachments(app.pictures, result, report, extras)
+    plot = await reveal.plot(app.pictures, result, report, extras)
     await interaction.edit_original_response(
-        content=reveal.text(result, report, app.settings.lichess_url, extras),
-        attachments=[each.file() for each in attachments],
+        content=reveal.text(result, extras),
+        attachments=[plot.file()],
         view=under_reveal(result, extras),
     )

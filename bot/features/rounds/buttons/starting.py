@@ -33,7 +33,7 @@ async def start_round(
     app, settings = bot.app, settings_for(bot, channel.guild)
     bot.check_member_of(channel.guild)
     access.check_may_start(settings, member)
-    place = await _thread_for_rounds(bot, channel.guild) or channel
+    place = await thread_for_rounds(bot, channel.guild) or channel
     permissions.check_can_post(place)
     if place.type is discord.ChannelType.private_thread and place.id != settings.round_thread:
         options = replace(options, secluded=True)
@@ -51,7 +51,7 @@ async def start_round(
     return " ".join(notes) or None
 
 
-async def _thread_for_rounds(bot: GuesseloBot, guild: discord.Guild) -> Any:
+async def thread_for_rounds(bot: GuesseloBot, guild: discord.Guild) -> Any:
     """Discord archives a quiet thread and then no longer lists it, but a post wakes it."""
     thread_id = settings_for(bot, guild).round_thread
     if thread_id is None:

@@ -2,13 +2,15 @@
 
 from typing import Literal
 
+import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.discord import permissions
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Context, Interaction, guild_id
-from bot.discord.errors import RefusedError
+from bot.discord.text import escape
+from bot.features.host_log.commands import log_deed
 from bot.features.pool import messages as pool_messages
 from bot.features.rounds.buttons import private_play, starting
 from bot.features.rounds.rules.modes import PRACTICE
@@ -22,7 +24,12 @@ from bot.features.rounds.service.round_input import (
     parse_practice_options,
     parse_site,
 )
-from bot.features.rounds.service.starting import stop_waiting, waiting_in
+from bot.features.rounds.service.starting import (
+    check_may_end,
+    note_channel_deleted,
+    stop_waiting,
+    waiting_in,
+)
 from bot.features.servers.commands.access import is_from_a_host
 from bot.features.servers.commands.settings import settings_for
 from bot.features.servers.rules.options import Options
@@ -84,6 +91,8 @@ class Playing(commands.Cog):
     async def reveal(self, ctx: Context, game: Literal["daily"] | None = None) -> None:
         round_ = await self._own_round(ctx, is_daily=bool(game))
         await self.app.run(rounds.reveal_early, round_.id, self.app.clock(), ctx.author.id)
+        if round_.series.starter != ctx.author.id:
+            await log_deed(ctx.bot, ctx.author, f"revealed round #{round_.id} early.")
         if ctx.interaction:
             await ctx.send("Revealed.", ephemeral=True)
 
@@ -95,18 +104,29 @@ class Playing(commands.Cog):
     async def cancel(self, ctx: Context, game: Literal["daily"] | None = None) -> None:
         channel = settings_for(ctx.bot, ctx.guild).round_thread or ctx.channel.id
         if not game and (wish := await self.app.run(waiting_in, guild_id(ctx), channel)):
-            _check_may_end(ctx, wish.starter)
+            await self._check_may_end(ctx, wish.starter)
             await self.app.run(stop_waiting, wish, self.app.clock())
+            what = "the round that was waiting for its game"
         else:
             round_ = await self._own_round(ctx, is_daily=bool(game))
             await self.app.run(rounds.end_series, round_.series.id, self.app.clock())
-        await ctx.send("Cancelled.")
+            what = _named(round_)
+        await log_deed(ctx.bot, ctx.author, f"cancelled {what} in <#{ctx.channel.id}>.")
+        await ctx.send(f"Cancelled by {escape(ctx.author.display_name)}: {what}.")
 
     @commands.hybrid_command(description="Play a private round that stays off the boards.")
     @app_commands.describe(site="A game from this site, on its rating scale.")
     @app_commands.choices(site=private_play.SITE_CHOICES)
     async def practice(self, ctx: Context, *, site: str | None = None) -> None:
         await private_play.answer(ctx, PRACTICE, parse_practice_options(site or ""), "Practise")
+
+    @commands.Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self.app.run(note_channel_deleted, channel.guild.id, channel.id)
+
+    @commands.Cog.listener()
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self.app.run(note_channel_deleted, event.guild_id, event.thread_id)
 
     async def _own_round(self, ctx: Context, *, is_daily: bool) -> Round:
         if is_daily:
@@ -119,10 +139,15 @@ class Playing(commands.Cog):
             raise InputError(
                 "No daily game is open." if is_daily else "No round is running in this channel."
             )
-        _check_may_end(ctx, round_.series.starter)
+        await self._check_may_end(ctx, round_.series.starter)
         return round_
 
+    async def _check_may_end(self, ctx: Context, starter: int | None) -> None:
+        if not is_from_a_host(ctx):
+            await self.app.run(check_may_end, guild_id(ctx), starter, ctx.author.id)
 
-def _check_may_end(ctx: Context, starter: int | None) -> None:
-    if starter != ctx.author.id and not is_from_a_host(ctx):
-        raise RefusedError("Only a host, or whoever started the round, can do that.")
+
+def _named(round_: Round) -> str:
+    if round_.options.rounds > 1:
+        return f"the series, at round #{round_.id}"
+    return f"{'the daily game, ' * bool(round_.day)}round #{round_.id}"

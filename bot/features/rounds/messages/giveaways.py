@@ -1,9 +1,7 @@
 """The moves that gave a game's ratings away."""
 
-import chess
-
 from models.report import Report
-from workers.wording.moves import written
+from workers.wording.moves import side_name
 from workers.wording.review import move_text
 
 _MOMENTS = 3
@@ -14,7 +12,7 @@ _LEAST_SHIFT = 20
 
 
 def giveaways(report: Report) -> list[str]:
-    """The move that most moved the model's guess, the turning point, and the best find."""
+    """Of the review's moments, first those that moved the model's guess. There may be none."""
     commentary = report.commentary
     told = {
         each.ply: move_text(report, each.ply)
@@ -24,25 +22,18 @@ def giveaways(report: Report) -> list[str]:
     telling = sorted(report.telling_moves(), key=lambda t: -abs(t.points))
     shifts = {each.ply: each.points for each in telling if abs(each.points) >= _LEAST_SHIFT}
     candidates = [
-        *list(shifts)[:1],
-        *(ply for ply in shifts if ply in told),
+        *shifts,
         commentary.turning_point if commentary else None,
         commentary.highlight if commentary else None,
         *told,
-        *shifts,
     ]
-    chosen = [ply for ply in dict.fromkeys(candidates) if ply in told or ply in shifts]
+    # A move that shifted the guess for no reason that can be given teaches nothing.
+    chosen = [ply for ply in dict.fromkeys(candidates) if ply is not None and told.get(ply)]
     lines = []
-    for ply in sorted(ply for ply in chosen[:_MOMENTS] if ply is not None):
-        sentences = [told[ply]] if ply in told else []
+    for ply in sorted(chosen[:_MOMENTS]):
+        line = f"• {told[ply]}"
         if points := shifts.get(ply):
-            board = report.game.board(ply)
-            side = chess.COLOR_NAMES[board.turn].title()
-            move = written(board, chess.Move.from_uci(report.game.moves[ply]))
-            sentences.append(
-                f"{'It' if ply in told else move} "
-                f"{'raised' if points > 0 else 'lowered'} the model's guess for {side} "
-                f"by {abs(points)}."
-            )
-        lines.append(f"• {' '.join(sentences)}")
+            way, side = "raised" if points > 0 else "lowered", side_name(report.game.mover(ply))
+            line += f" It {way} the model's guess for {side} by {abs(points)}."
+        lines.append(line)
     return ["**What gave it away**", *lines] if lines else []

@@ -19,52 +19,59 @@ from bot.features.rounds.service import pictures
 from models.report import Report
 from workers.pictures import Entrant, Placing, RevealPicture
 
-_CLOSEST = 5
-_WINNERS_NAMED = 8
+_CLOSEST_TOLD, _CLOSEST_DRAWN, _CLOSEST_LISTED = 3, 5, 15
 
 
 def heading(round_: Round) -> str:
     return f"**{title(round_)}: the mean rating was {round_.answer}**"
 
 
-def text(result: Result, report: Report, lichess_url: str, extras: RevealExtras | None) -> str:
-    """Paragraphs, of which the game's own gives way if there is no room for it."""
-    top = "\n".join([f"{heading(result.round)} ({setting(report)})", *_guesses(result, extras)])
-    source = "\n".join(_source(result, report, lichess_url))
-    end = "\n".join((extras and extras.ending) or series_score(result))
-    whole = "\n\n".join(filter(None, (top, "\n".join(giveaways(report)), source, end)))
-    return whole if clip(whole) == whole else clip("\n\n".join(filter(None, (top, source, end))))
+def text(result: Result, extras: RevealExtras | None) -> str:
+    """What fits a phone's screen above its picture. The rest is in `details`."""
+    lines = [heading(result.round), *_guesses(result, extras, _CLOSEST_TOLD)]
+    if result.submitter:
+        lines.append(f"-# Submitted by <@{result.submitter}>. Thank you!")
+    return clip("\n".join([*lines, *((extras and extras.ending) or series_score(result))]))
 
 
-async def attachments(
+def details(result: Result, report: Report, lichess_url: str) -> str:
+    about = [f"{heading(result.round)} ({setting(report)})", *_source(report, lichess_url)]
+    has_more = len(result.closest("discord")) > _CLOSEST_TOLD
+    closest = ["**Closest guesses**", *_placings(result, _CLOSEST_LISTED)] if has_more else []
+    paragraphs = (about, giveaways(report), closest)
+    return clip("\n\n".join("\n".join(each) for each in paragraphs if each))
+
+
+async def card(drawer: Pictures, round_: Round, report: Report) -> Attachment:
+    return Attachment(await pictures.card(drawer, round_, report), "guesselo.png", alt_text(report))
+
+
+async def plot(
     drawer: Pictures, result: Result, report: Report, extras: RevealExtras | None
-) -> list[Attachment]:
+) -> Attachment:
     round_, ranked = result.round, result.closest("discord")
     entrants, verdict = (extras.entrants, extras.verdict) if extras else _entrants(result)
-    plot = RevealPicture(
+    picture = RevealPicture(
         title(round_),
         report.scale_label,
         round_.answer,
         round_.model,
         _median(result),
         [each.guess for each in ranked],
-        [Placing(each.name, each.guess, each.points or 0) for each in ranked[:_CLOSEST]],
+        [Placing(each.name, each.guess, each.points or 0) for each in ranked[:_CLOSEST_DRAWN]],
         entrants,
         verdict,
     )
-    alt = " ".join([heading(round_), *_guesses(result, extras)]).replace("**", "")
-    drawn = [Attachment(await pictures.draw(drawer, round_, plot), f"reveal-{round_.id}.png", alt)]
-    if not round_.mode.head_to_head:  # The next game is seconds away.
-        card = await pictures.card(drawer, round_, report)
-        drawn.append(Attachment(card, "guesselo.png", alt_text(report)))
-    return drawn
+    told = _guesses(result, extras, _CLOSEST_DRAWN)
+    alt = " ".join([heading(round_), *told]).replace("**", "")
+    return Attachment(await pictures.draw(drawer, round_, picture), f"reveal-{round_.id}.png", alt)
 
 
 def models_guess(result: Result) -> str:
     return f"The model said {result.round.model}, {miss(result, result.round.model)}."
 
 
-def _guesses(result: Result, extras: RevealExtras | None) -> Sequence[str]:
+def _guesses(result: Result, extras: RevealExtras | None, most: int) -> Sequence[str]:
     if extras:
         return extras.lines
     round_, model = result.round, models_guess(result)
@@ -78,15 +85,17 @@ def _guesses(result: Result, extras: RevealExtras | None) -> Sequence[str]:
             model,
             f"**{verdict}.** {earned}.",
         ]
-    lines = [model]
     if median := _median(result):
-        lines.append(f"The crowd's median was {median}, {miss(result, median)}.")
-    lines += [
+        model += f" The crowd said {median}."
+    return [model, *_placings(result, most), _winners(result), *_left_off_the_boards(result)]
+
+
+def _placings(result: Result, most: int) -> list[str]:
+    return [
         f"{result.place_of(each)}. {escape(each.name)}: {each.guess}, "
         f"{words.counted(each.points or 0, 'point')}"
-        for each in ranked[:_CLOSEST]
+        for each in result.closest("discord")[:most]
     ]
-    return [*lines, _winners(result), *_left_off_the_boards(result)]
 
 
 def _entrants(result: Result) -> tuple[list[Entrant], str]:
@@ -99,7 +108,7 @@ def _entrants(result: Result) -> tuple[list[Entrant], str]:
     return [Entrant(name, only.guess)], against_the_model(result, only.guess, name)
 
 
-def _source(result: Result, report: Report, lichess_url: str) -> list[str]:
+def _source(report: Report, lichess_url: str) -> list[str]:
     game = report.game
     lines = []
     if real := card_wording.real_ratings(report, with_misses=False):
@@ -108,8 +117,6 @@ def _source(result: Result, report: Report, lichess_url: str) -> list[str]:
         lines.append(
             "FIDE lifted ratings under 2000 in March 2024. The answer is in today's terms."
         )
-    if result.submitter:
-        lines.append(f"Submitted by <@{result.submitter}>. Thank you!")
     if game.lichess_id:
         lines.append(f"<{lichess_url}/{game.lichess_id}>")
     elif game.chesscom_path:
@@ -139,9 +146,10 @@ def _winners(result: Result) -> str:
     winners = result.beat_the_model("discord")
     if not winners:
         return "Nobody beat the model." if result.has_members else "Nobody guessed."
-    names = ", ".join(escape(each.name) for each in winners[:_WINNERS_NAMED])
-    more = len(winners) - _WINNERS_NAMED
-    return f"Beat the model: {names}" + (f" and {more} more" if more > 0 else "")
+    field = len(result.closest("discord"))
+    if len(winners) == 1:
+        return f"{'Only ' * (field > 1)}{escape(winners[0].name)} beat the model."
+    return f"{len(winners)} of {field} beat the model."
 
 
 def _left_off_the_boards(result: Result) -> list[str]:

@@ -8,6 +8,7 @@ from bot.features.rounds.rules.round import Round
 from bot.features.rounds.rules.state import State
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_SHOWN = len(_MEDALS)
 
 
 def early_ending_heading(round_: Round) -> str:
@@ -30,7 +31,7 @@ def series_score(result: Result) -> list[str]:
         result.round.position >= series.options.rounds or series.options.rounds == 1
     )
     if not (is_last and totals):
-        score = ", ".join(f"{escape(row.name)} {row.points}" for row in totals)
+        score = ", ".join(f"{escape(row.name)} {row.points}" for row in totals[:_SHOWN])
         goes_on = series.live and series.mode.break_seconds is not None
         return [f"**Score so far:** {score}"] * bool(totals) + [
             "The next game follows shortly."
@@ -52,6 +53,6 @@ def _final_score(result: Result) -> list[str]:
         *(
             f"{_MEDALS.get(place := result.series_place(row), ordinal(place))} "
             f"{escape(row.name)}: {words.counted(row.points, 'point')}"
-            for row in totals
+            for row in totals[:_SHOWN]
         ),
     ]

@@ -1,7 +1,5 @@
 """Where a round's pictures are drawn, which depends on how many such rounds run at once."""
 
-from collections.abc import Hashable
-
 from bot.core.pictures import Pictures
 from bot.features.rounds.rules.pace import milliseconds_a_ply
 from bot.features.rounds.rules.round import Round
@@ -15,11 +13,14 @@ _HEAD_TO_HEAD_DRAWING = -4
 async def replay(drawer: Pictures, round_: Round, report: Report) -> bytes:
     pace = milliseconds_a_ply(len(report.game.moves), round_.seconds)
     picture = ReplayPicture(report.game, pace)
-    return await _once(drawer, ("replay", round_.game, pace), round_, picture)
+    if round_.mode.bulk:
+        return await drawer.draw_shared(("replay", round_.game, pace), picture)
+    return await draw(drawer, round_, picture)
 
 
 async def card(drawer: Pictures, round_: Round, report: Report) -> bytes:
-    return await _once(drawer, ("card", round_.game, round_.scale), round_, CardPicture(report))
+    """A whole server may ask for it, so it is drawn once."""
+    return await drawer.draw_shared(("card", round_.game, round_.scale), CardPicture(report))
 
 
 async def draw(drawer: Pictures, round_: Round, picture: Picture) -> bytes:
@@ -30,9 +31,3 @@ async def draw(drawer: Pictures, round_: Round, picture: Picture) -> bytes:
     if round_.mode.bulk:
         return await drawer.draw_in_bulk(picture)
     return await drawer.draw_at_once(picture)
-
-
-async def _once(drawer: Pictures, key: Hashable, round_: Round, picture: Picture) -> bytes:
-    if round_.mode.bulk:
-        return await drawer.draw_shared(key, picture)
-    return await draw(drawer, round_, picture)

@@ -5,7 +5,7 @@ from games.errors import InputError
 
 _SENTENCES = {
     Refusal.CLOSED: "Guessing has closed for this round.",
-    Refusal.PLAY_ON: "That game is over. Use /streak or /duel again to go on where you left off.",
+    Refusal.PLAY_ON: "That game is over. Give the same command again to go on where you left off.",
     Refusal.NOT_INVITED: "That is someone else's round.",
     Refusal.BARRED: "A host has barred you from this server's rounds.",
     Refusal.SUBMITTED_IT: "You submitted this game, so you sit this round out.",

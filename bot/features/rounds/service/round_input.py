@@ -21,6 +21,7 @@ from models.rating.scales import Scale
 _BAND = r"(\d{3,4})\s*(?:[-–—]|to)\s*(\d{3,4})|(\d{3,4})\s*\+|(?:<|u|under)\s*(\d{3,4})"
 _LENGTH = r"(\d{1,5})\s*(s|secs?|seconds?|m|mins?|minutes?)?"
 BEST_OF = r"(?:best[ _-]?of|bo)[:= ]*\d{1,3}"
+_FILLER = r"\b(?:speed|band|rating|length|site|scale|please|pls)\b[:=]?|,|[.!?…]+(?!\S)"
 _SITES: dict[Scale, str] = {
     "lichess": r"lichess(?:\.org)?",
     "chesscom": r"chess[. -]?com",
@@ -103,7 +104,7 @@ def read_options(text: str, rounds: str = BEST_OF) -> tuple[dict[str, Any], str]
         "speed": ("|".join(get_args(Speed)), str),
         "site": ("|".join(_SITES.values()), parse_site),
     }
-    rest = re.sub(r"\b(?:speed|band|rating|length|site|scale)\b[:=]?|,", " ", text.lower())
+    rest = re.sub(_FILLER, " ", text.lower())
     chosen: dict[str, Any] = {}
     for name, (pattern, parse) in patterns.items():
         if found := re.search(rf"(?<!\S)(?:{pattern})(?!\S)", rest):

@@ -74,6 +74,22 @@ def in_channel(db: Connection, guild: int, channel: int | None) -> Round | None:
     return next((rounds.latest_in_series(db, each.id) for each in live), None)
 
 
+def open_to(db: Connection, guild: int, channel: int, member: int, now: float) -> Round | None:
+    """The latest round in the channel that the member may guess in, and has not."""
+    live = (
+        rounds.latest_in_series(db, each.id) for each in rounds.live_in_channel(db, guild, channel)
+    )
+    waiting = (
+        each
+        for each in live
+        if each
+        and each.message
+        and not each.refusal_to_guess(_guesser(db, each, member), now)
+        and not guesses.made_by(db, each.id, "discord", member)
+    )
+    return max(waiting, key=lambda each: each.id, default=None)
+
+
 def start(
     db: Connection,
     mode: Mode,

@@ -102,6 +102,17 @@ def revealed_after(db: Connection, guild: int, round_id: int, limit: int) -> lis
     return _rounds_where(db, condition, round_id, guild, limit)
 
 
+def revealed_in_public(db: Connection, guild: int, numbers: range, limit: int) -> list[int]:
+    modes = [each.name for each in db.features.hooks(Mode) if not each.invited_only]
+    rows = db.execute(
+        f"""SELECT rounds.id FROM series JOIN rounds ON rounds.series = series.id
+        WHERE series.guild = ? AND mode IN ({", ".join("?" * len(modes))})
+            AND +rounds.id BETWEEN ? AND ? AND state = 'revealed' LIMIT ?""",
+        (guild, *modes, numbers[0], numbers[-1], limit),
+    )
+    return [number for (number,) in rows]
+
+
 def _series_where(db: Connection, condition: str, *values: object) -> list[Series]:
     modes = {mode.name: mode for mode in db.features.hooks(Mode)}
     return [

@@ -34,6 +34,27 @@ def drop(db: Connection, guild: int, channel: int) -> None:
     db.execute("DELETE FROM waiting_rounds WHERE guild = ? AND channel = ?", (guild, channel))
 
 
+def holds_a_channel(
+    db: Connection, guild: int, member: int | None, modes: Collection[Mode]
+) -> bool:
+    """Whether a series of those modes that they started is under way, or waits for its game."""
+    found = db.execute(
+        f"""SELECT 1 FROM waiting_rounds WHERE guild = ? AND starter = ?
+        UNION ALL SELECT 1 FROM series INDEXED BY live_series
+        WHERE live AND guild = ? AND starter = ? AND mode IN ({", ".join("?" * len(modes))})""",
+        (guild, member, guild, member, *(mode.name for mode in modes)),
+    )
+    return found.fetchone() is not None
+
+
+def free_starter(db: Connection, guild: int, channel: int, modes: Collection[Mode]) -> None:
+    db.execute(
+        f"""UPDATE series SET starter = NULL
+        WHERE live AND guild = ? AND channel = ? AND mode IN ({", ".join("?" * len(modes))})""",
+        (guild, channel, *(mode.name for mode in modes)),
+    )
+
+
 def latest_start(db: Connection, guild: int, modes: Collection[Mode]) -> float | None:
     """When the server's latest series of those modes began, or was asked for and waits."""
     moment: float | None = db.execute(

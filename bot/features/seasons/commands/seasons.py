@@ -8,6 +8,7 @@ from bot.discord.client import GuesseloBot
 from bot.discord.context import Context, guild_id
 from bot.discord.errors import RefusedError
 from bot.discord.text import clip, escape
+from bot.features.host_log.commands import log_deed
 from bot.features.seasons import buttons as seasons_buttons
 from bot.features.seasons.commands import suggestions
 from bot.features.seasons.messages import figures, season_messages
@@ -51,7 +52,7 @@ class Seasons(commands.Cog):
             view=components.view(seasons_buttons.season_board("Leaderboard")),
         )
 
-    @season.command(name="start", description="Hosts: close this season and start the next.")
+    @season.command(name="start", description="Close this season and start the next.")
     @app_commands.describe(**_TERMS)
     @app_commands.autocomplete(every=suggestions.season_lengths)
     async def start_season(
@@ -67,12 +68,13 @@ class Seasons(commands.Cog):
         season, is_announced = await self.app.run(
             seasons.start_next, guild_id(ctx), ctx.channel.id, terms, self.app.clock()
         )
+        await log_deed(ctx.bot, ctx.author, f"closed the season and started {_title(season)}.")
         text = f"{_title(season)} has begun. {season_messages.terms(season)}"
         # Where there is a closing post, it tells the channel.
         if ctx.interaction or not is_announced:
             await ctx.send(f"{text} The all-time board keeps everything.", ephemeral=is_announced)
 
-    @season.command(name="set", description="Hosts: give this season a name, an end or a length.")
+    @season.command(name="set", description="Give this season a name, an end or a length.")
     @app_commands.describe(**_TERMS)
     @app_commands.autocomplete(every=suggestions.season_lengths)
     async def set_season(
@@ -89,6 +91,9 @@ class Seasons(commands.Cog):
             raise InputError("Give a name, an end or a length: season set Winter Cup every month.")
         season = await self.app.run(
             seasons.set_terms, guild_id(ctx), ctx.channel.id, terms, self.app.clock()
+        )
+        await log_deed(
+            ctx.bot, ctx.author, f"set {_title(season)}. {season_messages.terms(season)}"
         )
         where = f" Its closing post goes to <#{season.channel}>." if season.last_day else ""
         await ctx.send(f"This is {_title(season)}. {season_messages.terms(season)}{where}")

@@ -80,7 +80,10 @@ def closed_season(summary: Summary) -> Message:
 
 def champions(found: list[Champion]) -> str:
     if not found:
-        return "No season has had a champion yet. A host gives this one an end with `/season set`."
+        return (
+            "No season has had a champion yet. A host gives this one an end with "
+            "`/host season set`."
+        )
     titles = Counter(each.standing.member for each in found)
     lines = ["**Champions**"]
     for each in found:
@@ -89,4 +92,4 @@ def champions(found: list[Champion]) -> str:
             f"{escape(season_title(each.season))} · **{escape(best.name)}** {best.skill:.0f}"
             + (f" ({count} of these titles)" if count > 1 else "")
         )
-    return "\n".join([*lines, "-# `/season show` with a number brings back any season's podium."])
+    return "\n".join([*lines, "-# `/leaderboard` with a season's number brings back its board."])

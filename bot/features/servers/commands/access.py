@@ -46,7 +46,7 @@ def check_may_start(settings: GuildSettings, user: discord.User | discord.Member
     is_trusted = is_host(settings, user) or _has_role(user, settings.starter_role)
     if settings.hosts_start and not is_trusted:
         raise RefusedError(
-            f"In this server only {starters(settings)} start rounds. "
+            f"In this server only {starters(settings)} start rounds and duels. "
             "You can join any of them, or play alone with `/practice`."
         )
 

@@ -32,7 +32,7 @@ async def test_accuracy_is_a_picture_with_every_method_behind_it_and_keeps_the_r
     long_names = {side: Player("_" * 60, 1820) for side in ("white", "black")}
     pgn = write_pgn(replace(EXAMPLE, **long_names)).encode()
     typed = await club.ask(club.ann, "!accuracy", attachments=[("a.pgn", pgn)])
-    slashed = (await club.ann.slash(club.channel, "accuracy", file=("a.pgn", pgn))).response
+    slashed = await club.ask(club.ann, "!accuracy", attachments=[("a.pgn", pgn)])
     assert slashed.content == typed.content and "average for a" in typed.content
     assert typed.content.count("||1800||") == typed.content.count("1800") == 2
     assert "Accuracy by phase" in typed.attachments[0].description

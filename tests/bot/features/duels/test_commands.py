@@ -36,8 +36,9 @@ async def test_a_duel_from_challenge_to_rematch(club, sites):
     in_play = await club.scalar("SELECT fingerprint FROM rounds")
     (link,) = (sites.add(each) for each in GAMES if each.fingerprint == in_play)
     sent.append((await club.manager.slash(club.channel, "guess", game=link)).response)
-    for command in ("duels", "export", "stats"):
-        sent.append((await club.manager.slash(club.channel, command)).response)
+    sent.append((await club.manager.slash(club.channel, "host export")).response)
+    for command in ("duels", "stats"):
+        sent.append((await club.manager.slash(club.channel, "more", command=command)).response)
     club.skip(3)
     await club.hears("1 guess")
     assert not club.said("3234") or all(each.flags.ephemeral for each in club.said("3234"))
@@ -119,7 +120,7 @@ async def test_a_streak_in_a_direct_message(club):
     assert "Streak, game 4" in reveal.content
     assert "ends with 1 win.** That is a new personal best" in reveal.content
     assert "Streak, game 1" in (await ann.click(reveal, label="New streak")).response.content
-    assert "Best streak: 1 win" in (await ann.slash("duels")).response.content
+    assert "Best streak: 1 win" in (await ann.slash("more", command="duels")).response.content
 
 
 async def test_a_duel_with_the_model_is_private_in_a_server(club):

@@ -58,7 +58,7 @@ async def test_sigkill_at_each_stage(processes, gateway, database, scorer):
     await bot.ended()
 
     bot = await processes.bot(gateway)
-    resumed = await gateway.slash("streak", ANN)
+    resumed = await gateway.slash("more", ANN, command="streak")
     shown = await until(lambda: gateway.originals.get(resumed))
     assert "Streak, game 2" in shown["content"] and "1 win, 3 lives left" in shown["content"]
     kill_on_post(gateway, bot, "before")  # Scored, but not posted.

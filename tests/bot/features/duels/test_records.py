@@ -84,7 +84,7 @@ def test_who_may_answer_a_challenge_and_until_when(run):
         run(duels.accept, waiting.id, ANN.member, None, NOW)
     with pytest.raises(InputError, match="Bobby is not free"):
         challenge(run, CY, BOB)
-    run(moderating.set_barred, GUILD, CY.member, barred=True)
+    run(moderating.bar, GUILD, CY.member, None)
     with pytest.raises(InputError, match="barred"):
         challenge(run, CY, Side(7004, "Di"))
     advance(run, NOW + CHALLENGE_SECONDS)

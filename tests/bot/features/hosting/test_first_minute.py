@@ -94,13 +94,16 @@ async def test_every_command_and_option_is_described_and_has_an_example(club):
             assert len(each.description.split()) > 1, f"/{command.qualified_name}: {each.name}"
     typed = {command.qualified_name: command for command in club.bot.walk_commands()}
     assert set(manual.examples) == set(typed)
-    for command in slash:  # A group's fallback is typed as the group alone.
+    for (
+        name,
+        command,
+    ) in club.bot.menu.slash.items():  # A group's fallback is typed as the group alone.
         is_fallback = isinstance(command, app_commands.Command) and command.parent
         wrapped = getattr(command, "wrapped", None) if is_fallback else None
-        assert command.qualified_name in typed or isinstance(wrapped, commands.Group)
+        assert name in typed or isinstance(wrapped, commands.Group)
     for name, examples in manual.examples.items():
         assert examples and all(f"{each} ".startswith(f"{name} ") for each in examples)
-        assert re.search(rf"[!/]{name.split()[0]}\b", manual.overview("!")), name
+        assert re.search(rf"[}}/]{name.split()[0]}\b", manual.overview()), name
     assert {*manual.notes, *manual.synonyms.values()} <= set(typed)
 
 
@@ -133,7 +136,7 @@ async def test_a_mistake_gets_the_nearest_right_form(club):
         ("round blits", "Did you mean blitz?"),
         ("guess https://lichess.org/Qx7m0001 scale chescom", "Did you mean chesscom?"),
         ("profile heron rapdi", "Did you mean rapid?"),
-        ("void", "missing its “round”. For example: `!void 12`"),
+        ("void", "missing its “rounds”. For example: `!void 12`"),
         ("queue skip two", "“Place” takes a whole number, not “two”"),
         ("stats Nobody", "The member “Nobody” was not found"),
         ("bar Nobody", "The member “Nobody” was not found"),

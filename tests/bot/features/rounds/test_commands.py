@@ -15,6 +15,10 @@ GAME = rated_game(7, rating=2737)
 SECRETS = ("2737", "2713", "2761", "AmberHeron", "SlateOtter", GAME.lichess_id)
 
 
+async def about_the_game(club, reveal):
+    return await readable_text((await club.ann.click(reveal, label="About the game")).response)
+
+
 async def test_a_whole_round(club, database, scorer):
     stock(database, scorer, GAME)
     message = await club.start_round("90s")
@@ -30,14 +34,9 @@ async def test_a_whole_round(club, database, scorer):
     assert len(club.said()) == 1
     club.skip(90)
     reveal = await club.hears("the mean rating was 2737")
-    for part in (
-        "1. Ann: 2700, 967 points",
-        "median was 1425",
-        "Beat the model: Ann",
-        GAME.lichess_id,
-    ):
+    for part in ("1. Ann: 2700, 967 points", "crowd said 1425", "Only Ann beat the model"):
         assert part in reveal.content
-    assert len(reveal.attachments) == 2
+    assert GAME.lichess_id in await about_the_game(club, reveal)
     board = await club.ask(club.bob, "!leaderboard week")
     rows = board.attachments[0].description
     assert rows.index("Ann") < rows.index("The model") < rows.index("Bob")
@@ -50,7 +49,7 @@ async def test_a_whole_round(club, database, scorer):
 async def test_nothing_sent_before_the_reveal_gives_the_answer_away(club, sites):
     link = sites.add(GAME)
     sent = [(await club.bob.slash(club.channel, "submit", game=link)).response]
-    sent.append((await club.manager.slash(club.channel, "queue list")).response)
+    sent.append((await club.manager.slash(club.channel, "host queue list")).response)
     message = await club.start_round()
     browse = (await club.ann.click(message, label="Step through")).response
     sent += [browse, (await club.ann.click(browse, label="End")).response]
@@ -65,7 +64,8 @@ async def test_nothing_sent_before_the_reveal_gives_the_answer_away(club, sites)
     outsider = club.env.create_user("Cy")
     await outsider.send_dm(link)
     sent.append(outsider.dm_channel.last_message)
-    for command in ("stats", "leaderboard", "daily", "export"):
+    sent.append((await club.manager.slash(club.channel, "more", command="stats")).response)
+    for command in ("leaderboard", "daily", "host export"):
         sent.append((await club.manager.slash(club.channel, command)).response)
     for each in (*sent, *club.said()):
         text = await readable_text(each)
@@ -86,13 +86,13 @@ async def test_an_open_daily_game_gives_nothing_away(club, database, scorer, sit
     sent = [await club.guess(club.ann, message, 1234)]
     for command in ("!daily", "!stats", "!leaderboard", f"!guess {sites.add(GAME)}"):
         await club.ask(club.ann, command)
-    sent.append((await club.manager.slash(club.channel, "export")).response)
+    sent.append((await club.manager.slash(club.channel, "host export")).response)
     for each in (*sent, *club.said()):
         text = await readable_text(each)
         assert not [secret for secret in SECRETS if secret in text], text
         assert "1234" not in text or each.ephemeral
     club.skip(86400)
-    revealed = await readable_text(await club.hears("the mean rating was"))
+    revealed = await about_the_game(club, await club.hears("the mean rating was"))
     assert all(secret in revealed for secret in SECRETS)
 
 
@@ -132,7 +132,7 @@ async def test_best_of_two_and_who_may_end_a_round(club, database, scorer):
         f"!bar {club.ann.mention}",
     ):
         assert "host" in (await club.ask(club.bob, command)).content
-    await club.manager.slash(club.channel, "reveal")
+    await club.manager.slash(club.channel, "host reveal")
     await club.hears("Score so far")
     assert "closed" in (await club.ann.submit_modal(left_open, {"rating": "1500"})).response.content
     club.skip(16)
@@ -165,7 +165,7 @@ async def test_a_chesscom_games_reveal_has_its_link(club, sites):
     await club.start_round()
     assert not club.said("123456789")
     await club.ann.send(club.channel, "!reveal")
-    assert f"<{link}>" in (await club.hears("the mean rating was")).content
+    assert f"<{link}>" in await about_the_game(club, await club.hears("the mean rating was"))
 
 
 async def test_practice_is_private_and_off_the_boards(club, database, scorer):
@@ -202,7 +202,7 @@ async def test_the_daily_game_pings_only_those_who_asked_and_gives_a_share_line(
     assert line in (await club.ask(club.ann, "!daily")).content
     assert "No round is running" in (await club.ask(club.manager, "!cancel")).content
     assert "Only a host" in (await club.ask(club.ann, "!cancel daily")).content
-    await club.manager.slash(club.channel, "cancel", game="daily")
+    await club.manager.slash(club.channel, "host cancel", game="daily")
     await club.hears("was cancelled")
 
 
@@ -232,14 +232,14 @@ async def test_export_bar_and_forget_me(club, database, scorer):
     stock(database, scorer, count=2)
     formula = club.guild.add_member(club.env.create_user("f"), nick="=SUM(A1)")
     message = await club.start_round()
-    await club.manager.slash(club.channel, "bar", member=club.bob)
+    await club.manager.slash(club.channel, "host bar", member=club.bob)
     assert "barred" in (await club.guess(club.bob, message, 1500)).content
     await club.guess(formula, message, 1500)
     await club.ann.send(club.channel, "!reveal")
     await club.hears("the mean rating was")
 
     async def exported():
-        file = (await club.manager.slash(club.channel, "export")).response.attachments[0]
+        file = (await club.manager.slash(club.channel, "host export")).response.attachments[0]
         return list(csv.DictReader(io.StringIO((await file.read()).decode("utf-8-sig"))))
 
     (row,) = await exported()

@@ -1,12 +1,15 @@
 """What a round gives each member: a replay that fits it, the lessons, and their own result."""
 
 import io
+import textwrap
 from datetime import date
 
 import pytest
 from PIL import Image, ImageSequence
 
+from bot.features.rounds.service import rounds
 from games.pgn.writing import write_pgn
+from tests.support.gateway import nth_member
 from tests.support.pool import stock
 from tests.support.samples import rated_game, sans
 
@@ -29,7 +32,9 @@ async def test_a_series_gives_each_their_result_and_ends_with_a_winner(club, dat
         club.skip(15)
         game = await club.hears("game 2 of 2: what is")
     first = club.said("the mean rating was")[0]
-    assert 2 <= first.content.count("\n• ") <= 3 and "What gave it away" in first.content
+    about = (await club.manager.click(first, label="About the game")).response
+    assert 1 <= about.content.count("\n• ") <= 3 and "What gave it away" in about.content
+    assert about.ephemeral and about.attachments[0].filename == "guesselo.png"
     assert "Final score: Bob wins the series**\n🥇 Bob: 1308 points\n🥈 Ann: 1000" in last.content
     # Pressed late, it still tells what that round changed.
     early = await my_result(club.bob, first)
@@ -77,7 +82,8 @@ async def test_an_over_the_board_game_says_so_and_its_submitter_is_thanked(club)
     assert "FIDE rating" in str((await club.ann.click(opening, label="Guess")).modal)
     await club.ann.send(club.channel, "!reveal")
     reveal = await club.hears("the mean rating was 1940")
-    assert f"Submitted by {club.bob.mention}" in reveal.content and "March 2024" in reveal.content
+    assert f"Submitted by {club.bob.mention}" in reveal.content
+    assert "March 2024" in (await club.ann.click(reveal, label="About the game")).response.content
 
 
 async def test_a_long_game_fits_its_round_and_can_be_stepped_through(club, database, scorer):
@@ -93,3 +99,16 @@ async def test_a_long_game_fits_its_round_and_can_be_stepped_through(club, datab
     assert step.ephemeral and f"**[5. {sans(game)[8]}]**" in step.content
     listed = (await club.bob.click(step, label="All moves")).response.content
     assert [each for each in listed.split()[1:] if not each.endswith(".")] == sans(game)
+
+
+async def test_a_crowds_reveal_fits_a_phone(club, database, scorer):
+    stock(database, scorer, rated_game(plies=20))
+    await club.start_round()
+    for member in range(40):
+        await club.app.run(rounds.guess, 1, nth_member(member), "Member", 1500 + member, club.now())
+    club.skip(120)
+    reveal = await club.hears("the mean rating was")
+    lines_on_a_phone = sum(len(textwrap.wrap(each, 40)) for each in reveal.content.splitlines())
+    assert lines_on_a_phone <= 10 and len(reveal.attachments) == 1
+    about = (await club.ann.click(reveal, label="About the game")).response.content
+    assert "15. Member" in about and "Real ratings" in about

@@ -83,7 +83,7 @@ async def test_a_season_closes_with_a_podium_and_its_role_moves_on(club, databas
 
     await play(club, Bob=5)
     await arrange(1, manage_roles=True)
-    await owner.slash(club.channel, "season start", name="Until Dawn")
+    await owner.slash(club.channel, "host season start", name="Until Dawn")
     closing = await club.hears("Season 2 is over")
     assert "Season 3: Until Dawn" in closing.content and "must be above it" in closing.content
     assert holders(club, crown) == [club.ann.id]
@@ -100,7 +100,7 @@ async def test_a_season_closes_with_a_podium_and_its_role_moves_on(club, databas
 
 async def test_names_of_seasons_and_members_stay_text_on_the_boards(club, database, scorer):
     stock(database, scorer, count=1)
-    await club.manager.slash(club.channel, "season set", name="@everyone <@&1> Discord.GG/x")
+    await club.manager.slash(club.channel, "host season set", name="@everyone <@&1> Discord.GG/x")
     await play(
         club, **{"[a](https://e.example)": 0, "discord.com/invite/x ||": 9, "<@1> @here": 20}
     )
@@ -150,7 +150,7 @@ async def test_a_missing_permission_is_named_with_its_place(club, database, scor
 async def test_only_a_manager_puts_a_server_on_the_ladder(club):
     assert "Manage Server" in (await club.ask(club.ann, "!ladder join Mine")).content
     assert "not on it" in (await club.ask(club.ann, "!ladder")).content
-    await club.manager.slash(club.channel, "ladder join", name="Riverside")
+    await club.manager.slash(club.channel, "settings ladder join", name="Riverside")
     assert "**Riverside** has played 0 of" in (await club.ask(club.ann, "!ladder")).content
     await club.ask(club.manager, "!ladder leave")
     assert "not on it" in (await club.ask(club.ann, "!ladder")).content

@@ -21,7 +21,9 @@ async def test_a_show_in_a_server(club, database, scorer, twitch):
     await club.manager.slash(club.channel, "submit", game=write_pgn(rated_game(8, rating=999)))
     assert "Only hosts" in (await club.ask(club.ann, "!show start")).content
     started = (
-        await club.manager.slash(club.channel, "show start", games=1, twitch="streamer", delay=20)
+        await club.manager.slash(
+            club.channel, "host show start", games=1, twitch="streamer", delay=20
+        )
     ).response
     overlay, host = re.findall(r"http://[^|]+", started.content)
     assert started.ephemeral
@@ -46,6 +48,6 @@ async def test_a_show_in_a_server(club, database, scorer, twitch):
         reveal = await club.hears("the mean rating was 1737")
         board = await club.ask(club.bob, "!leaderboard")
         assert "Ann" in board.content and "Viewer" not in reveal.content + board.content
-        await club.manager.slash(club.channel, "show revoke")
+        await club.manager.slash(club.channel, "host show revoke")
         assert b"Viewer" in await events.content.read()  # The open stream ends.
         assert [(await http.get(url)).status for url in (overlay, host)] == [404, 404]

@@ -31,7 +31,7 @@ export function status(scene, loss) {
 function connection(scene) {
   if (scene.state === "waiting") return [span("", "Getting the first game ready…")];
   if (scene.chat) return [channel(scene), lastHeard(scene)];
-  if (!scene.round) return [span("", "No show is on. Start one with /show start.")];
+  if (!scene.round) return [span("", "No show is on. Start one with /host show start.")];
   if (!scene.live) return [span("", "The show is over.")];
   return [span("", scene.twitch ? `Connecting to #${scene.twitch}…` : "No Twitch channel plays along.")];
 }
