@@ -47,7 +47,8 @@ async def test_a_show_in_a_server(club, database, scorer, twitch):
         # The host's own submission was passed over, so the host played blind.
         reveal = await club.hears("the mean rating was 1737")
         board = await club.ask(club.bob, "!leaderboard")
-        assert "Ann" in board.content and "Viewer" not in reveal.content + board.content
+        rows = board.attachments[0].description
+        assert "Ann" in rows and "Viewer" not in reveal.content + board.content + rows
         await club.manager.slash(club.channel, "host show revoke")
         assert b"Viewer" in await events.content.read()  # The open stream ends.
         assert [(await http.get(url)).status for url in (overlay, host)] == [404, 404]
