@@ -135,6 +135,11 @@ def _material(steps: Iterable[Step], side: chess.Color, so_far: Material = _EVEN
         traded = min(won[ours], lost[theirs])
         won[ours] -= traded
         lost[theirs] -= traded
+    for one, other in ((won, lost), (lost, won)):
+        if one[chess.ROOK] >= 2 and other[chess.QUEEN]:
+            # Nobody calls two rooks for the queen a win.
+            one[chess.ROOK] -= 2
+            other[chess.QUEEN] -= 1
     return Material(
         *(tuple(sorted(each, reverse=True)) for each in (won.elements(), lost.elements(), promoted))
     )

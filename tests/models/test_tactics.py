@@ -127,7 +127,7 @@ def test_nothing_is_won_in_a_line_that_goes_on_to_lose():
 def test_an_underpromotion_is_no_queen():
     start = "8/2q1P1k1/8/8/8/8/6PP/7K w - - 0 1"
     said = achievement(position(start), explained(start, "e8=N+ Kf7 Nxc7 Ke7"))
-    assert said == "forks the king and the queen on c7, and wins the queen"
+    assert said == "forks the king and the queen on c7, and wins the queen and makes a new knight"
 
 
 @pytest.mark.parametrize(

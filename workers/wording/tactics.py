@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import chess
 
 from models.tactics.facts import Change, Draw, Explanation, Fault, Material, Placed, Tactic, Theme
-from models.tactics.material import VALUES, captured, played, worth
+from models.tactics.material import VALUES, captured, exchange, played, worth
 
 THEME_NAMES: dict[Theme, str] = {
     "hangingPiece": "hanging piece",
@@ -166,9 +166,11 @@ def _loses(board: chess.Board, found: Explanation, lost: Material) -> str:
 def _hangs(board: chess.Board, move: chess.Move, found: Explanation, lost: Material) -> str:
     after, taking = played(board, move), chess.Move.from_uci(found.line[0])
     victim = next(each for each in found.tactics if each.theme == "hangingPiece").targets[0]
-    line = written_line(after, found.line)
+    line = written_line(after, found.line[:1])
     is_trade = captured(board, move) and move.to_square == victim.square
-    if is_trade or len(found.line) > 1:
+    # A piece taken for nothing is the story, even if a pawn then comes back elsewhere.
+    is_free = exchange(after, taking) >= VALUES[victim.piece] and lost.won == (victim.piece,)
+    if is_trade or not (len(found.line) == 1 or (is_free and worth(lost.lost) <= 1)):
         return _loses(after, found, lost)
     if move.to_square == victim.square:
         return f"puts the {_name(victim)} where {line} takes it"
@@ -213,7 +215,7 @@ def _told(board: chess.Board, found: Explanation, material: Material) -> str | N
     rest = written_line(_after(board, found.line[:plies]), found.line[plies:])
     if rest and len(found.line) <= _LONGEST_WRITTEN:
         return f"{start}, which {does}: {rest} {_gain(material)}"
-    return f"{start}, which {does} and {_gain(material)}"
+    return f"{start}, which {does}, and {_gain(material)}"
 
 
 def _point(board: chess.Board, found: Explanation, within: int) -> str | None:
@@ -232,9 +234,11 @@ def _main(found: Explanation) -> Tactic | None:
 
 
 def _gain(material: Material) -> str:
-    if material.promoted and worth(material.promoted) > worth(material.won) - worth(material.lost):
-        return f"makes a new {chess.piece_name(material.promoted[0])}"
-    return f"wins {material_name(material)}"
+    wins = f"wins {material_name(material)}"
+    if not material.promoted:
+        return wins
+    crowns = f"makes a new {chess.piece_name(material.promoted[0])}"
+    return f"{wins} and {crowns}" if worth(material.won) - worth(material.lost) >= 2 else crowns
 
 
 def _mate_with_line(board: chess.Board, found: Explanation) -> str:
