@@ -22,14 +22,14 @@ _HELP = Help(
     overview={
         Section.PLAY: (
             "`{p}round`: everyone guesses one game, and tries to beat the model\n"
-            "`{p}daily` · `{p}practice` · `{p}reveal` · `{p}cancel`"
+            "`{p}daily` · `{p}solo` · `{p}reveal` · `{p}cancel`"
         )
     },
     examples={
         "round": ("round", "round blitz 90s best of 3", "round chesscom 1200-1600"),
         "reveal": ("reveal", "reveal daily"),
         "cancel": ("cancel", "cancel daily"),
-        "practice": ("practice",),
+        "solo": ("solo", "solo blitz"),
         "daily": ("daily ping on", "daily"),
     },
     notes={

@@ -40,8 +40,11 @@ class Guessing(commands.Cog):
             app_commands.ContextMenu(name="Guess the Elo", callback=self.menu)
         )
 
-    @commands.command(name="guess")
+    @commands.command(name="guess", aliases=["review"])
     async def guess(self, ctx: Context, *, text: str = "") -> None:
+        names_a_game = text or ctx.message.attachments or ctx.message.reference
+        if (ctx.invoked_with or "").lower() == "review" and not names_a_game:
+            text = "last"
         await self.answering.answer_message(ctx.message, lambda: self._read(ctx.message, text))
 
     @commands.Cog.listener()

@@ -117,8 +117,8 @@ class Playing(commands.Cog):
     @commands.hybrid_command(description="Play a private round that stays off the boards.")
     @app_commands.describe(site="A game from this site, on its rating scale.")
     @app_commands.choices(site=private_play.SITE_CHOICES)
-    async def practice(self, ctx: Context, *, site: str | None = None) -> None:
-        await private_play.answer(ctx, PRACTICE, parse_practice_options(site or ""), "Practise")
+    async def solo(self, ctx: Context, *, site: str | None = None) -> None:
+        await private_play.answer(ctx, PRACTICE, parse_practice_options(site or ""), "Play")
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

@@ -118,5 +118,5 @@ def check_cooldown(db: Connection, guild: int, now: float) -> None:
         wait = f"{minutes} minutes" if minutes > 1 else "under a minute"
         raise InputError(
             f"This server spaces its rounds and duels out, and the next can start in {wait}. "
-            "Until then, /practice is open."
+            "Until then, /solo is open."
         )

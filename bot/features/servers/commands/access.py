@@ -47,7 +47,7 @@ def check_may_start(settings: GuildSettings, user: discord.User | discord.Member
     if settings.hosts_start and not is_trusted:
         raise RefusedError(
             f"In this server only {starters(settings)} start rounds and duels. "
-            "You can join any of them, or play alone with `/practice`."
+            "You can join any of them, or play alone with `/solo`."
         )
 
 

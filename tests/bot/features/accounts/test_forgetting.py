@@ -58,7 +58,7 @@ async def test_nothing_is_left_of_a_member_who_used_everything(
         await club.hears("the mean rating was", nth)
     await quill.send(club.channel, f"!guess {sites.add(shared[0])}")
     await submit(club, quill, own_game(3))
-    for command in ("practice", "streak"):
+    for command in ("solo", "streak"):
         await quill.slash(club.channel, command)
     await club.bob.click(await club.ask(quill, f"!duel {club.bob.mention}"), label="Accept")
     await club.manager.send(club.channel, f"!bar {quill.mention}")

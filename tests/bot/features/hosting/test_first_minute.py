@@ -34,7 +34,7 @@ async def test_a_new_server_is_welcomed_once_and_its_buttons_work(club, sites):
     assert len(club.said("Hello!")) == 1
 
 
-@pytest.mark.parametrize("command", ["practice", "streak", "duel model", "duel {}"])
+@pytest.mark.parametrize("command", ["solo", "streak", "duel model", "duel {}"])
 async def test_a_game_that_waits_for_the_pool_says_so(club, database, scorer, monkeypatch, command):
     def bob_sees(text):
         return any(text in each.content for each in club.channel.history(viewer=club.bob))
@@ -166,7 +166,7 @@ async def test_chat_around_a_command_is_no_mistake(club, sites):
         ("!season info", "Season 1"),
         ("!queue up", "The queue is empty"),
         ("!stats me", "Ann has not played"),
-        ("!practice now", "Press to play"),
+        ("!solo now", "Press to play"),
         (f"{club.bot.user.mention} rond blitz", "Did you mean `!round`?"),
         (f"{club.bot.user.mention} found this {sites.add(rated_game())}", "AmberHeron"),
     ):

@@ -170,8 +170,8 @@ async def test_a_chesscom_games_reveal_has_its_link(club, sites):
 
 async def test_practice_is_private_and_off_the_boards(club, database, scorer):
     stock(database, scorer, GAME)
-    offer = await club.ask(club.ann, "!practice")
-    message = (await club.ann.click(offer, label="Practise")).response
+    offer = await club.ask(club.ann, "!solo")
+    message = (await club.ann.click(offer, label="Play")).response
     reveal = await club.guess(club.ann, message, 2000)
     assert message.ephemeral and reveal.ephemeral and "2737" in reveal.content
     assert "You said 2000, 737 too low" in reveal.content
