@@ -7,9 +7,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from games.game import Game
+from models.practice.habits import Position
+from models.rating.ratings import Estimate
 from models.report import Report
 from models.review.commentary import Label
-from models.review.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -64,10 +65,41 @@ class LinePicture:
 
 
 @dataclass(frozen=True)
+class BoardView:
+    """The board after `moves` from a position, from its mover's side, with red and green arrows."""
+
+    position: Position
+    moves: tuple[str, ...] = ()
+    bad: str | None = None
+    good: str | None = None
+
+
+@dataclass(frozen=True)
+class DrillPicture:
+    view: BoardView
+    heading: str
+    corner: str = ""
+    kind: Literal["drill"] = "drill"
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    figures: str
+    text: str
+    view: BoardView | None
+
+
+@dataclass(frozen=True)
 class ProgressPicture:
+    """`played` and `listed` have a rating for each game, oldest first."""
+
     name: str
     scale: str
-    progress: Progress
+    level: Estimate
+    lessons: Sequence[Lesson]
+    played: Sequence[int | None]
+    listed: Sequence[int | None]
     kind: Literal["progress"] = "progress"
 
 
@@ -145,6 +177,7 @@ Picture = Annotated[
     | AccuracyPicture
     | StepPicture
     | LinePicture
+    | DrillPicture
     | ProgressPicture
     | RevealPicture
     | TablePicture

@@ -1,4 +1,3 @@
-import random
 from dataclasses import replace
 
 import chess
@@ -9,7 +8,6 @@ from hypothesis import strategies as st
 from games.errors import InputError
 from games.game import Eval, Player
 from models.review.played_like import Lean, Play, PlayedLikeFit
-from models.review.progress import Highlight, Showing, summarise
 from models.training.played_like_fit import fit_played_like
 from tests.support.samples import EXAMPLE, rated_game
 from workers.jobs import ScoreJob
@@ -76,36 +74,3 @@ def test_it_follows_the_cards_scale_and_fides_floor_is_told(scorer):
 def test_a_fit_needs_enough_analysed_games(scorer):
     with pytest.raises(InputError, match="needs 50 analysed"):
         fit_played_like(scorer.model, [rated_game(plies=20)])
-
-
-def showings(seed, *, slope=0, weak_endgame=0, causes=()):
-    rng = random.Random(seed)
-    return [
-        Showing(
-            round(rng.gauss(1500 + slope * index, 250)),
-            1500,
-            {
-                "opening": rng.uniform(0, 100),
-                "middlegame": rng.uniform(0, 100),
-                "endgame": rng.uniform(0, 100 - weak_endgame),
-            },
-            causes,
-            Highlight(f"move {index}", "great" if index == 7 else "best", rng.random(), None),
-        )
-        for index in range(20)
-    ]
-
-
-def test_noise_is_seldom_called_a_trend_or_a_weakness():
-    runs = [summarise(showings(seed)) for seed in range(400)]
-    assert sum(each.trend is not None for each in runs) < 0.08 * len(runs)
-    assert sum(bool(each.weakest or each.strongest) for each in runs) < 0.08 * len(runs)
-
-
-def test_a_real_trend_weakness_and_habit_are_found():
-    causes = ("hung piece", "hung piece", "missed win", None)
-    found = summarise(showings(1, slope=50, weak_endgame=70, causes=causes))
-    assert 600 < found.trend < 1300 and found.weakest == "endgame"
-    assert (found.faults, found.commonest) == (80, (("hung piece", 40),))
-    assert found.highlight.text == "move 7"
-    assert summarise(showings(1, slope=500)[:7]).trend is None

@@ -90,6 +90,12 @@ def test_every_habit_has_its_words(habit):
     assert all("12" in each and "{" not in each for each in said)
 
 
+def test_noise_is_seldom_called_a_trend():
+    dice = random.Random(22)
+    runs = [trend([round(dice.gauss(1500, 200)) for _ in range(20)]) for _ in range(400)]
+    assert 0.02 < sum(each is not None for each in runs) / 400 < 0.08
+
+
 def test_a_trend_must_stand_out_from_the_ups_and_downs():
     noise = [1400, 1700, 1350, 1650, 1500, 1300, 1750, 1450, 1600, 1550]
     assert trend(noise) is None

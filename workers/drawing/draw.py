@@ -2,6 +2,7 @@
 
 from workers.drawing.accuracy import draw_accuracy
 from workers.drawing.card import draw_card
+from workers.drawing.drill import draw_drill
 from workers.drawing.line import draw_line
 from workers.drawing.progress import draw_progress
 from workers.drawing.replay import draw_replay
@@ -11,6 +12,7 @@ from workers.drawing.step import draw_step
 from workers.pictures import (
     AccuracyPicture,
     CardPicture,
+    DrillPicture,
     LinePicture,
     Picture,
     PodiumPicture,
@@ -34,8 +36,10 @@ def draw(picture: Picture) -> bytes:
             return draw_step(picture.report, picture.ply, flipped=picture.flipped)
         case LinePicture():
             return draw_line(picture)
+        case DrillPicture():
+            return draw_drill(picture)
         case ProgressPicture():
-            return draw_progress(picture.name, picture.scale, picture.progress)
+            return draw_progress(picture)
         case RevealPicture():
             return draw_reveal(picture)
         case TablePicture():

@@ -9,7 +9,7 @@ from bot.features.players.commands.requests import PredictRequest, ProfileReques
 _HELP = Help(
     overview={
         Section.YOU: (
-            "`{p}progress`: what you played like in your last games, and where you slip\n"
+            "`{p}progress`: what to work on, from your last games or a PGN file\n"
             "`{p}profile`: a rating from the last 20 games · `{p}predict`: odds for two players"
         )
     },

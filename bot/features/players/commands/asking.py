@@ -5,6 +5,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.discord.answering import Answering
+from bot.discord.attachments import uploads
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Context
 from bot.discord.options import SCALE_HELP
@@ -61,12 +62,16 @@ class Players(commands.Cog):
     @commands.command(name="progress")
     async def progress(self, ctx: Context, *, text: str = "") -> None:
         async def read() -> Request:
-            return parse_progress_request(text)
+            return parse_progress_request(text, uploads(ctx.message.attachments))
 
         await self.answering.answer_message(ctx.message, read)
 
-    @app_commands.command(name="progress", description="How well you played in your last games.")
-    @app_commands.describe(games=f"How many games. Default: {PROFILE_GAMES}.", **_PLAYER_HELP)
+    @app_commands.command(name="progress", description="What to work on, from your last games.")
+    @app_commands.describe(
+        games=f"How many games. Default: {PROFILE_GAMES}.",
+        file="A PGN file of games, in place of an account's.",
+        **_PLAYER_HELP,
+    )
     async def slash_progress(
         self,
         interaction: discord.Interaction,
@@ -75,9 +80,13 @@ class Players(commands.Cog):
         site: Site | None = None,
         speed: Speed | None = None,
         scale: Scale | None = None,
+        file: discord.Attachment | None = None,
     ) -> None:
         async def read() -> Request:
-            return ProgressRequest(games=games, user=user, site=site, speed=speed, scale=scale)
+            files = tuple(uploads([file]))
+            return ProgressRequest(
+                games=games, user=user, site=site, speed=speed, scale=scale, files=files
+            )
 
         await self.answering.answer_interaction(interaction, read)
 

@@ -1,6 +1,7 @@
 """What a member asked about a player, read from a command's words."""
 
 import re
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from bot.discord.options import (
@@ -13,7 +14,7 @@ from bot.discord.options import (
     site_named,
     taken,
 )
-from bot.discord.requests import Request
+from bot.discord.requests import Request, Upload
 from bot.features.players.service.profiles import PROFILE_GAMES
 from games.errors import InputError
 from games.game import Site, Speed
@@ -39,6 +40,8 @@ class ProfileRequest(PlayerRequest):
 class ProgressRequest(PlayerRequest):
     kind: Literal["progress"] = "progress"
     games: int = PROFILE_GAMES
+    # With these, `user` is a name in them.
+    files: tuple[Upload, ...] = ()
 
 
 class PredictRequest(Request):
@@ -53,11 +56,21 @@ def parse_profile_request(text: str) -> ProfileRequest:
     return ProfileRequest(**_player_options(text, bare_site_is="scale"))
 
 
-def parse_progress_request(text: str) -> ProgressRequest:
+def parse_progress_request(text: str, files: Sequence[Upload] = ()) -> ProgressRequest:
     """A number is how many games, so a name that is all digits is written with an @."""
     count, text = taken(_COUNT, text)
-    chosen = _player_options(text, bare_site_is="site")
-    return ProgressRequest(**chosen, games=int(count) if count else PROFILE_GAMES)
+    chosen = _file_options(text) if files else _player_options(text, bare_site_is="site")
+    games = int(count) if count else PROFILE_GAMES
+    return ProgressRequest(**chosen, games=games, files=tuple(files))
+
+
+def _file_options(text: str) -> dict[str, Any]:
+    """A name in a file may be several words."""
+    scale, text = taken(SCALE_OPTION, text)
+    speeds = [word.lower() for word in text.split() if is_speed(word)]
+    name = " ".join(word for word in text.split() if not is_speed(word)).strip('"“”')
+    speed = speeds[0] if speeds else None
+    return {"user": name or None, "speed": speed, "scale": scale and scale_named(scale)}
 
 
 def _player_options(text: str, bare_site_is: Literal["site", "scale"]) -> dict[str, Any]:

@@ -67,7 +67,9 @@ def from_games(games: Iterable[Game], name: str, speed: Speed | None, count: int
     counts: Counter[tuple[Site | None, Speed | None]] = Counter()
     for game in games:
         if (side := _side_of(name, game)) and speed in (None, game.speed):
-            pool = game.site, game.speed
+            # A tournament player's games seldom all give their time control.
+            is_slow = game.site is None and game.speed == "classical"
+            pool = game.site, None if is_slow else game.speed
             counts[pool] += 1
             held = [side, *newest.get(pool, [])]
             held.sort(key=lambda each: each[0].played_on or date.min, reverse=True)
@@ -76,7 +78,8 @@ def from_games(games: Iterable[Game], name: str, speed: Speed | None, count: int
         kind = f"{speed} games" if speed else "games"
         raise InputError(f"That file has no standard {kind} of {name} that are long enough.")
     pool = counts.most_common(1)[0][0]
-    return Sample(name, *pool, newest[pool])
+    speeds = {game.speed for game, _ in newest[pool]}
+    return Sample(name, pool[0], speeds.pop() if len(speeds) == 1 else None, newest[pool])
 
 
 def _side_of(name: str, game: Game) -> tuple[Game, bool] | None:

@@ -1,29 +1,61 @@
-"""Reviews a player's last games, one at a time, so that other members get their turns between."""
+"""Looks through a player's last games, a few at a time, so that other members get their turns."""
 
-from collections.abc import Awaitable, Callable
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
 import chess
 
 from bot.features.players.service.profiles import Sample
+from bot.features.players.service.surveys import Surveys
 from games.errors import InputError
-from games.game import Game, Player
-from models.accuracy.losses import PARTS
-from models.rating.scales import Scale
-from models.report import Report
-from models.review.commentary import PRAISE
-from models.review.progress import Highlight, Progress, Showing, summarise
-from workers.jobs import Scored, ScoreJob
-from workers.wording.review import move_text
+from games.game import Game
+from models.practice.progress import Advice, advise
+from models.practice.showing import Showing
+from models.practice.yardstick import shipped_yardstick
+from models.rating.scales import conversion_speed, convert, listed_scale, on_todays_scale
+from workers.jobs import Profiled
 
 MOST_GAMES = 100
+_AT_ONCE = 2
+# So that a new game seldom moves the level that unrated games were kept under.
+_LEVEL_STEP = 200
 
 
 @dataclass(frozen=True)
 class Tracked:
+    """`games` are oldest first. `owner` is the member who asked, if the games are their own."""
+
     sample: Sample
-    scale: Scale
-    progress: Progress
+    profile: Profiled
+    games: Sequence[Showing]
+    advice: Advice
+    owner: int | None = None
+
+    @property
+    def played_like(self) -> list[int | None]:
+        pairs = zip(self.games, self.sample.games[::-1], strict=True)
+        return [
+            each.played_like.side(side, self.profile.scale, conversion_speed(game))
+            if each.played_like
+            else None
+            for each, (game, side) in pairs
+        ]
+
+    @property
+    def listed(self) -> list[int | None]:
+        return [self._listed(game, side) for game, side in self.sample.games[::-1]]
+
+    def opponent(self, index: int) -> str | None:
+        game, side = self.sample.games[::-1][index]
+        return game.player(not side).name
+
+    def _listed(self, game: Game, side: chess.Color) -> int | None:
+        rating, scale = game.player(side).rating, listed_scale(game)
+        if not (rating and scale):
+            return rating
+        today = on_todays_scale(rating, game)
+        return convert(today, scale, self.profile.scale, conversion_speed(game))
 
 
 def check_count(count: int) -> int:
@@ -34,59 +66,33 @@ def check_count(count: int) -> int:
 
 async def track(
     sample: Sample,
-    scale: Scale | None,
-    score: Callable[[ScoreJob], Awaitable[Scored]],
-    advance: Callable[[int, int], None],
+    profile: Profiled,
+    surveys: Surveys,
+    advance: Callable[[Sequence[Showing]], None],
     is_secret: Callable[[Game], Awaitable[bool]] | None = None,
 ) -> Tracked:
-    """`advance` is told how many games are done, and of how many.
+    """`advance` is told what has been found so far, the newest games first.
 
-    A secret game's best move would tell whose game a round is on, so it is not quoted. The game
+    A position from a secret game would tell whose game a round is on, so none is shown. The game
     still counts, since its absence would tell the same.
     """
-    games, showings, shown_on = sample.games[::-1], [], scale or "lichess"
-    for done, (game, is_white) in enumerate(games):
-        advance(done, len(games))
-        job = ScoreJob(game=_nameless(game), scale=scale, card=False, review=True)
-        report = (await score(job)).report
-        showings.append(_showing(report, is_white, game.player(not is_white).name))
-        shown_on = report.scale
-    # Only now, as a round may have begun during the reviews.
-    for index, (game, _) in enumerate(games):
-        if is_secret and await is_secret(game):
-            showings[index] = replace(showings[index], highlight=None)
-    progress = summarise(showings)
-    if progress.played_like is None:
-        raise InputError("Those games are too short to show how well anyone plays.")
-    return Tracked(sample, shown_on, progress)
-
-
-def _nameless(game: Game) -> Game:
-    """So that the cached reports do not tell whose progress was asked for."""
-    white, black = (Player(rating=game.player(color).rating) for color in chess.COLORS)
-    return replace(game, white=white, black=black, lichess_id=None, chesscom_path=None, occasion=())
-
-
-def _showing(report: Report, color: chess.Color, opponent: str | None) -> Showing:
-    commentary, review = report.commentary, report.review(color)
-    notes = enumerate(commentary.moves if commentary else ())
-    own = {ply: note for ply, note in notes if report.game.mover(ply) == color}
-    told = {each.ply for each in commentary.moments if each.good} if commentary else set()
-    highlights = [
-        Highlight(move_text(report, ply), note.label, note.chance, opponent)
-        for ply, note in own.items()
-        if note.chance and (note.label in PRAISE or (ply in told and note.label == "best"))
-    ]
-    parts = review.parts if review else {}
-    return Showing(
-        report.played(color),
-        report.actual(color),
-        {
-            part: peer
-            for part in PARTS[1:]
-            if part in parts and (peer := parts[part].peer) is not None
-        },
-        tuple(note.cause for note in own.values() if note.label in ("mistake", "blunder")),
-        max(highlights, key=lambda each: each.merit, default=None),
-        is_rough=bool(report.played_like and report.played_like.is_rough),
+    speed = conversion_speed(sample.games[0][0])
+    guess = convert(profile.rating.guess, profile.scale, "lichess", speed)
+    level, found = _LEVEL_STEP * round(guess / _LEVEL_STEP), list[Showing]()
+    for start in range(0, len(sample.games), _AT_ONCE):
+        advance(found)
+        batch = sample.games[start : start + _AT_ONCE]
+        found += await asyncio.gather(*(surveys.of(game, side, level) for game, side in batch))
+    games = found[::-1]
+    # Only now, as a round may have begun meanwhile.
+    secret = [bool(is_secret and await is_secret(game)) for game, _ in sample.games[::-1]]
+    advice = advise(games, shipped_yardstick())
+    work_on = tuple(
+        replace(each, examples=tuple(one for one in each.examples if not secret[one.game]))
+        for each in advice.work_on
     )
+    games = [
+        replace(each, highlight=None) if hide else each
+        for each, hide in zip(games, secret, strict=True)
+    ]
+    return Tracked(sample, profile, games, replace(advice, work_on=work_on))

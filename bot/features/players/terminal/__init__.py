@@ -40,7 +40,7 @@ def progress(
     no_engine: NoEngine = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show what a player played like in their last games of one speed, and where they slip."""
+    """Show what a player should work on, from their last games of one speed."""
     import asyncio
 
     from bot.features.players.terminal.reports import PlayerRun, show_progress

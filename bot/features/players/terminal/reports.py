@@ -2,9 +2,10 @@
 
 import asyncio
 import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 from rich.console import Console
 from rich.progress import Progress
@@ -15,13 +16,14 @@ from bot.features.accounts import service as accounts
 from bot.features.players.messages import profile_wording
 from bot.features.players.messages.progress_wording import progress_lines, progress_picture
 from bot.features.players.service import profiles, progress
-from bot.features.players.service.progress import Tracked
+from bot.features.players.service.surveys import Surveys
+from bot.features.players.terminal.progress_json import progress_json
 from bot.terminal.running import aside, services
 from bot.terminal.sources import games_in
 from games.errors import InputError
 from games.game import Site, Speed
 from models.rating.scales import Scale
-from workers.jobs import DrawJob, ProfileJob, Scored, ScoreJob
+from workers.jobs import DrawJob, ProfileJob
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class PlayerRun:
 
 async def show_profile(run: PlayerRun) -> None:
     async with services() as (finder, workers):
-        sample = await _sample(run, finder, profiles.PROFILE_GAMES)
+        sample = await sample_for(run, finder, profiles.PROFILE_GAMES)
         result = await workers.run(ProfileJob(games=sample.games, scale=run.scale_for(sample)))
     if run.as_json:
         figures = {"scale": result.scale, "rating": asdict(result.rating), "actual": result.actual}
@@ -52,20 +54,13 @@ async def show_profile(run: PlayerRun) -> None:
 
 async def show_progress(run: PlayerRun, count: int, card: Path | None, *, engine: bool) -> None:
     progress.check_count(count)
-    console = Console(stderr=True)
     async with services() as (finder, workers):
-        sample = await _sample(run, finder, count)
-
-        async def score(job: ScoreJob) -> Scored:
-            return await workers.run(job.model_copy(update={"engine": engine}))
-
-        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-            task = bar.add_task("Reviewing")
+        sample = await sample_for(run, finder, count)
+        profile = await workers.run(ProfileJob(games=sample.games, scale=run.scale_for(sample)))
+        surveys = Surveys(finder.cache, workers, workers.run, engine=engine)
+        with counting("Reviewing") as advance:
             tracked = await progress.track(
-                sample,
-                run.scale_for(sample),
-                score,
-                lambda done, total: bar.update(task, completed=done, total=total),
+                sample, profile, surveys, lambda found: advance(len(found), len(sample.games))
             )
         if card:
             drawn = await workers.run(DrawJob(picture=progress_picture(tracked)))
@@ -76,7 +71,16 @@ async def show_progress(run: PlayerRun, count: int, card: Path | None, *, engine
         print(*progress_lines(tracked), *([f"Card: {card}"] if card else []), sep="\n")
 
 
-async def _sample(run: PlayerRun, finder: Finder, count: int) -> profiles.Sample:
+@contextmanager
+def counting(title: str) -> Iterator[Callable[[int, int], None]]:
+    """A progress bar, which is told how many games are done, and of how many."""
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(title)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+async def sample_for(run: PlayerRun, finder: Finder, count: int) -> profiles.Sample:
     if run.file is None:
         handle = accounts.named(run.player, run.site)
         return await profiles.fetch(finder.sites, handle, run.speed, count)
@@ -88,25 +92,3 @@ async def _sample(run: PlayerRun, finder: Finder, count: int) -> profiles.Sample
     if skipped:
         aside(f"Skipped {words.counted(len(skipped), 'game')}. The first: {skipped[0]}")
     return sample
-
-
-def progress_json(tracked: Tracked) -> dict[str, Any]:
-    progress, best = tracked.progress, tracked.progress.highlight
-    return {
-        "games": len(progress.games),
-        "site": tracked.sample.site,
-        "speed": tracked.sample.speed,
-        "scale": tracked.scale,
-        "played_like": progress.played_like,
-        "actual": progress.games[-1].listed,
-        "by_game": [
-            {"played_like": each.played_like, "actual": each.listed} for each in progress.games
-        ],
-        "trend": progress.trend,
-        "phases": {part: round(figure, 1) for part, figure in progress.phases.items()},
-        "strongest": progress.strongest,
-        "weakest": progress.weakest,
-        "faults": progress.faults,
-        "commonest": [{"kind": kind, "count": count} for kind, count in progress.commonest],
-        "best_move": best and {"text": best.text, "label": best.label, "opponent": best.opponent},
-    }

@@ -12,12 +12,15 @@ from bot.features.players.commands.requests import (
     parse_profile_request,
     parse_progress_request,
 )
-from bot.features.players.service.profiles import Sample
+from bot.features.players.service.files import games_of
+from bot.features.players.service.profiles import Sample, from_games
 from bot.features.players.service.progress import track
-from games.game import Player
+from games.errors import InputError
+from games.game import Player, TimeControl
+from games.pgn.writing import write_pgn
 from tests.support.pool import stock
 from tests.support.samples import EXAMPLE, rated_game
-from workers.jobs import ScoreJob
+from workers.jobs import ProfileJob, SurveyJob
 
 
 @pytest.fixture
@@ -89,32 +92,52 @@ async def test_odds_between_the_sites_allow_for_their_scales(club, otter):
     assert abs(await white_wins("800 900 chesscom") - await white_wins("1280 1380")) <= 1
 
 
-async def test_progress_is_a_chart_that_claims_nothing_from_few_games(club, otter):
+async def test_progress_gives_the_profiles_level_and_pays_only_for_new_games(club, otter):
     await club.ask(club.ann, "!link chesscom otter")
-    await club.ann.send(club.channel, "!progress 2")
-    reply = await club.hears("Trend")
-    assert re.search(
-        r"Otter played like \d+ on the Chess.com scale in their last 2 ", reply.content
-    )
-    assert "Listed rating: 900" in reply.content and "Trend: none" in reply.content
-    assert "played like" in reply.attachments[0].description
+    profile = await say(club, club.ann, "!profile")
+    await club.ann.send(club.channel, "!progress")
+    reply = await club.hears("What cost the most")
+    assert profile in reply.content and "Listed rating: 900" in profile
+    assert "You " in reply.content and "none" not in reply.content.lower()
+    assert "For example" in reply.attachments[0].description
+    run = club.app.jobs.run = AsyncMock(wraps=club.app.jobs.run)
+    assert await say(club, club.ann, "!progress") == reply.content
+    assert [call.args[0].kind for call in run.call_args_list] == ["profile"]
     assert "from 2 to 100" in await say(club, club.ann, "!progress 101")
     await club.ann.click(await club.ask(club.ann, "!forget-me"), label="Delete my data")
     assert "link your own" in await say(club, club.ann, "!progress")
-    assert await club.scalar("SELECT count(*) FROM cache WHERE value LIKE '%otter%'") == 0
+    kept = "value LIKE '%otter%' OR key LIKE 'survey %' OR key LIKE 'finding %'"
+    assert await club.scalar(f"SELECT count(*) FROM cache WHERE {kept}") == 0
 
 
 async def test_progress_counts_a_secret_game_and_only_keeps_quiet_about_its_moves(scorer):
-    reviewed = scorer.run(ScoreJob(game=EXAMPLE, engine=False, card=False, review=True))
-    sample = Sample("Otter", "lichess", "blitz", [(EXAMPLE, True)] * 2)
+    sample = Sample("Otter", "lichess", "blitz", [(rated_game(1, 30), True)] * 2)
+    showing = scorer.run(SurveyJob(game=sample.games[0][0], side=True, engine=False)).showing
+    surveys = AsyncMock(of=AsyncMock(return_value=replace(showing, highlight=object())))
+    profile = scorer.run(ProfileJob(games=sample.games))
+    told, secret = [
+        await track(sample, profile, surveys, lambda _: None, AsyncMock(return_value=is_secret))
+        for is_secret in (False, True)
+    ]
+    assert told.advice.work_on[0].examples and told.games[0].highlight
+    assert secret.advice.work_on == (replace(told.advice.work_on[0], examples=()),)
+    assert not any(each.highlight for each in secret.games)
 
-    async def tracked(is_secret):
-        score, check = AsyncMock(return_value=reviewed), AsyncMock(return_value=is_secret)
-        return (await track(sample, None, score, lambda *_: None, check)).progress
 
-    told, secret = await tracked(False), await tracked(True)
-    games = tuple(replace(each, highlight=None) for each in told.games)
-    assert told.highlight and secret == replace(told, games=games, highlight=None)
+def test_a_pupils_games_are_found_in_a_file_and_count_together_with_or_without_a_time_control():
+    def pgn(seed, **changes):
+        at_the_club = {"site": None, "clocks": None, "over_the_board": True}
+        return write_pgn(
+            rated_game(seed, 12, white=Player("Pupil, Anna"), **at_the_club, **changes)
+        )
+
+    text = pgn(1, time_control=None) + pgn(2, time_control=TimeControl(5400, 30))
+    for asked in (None, "anna pupil"):
+        name, games, unread = games_of(text, asked, [], 20)
+        assert (len(from_games(games, name, None, 20).games), unread) == (2, 0)
+    with pytest.raises(InputError, match="Say whose games"):
+        games_of(pgn(1), None, [], 20)
+    assert games_of(pgn(1), None, ["slateotter1"], 20)[0] == "SlateOtter1"
 
 
 async def test_progress_does_not_tell_whose_game_is_in_a_round(club, sites, database, scorer):
@@ -125,7 +148,7 @@ async def test_progress_does_not_tell_whose_game_is_in_a_round(club, sites, data
     stock(database, scorer, games[0])
     opening = await club.start_round()
     await club.bob.send(club.channel, "!progress otter")
-    assert "their last 2 " in (await club.hears("Trend")).content
+    assert "their last 2 " in (await club.hears("80% range")).content
     assert "unranked" in (await club.guess(club.bob, opening, 1900)).content
 
 
