@@ -16,6 +16,7 @@ NAMES = (
     "accounts",
     "analysis",
     "players",
+    "practice",
     "pool",
     "rounds",
     "submissions",
