@@ -11,7 +11,7 @@ import aiohttp
 import zstandard
 
 from benchmarks.measuring import resident_mb, stand_ins
-from benchmarks.pipeline import bare_stages
+from benchmarks.pipeline import bare_stages, whole_job
 from games.game import Player
 from games.pgn.writing import write_pgn
 from tests.support.gateway import MEMBER, FakeDiscord, nth_member
@@ -44,10 +44,11 @@ async def latency(processes: Processes) -> str:
             bot = await processes.bot(discord)
             medians.append(statistics.median([await _card(discord, each) for each in part]))
             bot.kill()
-    bare = sum(bare_stages().values())
+    bare, whole = sum(bare_stages().values()), whole_job()
     return (
         f"embedded {medians[0]:.0f} ms, Celery {medians[1]:.0f} ms, "
-        f"{medians[1] / bare:.2f} times the bare stages' {bare:.0f} ms"
+        f"{medians[1] / bare:.2f} times the bare stages' {bare:.0f} ms "
+        f"and {medians[1] / whole:.2f} times the whole job's {whole:.0f} ms"
     )
 
 

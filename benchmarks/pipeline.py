@@ -2,6 +2,7 @@
 
 import shutil
 import time
+from contextlib import closing
 
 from benchmarks.measuring import median_ms
 from games.pgn import read_game
@@ -26,6 +27,13 @@ def bare_stages() -> dict[str, float]:
         "infer": median_ms(lambda: model.predict(view, encoded)),
         "draw": median_ms(lambda: draw_card(report)),
     }
+
+
+def whole_job() -> float:
+    """Milliseconds for that game's card in one process, with the engine's lines for its moments."""
+    job = ScoreJob(game=rated_game(plies=80))
+    with closing(Scorer(ScorerConfig())) as scorer:
+        return median_ms(lambda: scorer.run(job), 10)
 
 
 async def model(_: Processes) -> str:

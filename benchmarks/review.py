@@ -14,7 +14,7 @@ from tests.support.gateway import FakeDiscord, nth_member
 from tests.support.processes import Processes, until
 from tests.support.samples import REAL_GAMES
 
-_GAMES, _STEPS = 5, 4
+_GAMES, _STEPS = 3, 4
 _READING_SECONDS = 5
 # By then the review behind a card is under way.
 _MEANWHILE_SECONDS = 0.4

@@ -92,6 +92,14 @@ class ScoreJob(Job[Scored]):
     # The side of the member who asked, and their Lichess rating, for a game that gets no guess.
     side: bool | None = None
     level: int | None = None
+    # These two change only how it is done: whether nobody waits for it yet, and the game of an
+    # earlier, complete report, whose evals then need no search.
+    gives_way: bool = False
+    analysed: Game | None = None
+
+    def identity(self) -> str:
+        """The same for all jobs that have the same outcome."""
+        return self.model_dump_json(exclude={"gives_way", "analysed"})
 
 
 class Tried(Outcome):

@@ -34,7 +34,7 @@ def report_for(job: ScoreJob, model: RatingModel, searcher: NewSearcher) -> Repo
     """Each stage that searches gets a searcher of its own, and so its own time."""
     forecast = forecast_of(job.game, model)
     first = searcher(job.game) if job.engine else None
-    analysed = _search(job.game, forecast, first)
+    analysed = job.analysed or _search(job.game, forecast, first)
     report = _judge(job, analysed, model, forecast, first)
     report = _explain(
         job, report, forecast, searcher(job.game) if first and report.complete else None

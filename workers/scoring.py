@@ -10,6 +10,7 @@ from workers.config import ScorerConfig
 from workers.drawing.draw import draw
 from workers.drilling import judge_answer, make_drill
 from workers.engine import Engines, find_stockfish
+from workers.giving_way import SpareEngines, Traffic
 from workers.jobs import (
     AnswerJob,
     AnyJob,
@@ -36,7 +37,7 @@ class Scorer:
 
     def __init__(self, config: ScorerConfig) -> None:
         self.model = RatingModel(config.model)
-        self._budget = config.budget
+        self._budget, self._size, self._traffic = config.budget, config.engines, Traffic()
         path = find_stockfish(config.stockfish)
         self._engines = Engines(path, config.engines) if path else None
 
@@ -57,6 +58,13 @@ class Scorer:
         return Searcher(game, self._engines, self._budget) if self._engines else None
 
     def run(self, job: AnyJob) -> Outcome:
+        if isinstance(job, ScoreJob) and job.gives_way and self._engines:
+            spare = SpareEngines(self._engines, self._size, self._traffic)
+            return pipeline.score(job, self.model, lambda game: Searcher(game, spare, self._budget))
+        with self._traffic.urgent_job():
+            return self._run(job)
+
+    def _run(self, job: AnyJob) -> Outcome:
         match job:
             case ScoreJob():
                 return pipeline.score(job, self.model, self.searcher)

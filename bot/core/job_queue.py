@@ -68,14 +68,14 @@ class JobQueue:
         await asyncio.sleep(_PREFETCH_DELAY)
         try:
             async with self.queue.turn(PREFETCH):
-                await self._once(job, self.workers.run)
+                await self._once(job.model_copy(update={"gives_way": True}), self.workers.run)
         except (InputError, ServiceError) as error:
             log.info("A job was not done ahead: %s", error)
         except Exception:
             log.exception("A job was not done ahead.")
 
     async def _once(self, job: ScoreJob, run: _Run) -> Scored:
-        key = hashlib.sha256(job.model_dump_json().encode()).hexdigest()
+        key = hashlib.sha256(job.identity().encode()).hexdigest()
         if key not in self._under_way:
             task = self._under_way[key] = asyncio.create_task(self._score(key, job, run))
             task.add_done_callback(lambda _: self._under_way.pop(key))

@@ -12,6 +12,7 @@ from models.eval_scale import as_lichess
 from models.review.draws import DRAWN, drawn_by_rule, within_reach
 from workers.config import Budget
 from workers.engine import Engines
+from workers.giving_way import SpareEngines
 from workers.uci import Query, Verdict
 
 _SMALL_EVALS_FROM = "Stockfish 15.1"
@@ -22,7 +23,7 @@ _UNDECIDED = ("1/2-1/2", "*")
 class Searcher:
     """Its time runs from when it is made. After `trouble` it answers nothing more."""
 
-    def __init__(self, game: Game, engines: Engines, budget: Budget) -> None:
+    def __init__(self, game: Game, engines: Engines | SpareEngines, budget: Budget) -> None:
         self.budget = budget
         self.trouble: Literal["engine failed", "engine out of time"] | None = None
         self._game, self._engines = game, engines

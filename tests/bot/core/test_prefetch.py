@@ -23,7 +23,7 @@ class HeldWorkers:
         self.begun, self.may_end = [], asyncio.Event()
 
     async def run(self, job):
-        self.begun.append(job)
+        self.begun.append(job.model_copy(update={"gives_way": False}))
         await self.may_end.wait()
         return self._scorer.run(job)
 

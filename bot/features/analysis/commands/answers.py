@@ -74,8 +74,8 @@ async def answer_guess(
             card_messages.card_text(report), scored.card, card_messages.alt_text(report)
         )
         view = card_buttons.under_card(app.features, address.id, report)
-        if is_kept and report.complete and report.accuracy:  # No other review is cached.
-            app.part(Cards).review_ahead(job)
+        if is_kept:
+            app.part(Cards).review_ahead(address.id, job, report)
     lines = [answer.text, _about_others(found), await _link_hint(app, request, found, member)]
     return replace(answer, text="\n".join(filter(None, lines)), view=view if is_kept else None)
 
