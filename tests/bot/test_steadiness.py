@@ -247,6 +247,9 @@ async def test_the_second_releases_database_opens_whole_and_plays_on(bot, gatewa
             await until(lambda: gateway.posted("Round #5: the mean rating was 1637"))
             board = await bot.app.run(boards.leaderboard, guild, "all", 0, bot.now())
             totals = {row.name: (row.rounds, row.points) for row in board.rows}
+            daily = await bot.app.run(boards.leaderboard, guild, "daily", 0, bot.now())
+            assert (daily.rows[0].name, daily.rows[0].points) == ("Bobbin", 941)
+            assert gateway.posted("The champion is **Annika**")
             assert totals["Bobbin"] == (3, 2741) and totals["Annika"][1] >= 1498
             assert (await bot.app.part(Cards).job(555)).game.white.name == "AmberHeron9"
             bot.skip(86400)

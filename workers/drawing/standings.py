@@ -23,6 +23,7 @@ _MEDALS = (GOLD, "#c9d1dc", "#dd9a62")
 _TOP, _HEADINGS, _ROW, _BREAK = 104, 56, 62, 26
 # The right edges of the figures. The last column is the one that ranks.
 _COLUMNS = (536, 654, 800, WIDTH - MARGIN - 18)
+_DIGIT, _DIGITS_THAT_FIT = 24, 4
 _NAME_LEFT, _NAME_WIDTH = MARGIN + 96, 330
 _STEP_WIDTH = (INNER - 2 * GAP) // 3
 # Each place's position from the left, and its height.
@@ -41,14 +42,15 @@ def draw_table(table: TablePicture) -> bytes:
     corner = canvas.text((WIDTH - MARGIN, 70), table.corner, SMALL, MUTED, "r")
     canvas.fitted((MARGIN, 72), table.title, 46, INNER - corner - GAP, fallback="Leaderboard")
     canvas.panel(box)
-    for right, heading in zip(_COLUMNS[-len(table.headings) :], table.headings, strict=True):
+    columns = _columns(table)
+    for right, heading in zip(columns, table.headings, strict=True):
         canvas.text((right, box.top + 40), heading, 25, MUTED, "r")
     top = box.top + _HEADINGS
     for row, follows_a_break in zip(rows, breaks, strict=True):
         if follows_a_break:
             canvas.text((WIDTH / 2, top + 16), ". . .", 30, MUTED, "m", bold=True)
             top += _BREAK
-        _draw_row(canvas, top, row)
+        _draw_row(canvas, top, row, columns)
         top += _ROW
     for index, line in enumerate(note, 1):
         canvas.text((MARGIN, box.bottom + 8 + index * line_height(SMALL)), line, SMALL, MUTED)
@@ -56,7 +58,14 @@ def draw_table(table: TablePicture) -> bytes:
     return canvas.png()
 
 
-def _draw_row(canvas: Canvas, top: int, row: TableRow) -> None:
+def _columns(table: TablePicture) -> list[int]:
+    """A long ranking figure pushes the others to the left."""
+    longest = max((len(row.figures[-1]) for row in table.rows), default=0)
+    push = _DIGIT * max(0, longest - _DIGITS_THAT_FIT)
+    return [*(each - push for each in _COLUMNS[-len(table.headings) : -1]), _COLUMNS[-1]]
+
+
+def _draw_row(canvas: Canvas, top: int, row: TableRow, columns: list[int]) -> None:
     ground, ink = RULE if row.is_own else PANEL, BLUE if row.is_model else TEXT
     if not row.is_placed:
         ink = MUTED
@@ -72,7 +81,7 @@ def _draw_row(canvas: Canvas, top: int, row: TableRow) -> None:
         canvas.text((middle, baseline), str(row.rank), 30 if row.rank < 1000 else 24, MUTED, "m")
     size = 32 if len(row.name) <= 17 else 27
     canvas.fitted((_NAME_LEFT, baseline), row.name, size, _NAME_WIDTH, ink, fallback="A member")
-    for right, figure in zip(_COLUMNS[-len(row.figures) : -1], row.figures, strict=False):
+    for right, figure in zip(columns[:-1], row.figures, strict=False):
         canvas.text((right, baseline), figure, 30 if len(figure) < 7 else 25, ink, "r")
     canvas.text(
         (_COLUMNS[-1], baseline),

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from games.game import Game, Player
+from games.openings import opening_name
 
 
 def is_from_its_site(game: Game) -> bool:
@@ -17,7 +18,7 @@ def anonymous(game: Game) -> Game:
         game,
         white=white,
         black=black,
-        opening=None,
+        opening=opening_name(replace(game, opening=None)),
         lichess_id=None,
         chesscom_path=None,
         occasion=(),

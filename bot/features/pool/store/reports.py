@@ -79,15 +79,15 @@ def load(db: Connection, entry: int) -> Report:
     if text is None or version > VERSION:
         raise StaleReportError(entry)
     try:
-        report = _parsed(text, version)
+        return _parsed(text, version, bool(is_unvouched))
     except (LookupError, TypeError, ValueError) as error:
         raise StaleReportError(entry) from error
-    return replace(report, game=anonymous(report.game)) if is_unvouched else report
 
 
 @lru_cache(maxsize=64)
-def _parsed(text: str, version: int) -> Report:
+def _parsed(text: str, version: int, is_unvouched: bool) -> Report:
     """A daily game's report is read for every server, and a show's for every page."""
     for step in range(version, VERSION):
         text = json.dumps(UPGRADES[step](json.loads(text)))
-    return _REPORT.validate_json(text)
+    report = _REPORT.validate_json(text)
+    return replace(report, game=anonymous(report.game)) if is_unvouched else report

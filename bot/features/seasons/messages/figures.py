@@ -31,7 +31,7 @@ def season_title(season: Season) -> str:
 
 def medals(rows: list[Standing]) -> str:
     return " · ".join(
-        f"{medal} {escape(row.name)} {row.skill:.0f}"
+        f"{medal} {escape(row.name)} {row.skill:,.0f}"
         for medal, row in zip(_MEDALS, rows, strict=False)
         if row.is_placed
     )

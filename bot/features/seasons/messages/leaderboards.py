@@ -21,7 +21,7 @@ _HELD_DOWN = (
     f"Each mean includes {PHANTOM_ROUNDS} imaginary rounds of {PHANTOM_POINTS} points, so that "
     "one lucky guess is not top."
 )
-_EVERY_DAY_ADDS = "The season's daily games only, on total points: every day that you play adds."
+_EVERY_DAY_ADDS = "The season's daily games, on total points: every day adds."
 
 
 def leaderboard(board: Leaderboard, kind: BoardKind, asker: int) -> Message:
@@ -42,34 +42,38 @@ def leaderboard(board: Leaderboard, kind: BoardKind, asker: int) -> Message:
     table = TablePicture(
         title,
         page_of(board.page, board.pages),
-        ("Days" if ranking.by_total else "Rounds", "Off by", "v model", "Points"),
-        [_table_row(row, is_own=row is own) for row in board.rows],
+        ("Days", "Off by", "Points")
+        if ranking.by_total
+        else ("Rounds", "Off by", "v model", "Points"),
+        [_table_row(row, is_own=row is own, by_total=ranking.by_total) for row in board.rows],
         _EVERY_DAY_ADDS if ranking.by_total else note,
         " · ".join([f"{counted(board.players, 'player')} and the model", *when.get(kind, [])]),
     )
     lines = [
         f"{f'{row.rank}.' if row.is_placed else 'No place yet:'} {row.name}: "
-        f"{row.skill:.0f} in {rounds_played(row)}"
+        f"{row.skill:,.0f} in {rounds_played(row)}"
         for row in board.rows
     ]
     return Message("\n".join(filter(None, text)), table, (*lines, table.note))
 
 
-def _table_row(row: Standing, *, is_own: bool) -> TableRow:
+def _table_row(row: Standing, *, is_own: bool, by_total: bool) -> TableRow:
     is_model = row.kind == "model"
-    versus = "" if is_model else f"{row.wins}–{row.losses}"
-    figures = (str(row.rounds), str(row.mean_error), versus, f"{row.skill:.0f}")
+    versus = [] if by_total else ["" if is_model else f"{row.wins}–{row.losses}"]
+    figures = (str(row.rounds), str(row.mean_error), *versus, f"{row.skill:,.0f}")
     return TableRow(row.rank, row.name, figures, is_own, is_model, bool(row.is_placed))
 
 
 def _own_place(board: Leaderboard, own: Standing | None) -> str:
+    if board.asker_sits_out:
+        return "You sit out this season's boards, and can have a place again in the next."
     if own is None:
         return "You have no score here. A guess counts once its round is revealed."
     if not own.is_placed:
         lacking = counted(board.ranking.least_rounds - own.rounds, "more round")
-        return f"{escape(own.name)} has {own.skill:.0f}, and needs **{lacking}** for a place."
+        return f"{escape(own.name)} has {own.skill:,.0f}, and needs **{lacking}** for a place."
     place = f"**{ordinal(own.rank)}** of {board.players + 1}"
-    text = f"{escape(own.name)} is {place} with {own.skill:.0f}"
+    text = f"{escape(own.name)} is {place} with {own.skill:,.0f}"
     mean = round(own.points / own.rounds)
     if own.rounds < _NEWCOMER_ROUNDS and mean > round(own.skill):
         return f"{text}, held down from {mean} after only {rounds_played(own)}."

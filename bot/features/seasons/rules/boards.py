@@ -46,6 +46,7 @@ class Leaderboard:
     players: int
     page: int
     pages: int
+    asker_sits_out: bool
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """Leaderboards, the board of streaks, and a member's record."""
 
+from bot.core.storage.aliases import alias
 from bot.core.storage.database import Connection
 from bot.features.rounds.rules import daily
-from bot.features.rounds.rules.periods import ALL_TIME, Ranking, daily_period
+from bot.features.rounds.rules.periods import ALL_TIME, Ranking, daily_period, is_of_a_season
 from bot.features.rounds.store import guesses, standings
 from bot.features.seasons.rules.boards import (
     LEAST_ROUNDS_A_WEEK,
@@ -14,7 +15,7 @@ from bot.features.seasons.rules.boards import (
 )
 from bot.features.seasons.rules.seasons import LEAST_ROUNDS
 from bot.features.seasons.service import seasons
-from bot.features.seasons.store import streaks
+from bot.features.seasons.store import sit_outs, streaks
 from bot.features.servers import store as guilds
 
 ROWS_A_PAGE = 10
@@ -44,7 +45,9 @@ def leaderboard(
     page = min(page, pages - 1)
     rows = standings.leaders(db, ranking, asker, ROWS_A_PAGE, page * ROWS_A_PAGE)
     server = standings.of_the_median(db, guild, ranking.period)
-    return Leaderboard(season, ranking, rows, server, players, page, pages)
+    is_running = is_of_a_season(ranking.period) and season.number == guilds.season_of(db, guild)
+    sits_out = is_running and alias(asker) in sit_outs.aliases_in(db, guild, now)
+    return Leaderboard(season, ranking, rows, server, players, page, pages, sits_out)
 
 
 def streak_board(db: Connection, guild: int, asker: int, page: int = 0) -> StreakBoard:

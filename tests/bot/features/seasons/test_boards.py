@@ -74,6 +74,7 @@ def test_being_forgotten_is_no_fresh_start_in_the_same_season(run):
     voided = play(run, a=0, c=0)
     assert "a" not in board(run, "season") and {"a", "c"} <= board(run).keys()
     assert "c" in board(run, "season")
+    assert run(boards.leaderboard, GUILD, "season", ord("a"), NOW).asker_sits_out
     run(rounds.void, GUILD, voided.id, NOW)
     assert set(board(run, "season")) == set(board(run)) == {"b", "The model"}
     round_ = start(run)
