@@ -260,7 +260,8 @@ def rows_lost(before, after):
     """The rows that an upgrade dropped or changed, by the columns that they had."""
     with closing(sqlite3.connect(after)) as db:
         db.execute("ATTACH ? AS old", (str(before),))
-        tables = db.execute("SELECT name FROM old.sqlite_schema WHERE type = 'table'").fetchall()
+        query = "SELECT name FROM old.sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sql*'"
+        tables = db.execute(query).fetchall()
         lost = []
         for (name,) in tables:
             columns = ", ".join(row[1] for row in db.execute(f"PRAGMA old.table_info({name})"))

@@ -6,6 +6,7 @@ import pytest
 
 from bot.core.storage import copies
 from bot.core.storage.database import MIGRATIONS
+from bot.core.storage.deletion import deletions
 from games.game import Player
 from games.pgn.writing import write_pgn
 from tests.support.pool import stock
@@ -58,10 +59,11 @@ async def test_nothing_is_left_of_a_member_who_used_everything(
         await club.hears("the mean rating was", nth)
     await quill.send(club.channel, f"!guess {sites.add(shared[0])}")
     await submit(club, quill, own_game(3))
-    for command in ("solo", "streak"):
+    for command in ("solo", "practice"):
         await quill.slash(club.channel, command)
+    await quill.send_dm("!streak")
     await club.bob.click(await club.ask(quill, f"!duel {club.bob.mention}"), label="Accept")
-    await club.manager.send(club.channel, f"!bar {quill.mention}")
+    await club.manager.send(club.channel, f"!bar {quill.mention} 7d")
     await club.settled()
     for table in ("accounts", "cards", "sightings", "insiders", "duels", "players", "standings"):
         assert await club.scalar(f"SELECT count(*) FROM {table}"), table
@@ -113,3 +115,20 @@ async def test_knowing_a_secret_game_is_kept_under_an_alias_until_its_reveal(
     await club.hears("the mean rating was")
     await club.app.housekeeping.sweep()
     assert await club.scalar("SELECT count(*) FROM sightings") == 0
+
+
+def test_every_column_that_holds_a_member_is_in_some_deletion(database):
+    query = """SELECT tables.name, columns.name FROM sqlite_schema AS tables,
+        pragma_table_info(tables.name) AS columns WHERE tables.type = 'table'
+        AND columns.name IN ('member', 'starter', 'submitter', 'challenger', 'rival')"""
+    statements = [
+        sql
+        for each in deletions(database.features)
+        for sql in (*each.keeping, *each.of_member, *each.only_in_copies)
+    ]
+    missed = {
+        table
+        for table, column in database.run_now(lambda db: db.execute(query).fetchall())
+        if not any(f" {table}" in sql and column in sql for sql in statements)
+    }
+    assert missed == {"requests"}  # The core's own.
