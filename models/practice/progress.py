@@ -29,7 +29,8 @@ class Example:
 class Finding:
     """Unless it `stands_out` against the player's level, it is only a count.
 
-    `examples` come clearest first. `opening` is one that most of the cases share.
+    `examples` come clearest first. `opening` is one that most of the cases share, and
+    `theory_moves` how many moves they typically stayed in the book.
     """
 
     habit: Habit
@@ -37,6 +38,7 @@ class Finding:
     stands_out: bool
     examples: tuple[Example, ...] = ()
     opening: str | None = None
+    theory_moves: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +61,7 @@ def advise(games: Sequence[Showing], yardstick: Yardstick) -> Advice:
     best = max(strong, key=lambda each: (each.stands_out, -each.z), default=None)
     return Advice(
         tuple(_with_examples(each, games) for each in weak),
-        best and Finding(best.habit, best.count, best.stands_out),
+        Finding(best.habit, best.count, best.stands_out) if best else None,
     )
 
 
@@ -101,7 +103,9 @@ def _with_examples(found: Comparison, games: Sequence[Showing]) -> Finding:
     families = Counter(game.opening.partition(":")[0] for game in cases if game.opening)
     shared = [name for name, count in families.most_common(1) if count > max(2, len(cases) / 2)]
     opening = shared[0] if shared and found.habit in ("opening", "after theory") else None
-    return Finding(found.habit, found.count, found.stands_out, tuple(examples), opening)
+    in_book = [game.theory_moves for game in cases if found.habit == "after theory"]
+    theory = statistics.median_high(in_book) if in_book else None
+    return Finding(found.habit, found.count, found.stands_out, tuple(examples), opening, theory)
 
 
 def _clarity(lapse: Lapse, habit: Habit) -> float:

@@ -100,7 +100,11 @@ def taken_back(play: Play) -> Change | None:
 def king_opened(play: Play) -> Change | None:
     """A pawn in front of the king is taken or drawn away, with the attacker's queen still on."""
     king = king_of(play.boards[0], not play.side)
-    if not _is_on_wing(king) and _rank(king.square, not play.side) > 1:
+    # In the centre, pawns come off in any opening. Only a blow beside the king opens it.
+    victim = play.victim(0)
+    if not (
+        _is_on_wing(king) or (victim and chess.square_distance(victim.square, king.square) == 1)
+    ):
         return None
     for plies in range(1, min(len(play.moves), 4) + 1):
         is_capture = play.victim(plies - 1) is not None

@@ -165,7 +165,7 @@ def _quiet_fault(case: _Case, punishment: Explanation, chance: Explanation) -> F
         return Fault(_loss(punishment), punishment, chance)
     if allowed.change and is_grave:
         return Fault(allowed.change.kind, allowed, chance)
-    if chance.material:
+    if chance.material and not (is_more and missed.change and not chance.tactics):
         return Fault(_miss(chance), allowed, chance)
     if missed.change and not (allowed.change and allowed.change.kind in _KINGS):
         return Fault("missed chance", allowed, missed)
@@ -195,6 +195,9 @@ def _missed_changes(case: _Case) -> list[Change]:
         return []
     if not case.spoils(_WINNING):
         kinds.add("traded down")
+    if case.before is not None and case.before < _BETTER:
+        # An attack that was only worth equality is not why the move loses.
+        kinds.add("king opened")
     return [each for each in changes_in(case.better) if each.kind in {*_GRAVE, *_KINGS} - kinds]
 
 

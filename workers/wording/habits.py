@@ -22,7 +22,7 @@ _HABITS: dict[Habit, tuple[str, str]] = {
     "allowed trapped piece": ("Trapped pieces", "got pieces trapped"),
     "missed hanging piece": ("Taking free pieces", "missed free pieces"),
     "missed trapped piece": ("Trapping pieces", "missed the chance to trap a piece"),
-    "haste": ("Moving too fast", "went wrong in two seconds or less with time to spare"),
+    "haste": ("Moving too fast", "made hasty mistakes"),
     "time trouble": ("Time trouble", "ran down to the last tenth of the clock"),
     "lost on time": ("Losing on time", "lost on time"),
     "converting": ("Winning won games", "let won positions slip"),
@@ -60,14 +60,18 @@ def habit_figures(finding: Finding) -> str:
     seen = (
         f"{count.seen} of {count.occasions}" if finding.habit in _DID_WELL else _times(count.seen)
     )
+    seen = f"Missed {seen}" if finding.habit in MISSED.values() else seen.capitalize()
     usual = round(count.expected) or "under 1"
-    return f"{seen} · usual at this level: {usual}"
+    return f"{seen} · usual at this level: {usual}" if finding.stands_out else seen
 
 
 def weakness_text(finding: Finding, games: int, who: str | None) -> str:
     count, did = finding.count, _HABITS[finding.habit][1]
     evidence = _evidence(finding.habit, count, games)
     where = f" Most came in the {finding.opening}." if finding.opening else ""
+    where += " Each took two seconds or less, with time to spare." * (finding.habit == "haste")
+    if finding.theory_moves is not None:
+        where += f" Theory usually ended by move {finding.theory_moves + 1}."
     if not finding.stands_out:
         return f"{who or 'You'} {did} {evidence}.{where}"
     ratio = count.seen / count.expected

@@ -247,7 +247,11 @@ def _mate_with_line(board: chess.Board, found: Explanation) -> str:
     if not _ends_in_mate(found):
         return f"{_mate(found)}, starting with {written_line(board, found.line[:1])}"
     whole = f"{_mate(found)}: {written_line(board, found.line)}"
-    if (tactic := _main(found)) is None:
+    tactic = _main(found)
+    is_aside = (
+        tactic and tactic.theme == "discoveredAttack" and tactic.targets[0].piece != chess.KING
+    )
+    if tactic is None or is_aside:
         return whole
     does = tactic_clause(board, found.line, tactic)
     if found.mate == 1:

@@ -146,8 +146,8 @@ def rescheduled(known: Schedule | None, result: Result, now: float) -> Schedule:
     return Schedule(card.to_json(), None if is_learnt else card.due.timestamp())
 
 
-def streak_after(streak: int, practised: float | None, now: float) -> int:
-    """In days."""
-    if practised is None or now - practised > _STREAK_HOLDS:
+def streak_after(streak: int, practised: float | None, due: float | None, now: float) -> int:
+    """In days. It waits while nothing is `due`, which is when the first drill came back."""
+    if practised is None or now - max(practised, due or 0) > _STREAK_HOLDS:
         return 1
     return streak + (now // DAY > practised // DAY)

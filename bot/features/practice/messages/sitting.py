@@ -171,7 +171,7 @@ def _point(board: chess.Board, line: Explanation) -> str:
     first, does = written(board, line.line[0]), achievement(board, line)
     if does:
         return f"{first} {does}."
-    return f"Best is {written_line(board, line.line)}."
+    return f"The best line begins {written_line(board, line.line[:3])}."
 
 
 def _share(drill: Drill, kept: Kept) -> str | None:

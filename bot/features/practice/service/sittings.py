@@ -65,7 +65,7 @@ def _move_on(db: Connection, seen: Shown, member: int, later: Sitting, now: floa
     if later.attempt and later.attempt.result and (kept := current.kept):
         store.set_schedule(db, kept.id, rules.rescheduled(kept.schedule, later.attempt.result, now))
         was = current.practiser
-        streak = rules.streak_after(was.streak, was.practised, now)
+        streak = rules.streak_after(was.streak, was.practised, current.deck.soonest, now)
         remind_at = was.remind_at and now + DAY
         state = replace(was, streak=streak, practised=now, remind_at=remind_at, reminders_ignored=0)
         store.save_practiser(db, member, state)

@@ -80,7 +80,14 @@ def test_a_doubled_press_counts_once_and_a_sitting_is_its_members_alone(run):
 
 @pytest.mark.parametrize(("hours", "streak"), [(1, 3), (20, 4), (40, 4), (50, 1)])
 def test_the_streak_counts_days(hours, streak):
-    assert rules.streak_after(3, NOW, NOW + hours * HOUR) == streak
+    assert rules.streak_after(3, NOW, None, NOW + hours * HOUR) == streak
+
+
+def test_the_streak_waits_while_nothing_is_due(run):
+    sit(run, NOW, missing=add(run, 1))
+    for day in range(1, 20):
+        seen = sit(run, NOW + day * DAY)
+    assert seen.practiser.streak >= 4
 
 
 def test_past_the_cap_what_is_learnt_goes_first_and_what_is_due_stays(run, monkeypatch):
