@@ -15,7 +15,7 @@ _RUN_SECONDS = 150
 
 class PolledBackend(RedisBackend):  # type: ignore[misc]
     def on_task_call(self, producer: object, task_id: str) -> None:
-        """Results are polled for. A subscription can block the event loop when it is collected."""
+        """The client subscribes by itself. Celery's way blocks the event loop when collected."""
 
 
 def celery_app(redis_url: str, socket_timeout: float = 10) -> Celery:

@@ -16,6 +16,8 @@ from typing import Any
 
 from celery import Celery, exceptions, states
 from redis import RedisError
+from redis.asyncio import Redis
+from redis.asyncio.client import PubSub
 
 from games.errors import InputError, ServiceError
 from workers import broker
@@ -36,6 +38,7 @@ class CeleryWorkers:
         self._app = broker.celery_app(redis_url, socket_timeout=2.5)
         self._roll = RollKeeper(self._app, patience)
         self._threads = ThreadPoolExecutor(4, "celery")
+        self._redis = Redis.from_url(redis_url)
 
     @property
     def slots(self) -> int:
@@ -57,7 +60,8 @@ class CeleryWorkers:
     async def run(self, job: Job[OutcomeT]) -> OutcomeT:
         self._roll.start()
         self._roll.check()
-        reply = asyncio.create_task(_Delivery(self._app, self._roll, job).result(self._threads))
+        delivery = _Delivery(self._app, self._roll, job)
+        reply = asyncio.create_task(delivery.result(self._threads, self._redis))
         try:
             async with asyncio.timeout(broker.JOB_LASTS_SECONDS):
                 while not (await asyncio.wait([reply], timeout=_CHECK_SECONDS))[0]:
@@ -81,6 +85,7 @@ class CeleryWorkers:
     async def close(self) -> None:
         self._roll.stop()
         self._threads.shutdown(wait=False, cancel_futures=True)
+        await self._redis.aclose()
 
 
 class _Delivery:
@@ -94,15 +99,21 @@ class _Delivery:
         self._missed_calls: set[float] = set()
         self._deaths = 0
 
-    async def result(self, threads: Executor) -> object:
+    async def result(self, threads: Executor, redis: Redis) -> object:
         """What the task returned or raised."""
-        loop, began = asyncio.get_running_loop(), time.monotonic()
         while True:
             with suppress(*REDIS_ERRORS):
-                if (value := await loop.run_in_executor(threads, self._poll)) is not None:
-                    return value
-            # Polling adds about a fortieth to the wait.
-            await asyncio.sleep(min(0.005 + (time.monotonic() - began) / 20, _CHECK_SECONDS))
+                async with redis.pubsub() as news:
+                    return await self._follow(threads, news)
+            await asyncio.sleep(_CHECK_SECONDS)
+
+    async def _follow(self, threads: Executor, news: PubSub) -> object:
+        """Celery publishes each change of a job's state. A job that is lost makes no news."""
+        await news.subscribe(self._app.backend.get_key_for_task(self._id))
+        loop = asyncio.get_running_loop()
+        while (value := await loop.run_in_executor(threads, self._poll)) is None:
+            await news.get_message(timeout=_CHECK_SECONDS)
+        return value
 
     def _poll(self) -> object:
         if self._sent_at is None:

@@ -52,7 +52,7 @@ async def test_a_job_is_redone_when_its_whole_worker_is_killed(processes, client
     assert (await job).report.accuracy
     # Why the client sends jobs again: Celery keeps this one back for the visibility timeout.
     assert left_to_celery.state == "STARTED"
-    assert app.backend.client.hlen("unacked") == 2
+    await until(lambda: app.backend.client.hlen("unacked") == 2)  # The redone job is acknowledged.
     left_to_celery.forget()
 
 
