@@ -192,6 +192,7 @@ class GuesseloBot(commands.AutoShardedBot):
         self.hold_shutdown()
         act_for(message.author.id)
         ctx = await self.get_context(message)
+        typos.pass_over_menu_words(ctx)
         typos.pass_over_punctuation(ctx)
         if ctx.command is None:
             if suggestion := typos.command_meant(ctx):

@@ -23,6 +23,8 @@ class Helping(commands.Cog):
     async def help(self, ctx: Context, *, topic: str = "") -> None:
         prefix = typos.typed_prefix(ctx)
         text = _overview(ctx.bot, prefix)
+        first, _, rest = topic.partition(" ")
+        topic = rest if first.lower().strip("/!") in typos.MENU_WORDS else topic
         if name := _command_meant(ctx.bot, topic):
             text = _page(ctx.bot, name, prefix)
         elif topic:

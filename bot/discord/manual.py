@@ -18,7 +18,10 @@ class Section(Enum):
     PLAY = "**Play guess-the-Elo**"
     STANDINGS = "**Standings**"
     HOSTS = "**Hosts**"
-    END = "`{p}help round` explains one command, with examples and its slash form."
+    END = (
+        "`{p}help round` explains one command. "
+        "Among the slash commands, `/more` has the rarer ones, and `/host` the hosts'."
+    )
 
 
 @dataclass(frozen=True)

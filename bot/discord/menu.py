@@ -29,7 +29,6 @@ class OffTheMenu:
     settings: Sequence[str] = ()
     # Left where they are, for managers alone.
     hidden: Sequence[str] = ()
-    typed_only: Sequence[str] = ()
 
 
 class Menu:
@@ -46,7 +45,7 @@ class Menu:
         settings = self.slash["settings"]
         assert isinstance(settings, app_commands.Group)
         for each in hooks:
-            for name in (*each.more, *each.hosts, *each.settings, *each.typed_only):
+            for name in (*each.more, *each.hosts, *each.settings):
                 tree.remove_command(name)
             for group, names in ((host, each.hosts), (settings, each.settings)):
                 for name in names:

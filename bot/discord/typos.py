@@ -16,6 +16,7 @@ _Context = commands.Context[Any]
 _LIKENESS_OF_A_COMMAND, _LIKENESS = 0.75, 0.6
 _SHORTEST_COMMAND, _WORDS_READ = 4, 10
 _PUNCTUATION = ".,;:!?…。！？"
+MENU_WORDS = ("host", "more")
 _ONESELF = ("me", "mine", "myself", "please")
 # Part of a link, or a move.
 _SIGN_OF_A_GAME = re.compile(r"/|[a-h][1-8]")
@@ -56,6 +57,16 @@ def _brings_a_game(ctx: _Context) -> bool:
     is_to_the_bot = ctx.guild is None or ctx.prefix in ctx.bot.own_mentions(ctx.guild)
     has_one = message.attachments or message.reference or _SIGN_OF_A_GAME.search(rest)
     return is_to_the_bot and bool(has_one)
+
+
+def pass_over_menu_words(ctx: _Context) -> None:
+    """Lets `host bar` and `more streak` be typed as their slash commands read."""
+    if ctx.command or (ctx.invoked_with or "").lower() not in MENU_WORDS:
+        return
+    found = re.match(r"\s+(\S+)", ctx.view.buffer[ctx.view.index :])
+    if found and found[1].rstrip(_PUNCTUATION) in ctx.bot.all_commands:
+        ctx.view.read(found.end())
+        ctx.invoked_with = found[1]
 
 
 def pass_over_punctuation(ctx: _Context) -> None:

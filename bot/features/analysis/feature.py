@@ -3,7 +3,6 @@
 from bot.core.feature import Feature
 from bot.discord.answering import IsMeant
 from bot.discord.manual import Help, Section
-from bot.discord.menu import OffTheMenu
 from bot.features.analysis import store
 from bot.features.analysis.buttons import card_buttons, review_buttons
 from bot.features.analysis.commands.answers import answer_guess
@@ -40,8 +39,5 @@ FEATURE = Feature(
     answers={GuessRequest: answer_guess},
     parts=(lambda app: Cards(app.database, app.jobs, app.clock),),
     deletion=store.DELETION,
-    hooks=(
-        OffTheMenu(typed_only=["accuracy"]),
-        IsMeant(GuessRequest, begins_with_command),
-    ),
+    hooks=(IsMeant(GuessRequest, begins_with_command),),
 )

@@ -58,12 +58,15 @@ async def test_more_runs_each_of_its_commands(club):
         assert form in (await club.ask(club.ann, f"!help {topic}")).content
 
 
-async def test_punctuation_after_a_command_is_passed_over(club):
+async def test_punctuation_and_menu_words_are_passed_over(club):
     for typed, answer in (
         ("!streak?", "Press to play"),
         ("!round.", "no new game"),
         ("!round blitz, please!", "no new"),
         ("!leaderboard week?", "This week"),
+        ("!more streak.", "Press to play"),
+        ("!host void 7", "no round"),
+        ("!help host bar", "**bar**"),
         ("!season 1.", "Season 1"),
         ("!help ?", "Guess a game"),
         ("!season set Go for it!", "Go for it!"),

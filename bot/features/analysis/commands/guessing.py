@@ -85,25 +85,10 @@ class Guessing(commands.Cog):
             lambda: _slash_request(game, file, scale=scale, number=number, user=user),
         )
 
-    @commands.command(name="accuracy")
+    @commands.command(name="accuracy", description="How accurately each side played.")
     async def accuracy(self, ctx: Context, *, text: str = "") -> None:
         await self.answering.answer_message(
             ctx.message, lambda: self._read(ctx.message, text, accuracy=True)
-        )
-
-    @app_commands.command(name="accuracy", description="How accurately each side played.")
-    @app_commands.describe(**_GAME_HELP)
-    async def slash_accuracy(
-        self,
-        interaction: discord.Interaction,
-        game: str = "",
-        file: discord.Attachment | None = None,
-        number: app_commands.Range[int, 1] | None = None,
-        user: str | None = None,
-    ) -> None:
-        await self.answering.answer_interaction(
-            interaction,
-            lambda: _slash_request(game, file, number=number, user=user, accuracy=True),
         )
 
     async def menu(self, interaction: discord.Interaction, message: discord.Message) -> None:

@@ -103,6 +103,8 @@ class Hosting(commands.Cog):
             )
 
     async def _bar(self, ctx: Context, member: _Anyone, seconds: float | None, reason: str) -> None:
+        if member.bot:
+            raise InputError("Bots do not play, so there is no need to bar one.")
         ends = self.app.clock() + seconds if seconds else None
         dropped = await self.app.run(moderating.bar, guild_id(ctx), member.id, ends)
         await log_deed(self.bot, ctx.author, moderation.barring(member, ends, reason))
@@ -122,6 +124,8 @@ async def _found(ctx: Context, name_or_id: str) -> _Anyone:
 async def _named_in(ctx: Context, text: str) -> tuple[_Anyone, str]:
     """The member whose name it starts with, and the rest."""
     words = text.split()
+    if not words:
+        raise InputError("Say which member: pick them after typing @.")
     for count in range(min(len(words), _WORDS_IN_A_NAME), 0, -1):
         with suppress(commands.UserNotFound):
             member = await _found(ctx, " ".join(words[:count]).removeprefix("@"))

@@ -32,8 +32,13 @@ def described(bot: GuesseloBot, guild: discord.Guild, names: Collection[str] = (
 
 def saved(bot: GuesseloBot, guild: discord.Guild, before: GuildSettings) -> str:
     changed = changes(before, settings_for(bot, guild), bot.app.clock())
-    has_new_hosts = settings_for(bot, guild).host_role not in (None, before.host_role)
-    return clip(f"Saved.\n{described(bot, guild, changed)}" + f"\n{SHOWING_HOST}" * has_new_hosts)
+    after, lines = settings_for(bot, guild), ["Saved.", described(bot, guild, changed)]
+    if after.host_role not in (None, before.host_role):
+        lines.append(SHOWING_HOST)
+    log = guild.get_channel(after.log_channel or 0)
+    if "Log" in changed and log and log.permissions_for(guild.default_role).view_channel:
+        lines.append("-# Everyone can read that channel, and the log says who was barred and why.")
+    return clip("\n".join(lines))
 
 
 def changes(before: GuildSettings, after: GuildSettings, now: float) -> dict[str, str]:

@@ -28,7 +28,7 @@ class Pointing(commands.Cog):
         if ctx.guild is None or len(ctx.message.content) > _LONGEST_GUESS:
             return
         with suppress(InputError, ServiceError, *FAILURES):
-            parse_guess(ctx.message.content)
+            parse_guess(ctx.message.content.removeprefix(ctx.prefix or ""))
             place = ctx.guild.id, ctx.channel.id
             round_ = await self.app.run(rounds.open_to, *place, ctx.author.id, self.app.clock())
             if round_ and await self._is_first_in(round_.id):

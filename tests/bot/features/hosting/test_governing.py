@@ -69,7 +69,7 @@ async def test_members_are_limited_and_a_barred_starter_loses_their_round(club, 
     await club.ann.send(other, "!round")
     assert "another channel" in other.last_message.content
     pointer = await club.ask(club.bob, "1500")
-    await club.ann.send(club.channel, "1,450")
+    await club.ann.send(club.channel, "!1,450")
     assert len(club.said("not counted")) == 1
     assert "is saved" in (await club.guess(club.bob, pointer, 1500)).content
     barred = await club.ask(club.manager, f"!bar 7d {club.ann.mention} spoilers @everyone")
