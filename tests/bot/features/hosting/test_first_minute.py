@@ -130,7 +130,7 @@ async def test_a_mistake_gets_the_nearest_right_form(club):
         ("queue skp 2", "Did you mean `!queue skip`?"),
         ("reveal dialy", "Did you mean `!reveal daily`?"),
         ("cancel the daily game", "Did you mean `!cancel daily`?"),
-        ("practice lichss", "Did you mean lichess?"),
+        ("solo lichss", "Did you mean lichess?"),
         ("ladder world", "Choose join or leave"),
         ("daily on", "Did you mean `!daily ping on`?"),
         ("round blits", "Did you mean blitz?"),
@@ -141,7 +141,7 @@ async def test_a_mistake_gets_the_nearest_right_form(club):
         ("stats Nobody", "The member “Nobody” was not found"),
         ("bar Nobody", "The member “Nobody” was not found"),
         ("settings starters Nobody", "The role “Nobody” was not found"),
-        ('void "12', "quotation mark"),
+        ('queue skip "2', "quotation mark"),
         ("season show 7", "no season 7"),
     ):
         assert answer in (await club.ask(club.manager, f"!{typed}")).content, typed

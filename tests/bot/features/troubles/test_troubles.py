@@ -95,7 +95,7 @@ async def test_the_bot_stays_restricted_when_its_only_channel_is_deleted(club):
 
 async def test_a_role_refused_for_want_of_two_factor_is_not_blamed_on_its_order(club, monkeypatch):
     role = club.guild.create_role("Champion")
-    monkeypatch.setattr("bot.features.seasons.messages.roles.why_cannot_give", lambda *_: None)
+    monkeypatch.setattr("bot.discord.roles.why_cannot_give", lambda *_: None)
     crown = Crown(club.ann.id, role.id)
     monkeypatch.setattr(
         "bot.features.seasons.service.seasons.plan_crowning", lambda *_: ([], crown)
