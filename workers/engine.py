@@ -4,7 +4,7 @@ import logging
 import shutil
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,6 +14,8 @@ from workers.uci import Query, UciEngine, Verdict
 
 log = logging.getLogger(__name__)
 _USUAL_FOLDERS = "/usr/games:/usr/local/games:/usr/local/bin:/opt/homebrew/bin:/opt/local/bin"
+# A review comes right after its card and repeats its searches. This holds about ten games'.
+_REMEMBERED_CHUNKS = 400
 
 
 def find_stockfish(configured: str | None) -> str | None:
@@ -45,6 +47,8 @@ class Engines:
         self._threads = ThreadPoolExecutor(size, "engine")
         self._idle: list[UciEngine] = []
         self._closed = threading.Event()
+        self._remembered: dict[Hashable, Search] = {}
+        self._remembering = threading.Lock()
 
     def start(self) -> None:
         """Has one engine ready. If it fails to start, a search finds that out for itself."""
@@ -54,7 +58,7 @@ class Engines:
     def search(self, game: Game, chunks: Sequence[Sequence[Query]], deadline: float) -> Search:
         """Each chunk starts from a clear hash, so any engine gives the same result."""
         whole = Search()
-        for part in self._threads.map(lambda each: self._chunk(game, each, deadline), chunks):
+        for part in self._threads.map(lambda each: self._recalled(game, each, deadline), chunks):
             whole.add(part)
         return whole
 
@@ -63,6 +67,16 @@ class Engines:
         self._threads.shutdown()
         while self._idle:
             self._idle.pop().close()
+
+    def _recalled(self, game: Game, queries: Sequence[Query], deadline: float) -> Search:
+        key = (game.start_fen, game.chess960, *queries)
+        found = self._remembered.get(key) or self._chunk(game, queries, deadline)
+        if not (found.failed or found.out_of_time):
+            with self._remembering:
+                self._remembered[key] = found
+                if len(self._remembered) > _REMEMBERED_CHUNKS:
+                    del self._remembered[next(iter(self._remembered))]
+        return found
 
     def _chunk(self, game: Game, queries: Sequence[Query], deadline: float) -> Search:
         for _attempt in range(2):

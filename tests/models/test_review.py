@@ -167,7 +167,7 @@ THINK = {"clocks": (60, 60, 59, 59, 20, 58, *[10, 50] * 3), "time_control": Time
             "lost on time, after spending 39 seconds on 3. b3.",
         ),
         (FLAT * 3, "0-1", {"ending": "time"}, "White lost on time in a level position."),
-        (FLAT + LOST * 2, "0-1", {}, "Black won. The game was level until 3. b3."),
+        (FLAT + LOST * 2, "0-1", {}, "Black won. The position was level until 3. b3."),
         (
             [0, *WON, 400, *FLAT, 0, 0],
             "1/2-1/2",

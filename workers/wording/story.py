@@ -26,6 +26,8 @@ _DID: dict[Cause, str] = {
     "king opened": "let the king be opened up",
     "king attacked": "left the king open to checks",
 }
+# In points of winning chances, as for a mistake.
+_LARGE_DROP = 10
 _NAMED_TACTICS = ("fork", "pin", "skewer", "discoveredAttack", "doubleCheck")
 
 
@@ -67,12 +69,17 @@ def _decisive(game: Game, commentary: Commentary, winner: chess.Color) -> list[s
         return [f"{how}."]
     if _standing(story.first, winner) == "winning":
         return [f"{how}, from a position that was winning at the start."]
-    if any(
-        each.label in ("mistake", "blunder")
-        for each in commentary.moves[game.mover(0) == winner :: 2]
-    ):
-        return [f"{how}.", "No single move decided it."]
-    return [f"{how}.", f"{lost} was outplayed step by step, without a mistake or a blunder."]
+    own = [each for ply, each in enumerate(commentary.moves) if game.mover(ply) != winner]
+    if any(_is_a_fall(each) for each in own):
+        return [f"{how}.", _let_go(game, commentary)]
+    return [f"{how}.", f"{lost} was outplayed step by step, and no single move lost the game."]
+
+
+def _is_a_fall(note: MoveNote) -> bool:
+    """Whether much went at once, or may have, where an eval is missing."""
+    if note.before is None or note.after is None:
+        return True
+    return standing(note.before) != "losing" and note.before - note.after >= _LARGE_DROP
 
 
 def _turn(game: Game, commentary: Commentary) -> str | None:
@@ -88,7 +95,7 @@ def _turn(game: Game, commentary: Commentary) -> str | None:
     did = _did(note)
     comma = "," if any(asides) else ""
     had = standing(note.before or 0)
-    lead = {"level": "The game was level", "worse": f"{side} was still in the game"}.get(
+    lead = {"level": "The position was level", "worse": f"{side} was still in the game"}.get(
         had, f"{side} was {had}"
     )
     return f"{lead} until {move}{comma} {did}." if did else f"{lead} until {move}."
