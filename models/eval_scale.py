@@ -1,5 +1,6 @@
 """Evals change scale with the engine of their day; this brings them to today's."""
 
+import math
 from datetime import date
 
 import chess
@@ -13,6 +14,8 @@ _FIRST_ANALYSED = date(2010, 1, 1)
 # Newer engines scale an eval by the material left, and Stockfish 15.1 does not. Lichess's evals are
 # this much larger, and larger still for each pawn's worth that the board holds under `_ENDGAME`.
 _LICHESS_SIZE, _FOR_A_PAWN_LESS, _ENDGAME = 1.07, 0.2 / 30, 45
+# Beside that, they are nearer zero in a level position, and steeper until the game is decided.
+_LEVEL, _DECIDED, _STEEPEST, _FLATTEST = 12, 700, 1.25, 0.98
 
 
 def as_lichess(verdict: Eval, board: chess.Board) -> Eval:
@@ -27,7 +30,9 @@ def as_lichess(verdict: Eval, board: chess.Board) -> Eval:
     )
     material = sum(squares.bit_count() * worth for squares, worth in men)
     size = _LICHESS_SIZE + _FOR_A_PAWN_LESS * max(0, _ENDGAME - material)
-    return Eval(cp=round(verdict.cp * size))
+    sized = abs(verdict.cp) * size
+    slope = _STEEPEST + (_FLATTEST - _STEEPEST) * min(1, sized / _DECIDED)
+    return Eval(cp=round(math.copysign(max(0, sized - _LEVEL) * slope, verdict.cp)))
 
 
 def rescaled_evals(game: Game) -> tuple[Eval | None, ...] | None:

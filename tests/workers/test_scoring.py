@@ -71,8 +71,9 @@ def test_every_fault_gets_a_deeper_look_and_forced_moves_none(monkeypatch):
 
 def test_the_engines_evals_are_sized_as_lichesss_and_more_so_in_an_endgame():
     ending = chess.Board("4k3/pppp4/8/8/8/8/PPPPPP2/R3K3 w - - 0 1")
-    assert as_lichess(Eval(cp=-200), chess.Board()) == Eval(cp=-214)
-    assert as_lichess(Eval(cp=200), ending) == Eval(cp=254)
+    assert as_lichess(Eval(cp=-200), chess.Board()) == Eval(cp=-236)
+    assert as_lichess(Eval(cp=10), chess.Board()) == Eval(cp=0)
+    assert as_lichess(Eval(cp=200), ending) == Eval(cp=279)
     assert as_lichess(Eval(mate=3), ending) == Eval(mate=3)
 
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from games.game import Game
 from models.accuracy.lichess import judge
 from models.review.analysed_game import chance_of
-from workers.search.looks import TRUSTED_DEPTH, UNFORESEEN, Look, Looks
+from workers.search.looks import CLEARLY_BETTER, TRUSTED_DEPTH, UNFORESEEN, Look, Looks
 from workers.search.searcher import Searcher
 from workers.uci import Query
 
@@ -16,9 +16,11 @@ _CHUNK_PLIES = 32
 _DEEPEST = 3
 _MOST_ROUNDS = 30
 # What a game may cost, in first looks. Checking each fault once may go beyond it.
-_FOR_A_GAME, _FOR_A_PLY = 150, 3.5
+_FOR_A_GAME, _FOR_A_PLY = 185, 4
 # In points of winning chances; Lichess calls a drop of 5 an inaccuracy, and of 15 a blunder.
 _LARGE_GAIN, _MISTAKE, _BLUNDER = 8, 10, 15
+# A move is natural if strong players choose it this often.
+_NATURAL = 0.3
 # A look is not worth taking for less than this chance of a changed verdict, per first look's cost.
 _LEAST_WORTH = 0.0002
 
@@ -39,6 +41,7 @@ class _Swing:
     ply: int
     drop: float
     is_fault: bool
+    natural: float
     sides: Mapping[int, Look]
 
 
@@ -55,8 +58,9 @@ def analyse(game: Game, searcher: Searcher, natural: Callable[[int], float] | No
         if searcher.trouble:
             break
         left -= sum(deepening**step.depth for step in steps)
-        swings = list(_swings(looks))
-        steps = _checks(swings, looks) or _doubts(swings, looks, natural, deepening, left)
+        swings = list(_swings(looks, natural))
+        checks = {step for swing in swings for step in _checks(swing, looks)}
+        steps = checks or _doubts(swings, looks, deepening, left)
         if not steps:
             break
     return looks.filled(looks.settled()) if looks.found else game
@@ -82,7 +86,7 @@ def _take(steps: set[_Step], looks: Looks, searcher: Searcher) -> None:
                 looks.add(step.plies, verdict, step.depth)
 
 
-def _swings(looks: Looks) -> Iterator[_Swing]:
+def _swings(looks: Looks, natural: Callable[[int], float] | None) -> Iterator[_Swing]:
     """Decided positions have none."""
     game, settled = looks.game, looks.settled()
     evals = looks.evals(settled)
@@ -91,10 +95,11 @@ def _swings(looks: Looks) -> Iterator[_Swing]:
         if before is None or after is None or ply in looks.forced:
             continue
         drop = chance_of(before, mover) - chance_of(after, mover)
-        is_fault = judge(before, after, mover) is not None
+        is_own_choice = ply in settled and settled[ply].verdict.best == game.moves[ply]
+        is_fault = drop >= UNFORESEEN or bool(judge(before, after, mover) and not is_own_choice)
         if is_fault or drop <= -_LARGE_GAIN:
             sides = {plies: settled[plies] for plies in (ply, ply + 1) if plies in settled}
-            yield _Swing(ply, drop, is_fault, sides)
+            yield _Swing(ply, drop, is_fault, natural(ply) if natural else _NATURAL, sides)
 
 
 def _steps(swing: _Swing, looks: Looks, depth: int) -> set[_Step]:
@@ -108,27 +113,31 @@ def _steps(swing: _Swing, looks: Looks, depth: int) -> set[_Step]:
     return steps
 
 
-def _checks(swings: Sequence[_Swing], looks: Looks) -> set[_Step]:
-    """No fault is shown on a first look, nor on the word of an engine that would have played it."""
-    checks = set()
-    for swing in swings:
-        steps, before = _steps(swing, looks, 1), swing.sides.get(swing.ply)
-        is_own_choice = before and before.verdict.best == looks.game.moves[swing.ply]
-        if before and swing.drop < 0 and before.depth:
-            steps = _steps(swing, looks, min(before.depth, TRUSTED_DEPTH))
-        elif not steps and before and is_own_choice and swing.drop >= UNFORESEEN:
-            steps = _steps(swing, looks, before.depth)
-            tried = looks.alternatives.get(swing.ply)
-            if not steps and not (tried and tried.depth >= before.depth):
-                steps = {_Step(swing.ply, before.depth, is_alternative=True)}
-        checks |= steps
-    return checks
+def _checks(swing: _Swing, looks: Looks) -> set[_Step]:
+    """The looks that a swing must have, whatever they cost. No fault is shown on a first look."""
+    if steps := _steps(swing, looks, 1):
+        return steps
+    before = swing.sides.get(swing.ply)
+    if before is None:
+        return set()
+    if swing.drop < 0:
+        return _steps(swing, looks, min(before.depth, TRUSTED_DEPTH))
+    is_own_choice = before.verdict.best == looks.game.moves[swing.ply]
+    if swing.drop >= _MISTAKE and swing.natural >= _NATURAL and not is_own_choice:
+        return _steps(swing, looks, TRUSTED_DEPTH)
+    if not is_own_choice:
+        return set()
+    # The engine would have played it too, so it is a fault only if another move does better.
+    steps, depth = _steps(swing, looks, before.depth), max(before.depth, TRUSTED_DEPTH)
+    tried = looks.alternatives.get(swing.ply)
+    if steps or swing.drop < CLEARLY_BETTER or (tried and tried.depth >= depth):
+        return steps
+    return {_Step(swing.ply, depth, is_alternative=True)}
 
 
 def _doubts(
     swings: Sequence[_Swing],
     looks: Looks,
-    natural: Callable[[int], float] | None,
     deepening: int,
     left: float,
 ) -> set[_Step]:
@@ -137,7 +146,7 @@ def _doubts(
     for swing in swings:
         depth = min((look.depth for look in swing.sides.values()), default=_DEEPEST)
         if swing.is_fault and depth < _DEEPEST and (steps := _steps(swing, looks, depth + 1)):
-            risk = _risk(swing, depth, natural(swing.ply) if natural else 0.2)
+            risk = _risk(swing, depth)
             offers.append((risk / len(steps) / deepening ** (depth + 1), swing.ply, steps))
     chosen: set[_Step] = set()
     spent = 0
@@ -150,11 +159,11 @@ def _doubts(
     return chosen
 
 
-def _risk(swing: _Swing, depth: int, natural: float) -> float:
+def _risk(swing: _Swing, depth: int) -> float:
     """That a deeper look denies the fault, or moves it across the line between blunder and less."""
     shift = max(look.shift for look in swing.sides.values())
-    noise = (4 + 0.3 * shift) * 0.7 ** (depth - 1)
-    unseen = (0.02 + 0.25 * natural + 0.003 * shift) * 0.5 ** (depth - 1)
+    noise = (5 + 0.3 * shift) * 0.7 ** (depth - 1)
+    unseen = (0.02 + 0.25 * swing.natural + 0.003 * shift) * 0.5 ** (depth - 1)
     denied = unseen + _beyond(max(swing.drop, 0) / 2, noise)
     return _beyond(abs(swing.drop - _BLUNDER), noise) + denied * (
         2 if swing.drop >= _MISTAKE else 0.3

@@ -13,6 +13,8 @@ from workers.uci import Verdict
 UNFORESEEN = 5
 # A look this deep after the move outweighs any look before it.
 TRUSTED_DEPTH = 2
+# Hindsight tests only the move played, so another must lead by this much to be called better.
+CLEARLY_BETTER = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,11 +95,13 @@ class Looks:
         mover = self.game.mover(plies)
         other = self.alternatives.get(plies)
         if other and other.depth >= own.depth:
-            is_better = _gain(played.verdict.eval, other.verdict.eval, mover) > 0
+            is_better = _gain(played.verdict.eval, other.verdict.eval, mover) >= CLEARLY_BETTER
             return other if is_better else played
         is_informed = played.depth >= min(max(1, own.depth), TRUSTED_DEPTH)
         gain = _gain(own.verdict.eval, played.verdict.eval, mover)
-        return played if is_informed and gain >= UNFORESEEN else own
+        is_own_choice = own.verdict.best == played.verdict.best
+        is_news = gain >= UNFORESEEN or (is_own_choice and -CLEARLY_BETTER < gain <= -UNFORESEEN)
+        return played if is_informed and is_news else own
 
 
 def _gain(before: Eval, after: Eval, mover: chess.Color) -> float:
