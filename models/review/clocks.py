@@ -9,7 +9,8 @@ from games.game import Game
 from models.rating.blind import blind
 from models.review.commentary import ClockFact
 
-_HASTY_SECONDS, _LAST_SECONDS = 2, 10
+_HASTY_SECONDS = {"blitz": 1, "rapid": 2, "classical": 3}
+_LAST_SECONDS = 10
 # Below this many seconds on the clock, a quick move is a need and not haste.
 _AMPLE_SECONDS = 90
 # Everyone plays the first two moves at once.
@@ -31,10 +32,9 @@ class Clocks:
             return None
         if had <= _LAST_SECONDS:
             return ClockFact("time trouble", ply, had)
-        if had < _AMPLE_SECONDS or self._game.speed in ("ultrabullet", "bullet"):
-            return None
-        spent = self._spent[ply]
-        return ClockFact("haste", ply, spent) if spent <= _HASTY_SECONDS else None
+        limit, spent = _HASTY_SECONDS.get(self._game.speed or ""), self._spent[ply]
+        is_hasty = limit and had >= _AMPLE_SECONDS and spent <= limit
+        return ClockFact("haste", ply, spent) if is_hasty else None
 
     def long_think(self, side: chess.Color, before: int) -> ClockFact | None:
         """That side's longest, if it took a good part of the whole game's time."""

@@ -6,7 +6,7 @@ import chess
 
 from games.game import Eval
 from models.review.analysed_game import AnalysedGame, Line, MoveLines, chance_of, mate_for
-from models.review.commentary import PRAISE, SLIPS, Label, MoveNote
+from models.review.commentary import PRAISE, SLIPS, Label, MoveNote, standing
 from models.review.labels import is_engines_choice
 from models.review.praise import offered_piece, praise_for
 from models.review.theory import is_theory
@@ -56,7 +56,7 @@ def _slip(note: MoveNote, game: AnalysedGame, ply: int, lines: MoveLines) -> Mov
     board, move = game.game.board(ply), game.moves[ply]
     fault = explain_fault(board, move, _moves(lines.reply), _moves(lines.better), before, after)
     note = _with_better(note, game, ply, lines.better)
-    return replace(note, fault=fault, is_only_move=_is_only_move(game, ply, note.before, lines))
+    return replace(note, fault=fault, is_only_move=_is_only_move(game, ply, lines))
 
 
 def _sound_move(note: MoveNote, game: AnalysedGame, ply: int, lines: MoveLines) -> MoveNote:
@@ -68,7 +68,7 @@ def _sound_move(note: MoveNote, game: AnalysedGame, ply: int, lines: MoveLines) 
             better=None,
             better_chance=None,
             is_engines_choice=True,
-            is_only_move=_is_only_move(game, ply, note.after, lines),
+            is_only_move=_is_only_move(game, ply, lines),
             after_usual=round(chance_of(lines.rivals[0], mover), 1),
         )
     elif lines.better:
@@ -98,10 +98,12 @@ def _with_better(note: MoveNote, game: AnalysedGame, ply: int, line: Line) -> Mo
     return replace(note, better=better, better_chance=share and significant(share))
 
 
-def _is_only_move(game: AnalysedGame, ply: int, best: float | None, lines: MoveLines) -> bool:
-    if best is None or lines.runner_up is None:
+def _is_only_move(game: AnalysedGame, ply: int, lines: MoveLines) -> bool:
+    """Not where another move wins too."""
+    if lines.two_best is None:
         return False
-    return best - chance_of(lines.runner_up, game.game.mover(ply)) >= _ONLY_MOVE_MARGIN
+    best, second = (chance_of(each, game.game.mover(ply)) for each in lines.two_best)
+    return best - second >= _ONLY_MOVE_MARGIN and standing(second) != "winning"
 
 
 def _moves(line: Line) -> list[chess.Move]:

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import chess
 
 from models.review.analysed_game import AnalysedGame, mate_for
-from models.review.commentary import PRAISE, SLIPS, Label, MoveNote
+from models.review.commentary import PRAISE, SLIPS, Label, MoveNote, standing
 from models.review.praise import is_routine_capture, may_be_praised, offered_piece
-from models.review.story import LOST
+from models.review.story import LOST, thrown_win
 from models.tactics.material import VALUES
 
 MOST_MOMENTS = 5
@@ -22,14 +22,17 @@ _OBVIOUS = 0.6
 def worst_moments(
     game: AnalysedGame, labels: Sequence[Label | None], turn: int | None
 ) -> list[int]:
-    """The turning point, each side's costliest slip, then others by weight."""
+    """The moves that the story names, each side's costliest slip, then others by weight."""
     weights = {ply: _cost(game, ply, label) for ply, label in enumerate(labels) if label in SLIPS}
     ranked = sorted(weights, key=lambda ply: -weights[ply])
-    chosen = [] if turn is None else [turn]
+    chosen = [ply for ply in dict.fromkeys((turn, thrown_win(game))) if ply is not None]
+
+    def repeats(ply: int, other: int) -> bool:
+        """A side's two slips in a row are mostly one oversight, and one harmless miss will do."""
+        return abs(ply - other) in (0, 2) or labels[ply] == labels[other] == "miss"
 
     def add(among: Sequence[int], least: float) -> None:
-        # A side's two slips in a row are mostly one oversight.
-        fresh = [ply for ply in among if all(abs(ply - other) not in (0, 2) for other in chosen)]
+        fresh = [ply for ply in among if not any(repeats(ply, other) for other in chosen)]
         if fresh and weights[fresh[0]] >= least and len(chosen) < MOST_MOMENTS - 1:
             chosen.append(fresh[0])
 
@@ -77,6 +80,12 @@ def _cost(game: AnalysedGame, ply: int, label: Label | None) -> float:
     return max(game.drop(ply) or 0, missed_mate) * (1 if (before or 0) > LOST else 0.5)
 
 
+def _is_turned(game: AnalysedGame, ply: int) -> bool:
+    """Whether the mover, not winning before the opponent's move, is on top after this one."""
+    earlier, now = (game.chance(each, game.game.mover(ply)) or 0 for each in (ply - 1, ply + 1))
+    return standing(earlier) != "winning" and standing(now) in ("better", "winning")
+
+
 def _promise(game: AnalysedGame, ply: int) -> float:
     """Sacrifices first, then the start of a mate, then the punishment of a mistake."""
     mover, (before, after) = game.game.mover(ply), game.chances(ply)
@@ -96,6 +105,6 @@ def _promise(game: AnalysedGame, ply: int) -> float:
         )
     if share > _OBVIOUS or is_routine_capture(game, ply):
         return 0
-    is_gift = ply and game.judgments[ply - 1] in ("mistake", "blunder") and after > 60
+    is_gift = ply and game.judgments[ply - 1] in ("mistake", "blunder") and _is_turned(game, ply)
     gift = min(game.drop(ply - 1) or 0, 30) if is_gift else 0
     return (gift + 15 * bool(is_new_mate and mates and mates < _QUICK_MATE)) * (1 - share)

@@ -29,11 +29,11 @@ def turning_point(game: AnalysedGame) -> int | None:
         fatal = _fatal(game, not ahead)
         if fatal is not None:
             return fatal
-    return _thrown(game)
+    return thrown_win(game)
 
 
 def story_of(game: AnalysedGame, turn: int | None, clocks: Clocks) -> Story:
-    winner, finish, thrown = _WINNERS.get(game.game.result), _finish(game), _thrown(game)
+    winner, finish, thrown = _WINNERS.get(game.game.result), _finish(game), thrown_win(game)
     if winner is None and game.ends_in_mate:
         winner = not game.last_board.turn
     return Story(
@@ -100,8 +100,8 @@ def _fatal(game: AnalysedGame, loser: chess.Color) -> int | None:
     return max((ply for ply in mistakes if ply >= last_well), key=weight, default=None)
 
 
-def _thrown(game: AnalysedGame) -> int | None:
-    """Not one that the same side was handed back, and then kept or lost by small steps."""
+def thrown_win(game: AnalysedGame) -> int | None:
+    """The last mistake that let a win go for good, by a side that did not win after all."""
     thrown = [
         ply
         for side in chess.COLORS

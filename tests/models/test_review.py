@@ -175,6 +175,12 @@ THINK = {"clocks": (60, 60, 59, 59, 20, 58, *[10, 50] * 3), "time_control": Time
             "The game was drawn. White was winning until 4. g3.",
         ),
         ([0, *WON * 3][:12], "1/2-1/2", {}, "White was winning, and did not convert it."),
+        (
+            [0, *WON[:3], *FLAT, *LOST],
+            "0-1",
+            {},
+            "White let a win slip with 3. b3, and the position was level until 5. c3.",
+        ),
         (FLAT * 3, "1/2-1/2", {}, "The game was drawn. Neither side ever had a winning position."),
         ([-35 * ply for ply in range(12)], "0-1", {}, "White was outplayed step by step"),
     ],
@@ -289,9 +295,10 @@ def test_the_games_that_a_review_must_get_right(scorer):
 @pytest.mark.parametrize(
     ("had", "has", "changes", "words"),
     [
-        (200, 199, {}, "played in 1 second"),
-        (8, 5, {}, "played with 8 seconds left"),
+        (200, 199, {}, "in 1 second"),
+        (8, 5, {}, "8 seconds left"),
         (200, 170, {}, None),
+        (200, 198, {}, None),
         (200, 199, {"time_control": TimeControl(300, 20)}, None),
         (200, 199, {"over_the_board": True}, None),
     ],
@@ -301,7 +308,7 @@ def test_haste_and_time_trouble_are_told_only_as_the_clocks_show(had, has, chang
     game = with_evals(f"{SHUFFLE} 0-1", [0] * 4 + [-400] * 8, clocks=clocks)
     game = replace(game, **{"time_control": TimeControl(300)} | changes)
     for text in (move_text(reviewed(game), 4), story_text(reviewed(game))):
-        assert words in text if words else "played" not in text
+        assert words in text if words else "second" not in text
 
 
 def test_no_slip_is_said_to_raise_a_guess_and_no_best_move_to_lower_one(scorer):

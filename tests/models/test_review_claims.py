@@ -91,13 +91,13 @@ def check(report, ply, seen):
         assert board.legal_moves.count() == 1
     if found := claim("winning", "(White|Black) is (?:then )?winning"):
         assert has.centipawns(1000) * (1 if found[1] == "White" else -1) > 298
-    if found := claim("better", rf"(?:[Bb]etter was|misses) {MOVE}"):
+    if found := claim("better", rf"(?:[Bb]etter was|misses|level finds?) {MOVE}"):
         assert after(board, found[1]).peek().uci() == note.better
-    if claim("only move", r"this level finds? it"):
+    if claim("only move", r"this level finds? "):
         assert note.is_only_move
-    if found := claim("time trouble", r"with (\d+) seconds? left"):
+    if found := claim("time trouble", r"had (\d+) seconds? left"):
         assert round(game.clocks[ply - 2]) == int(found[1])
-    if found := claim("haste", r"played in (\d) second"):
+    if found := claim("haste", r"moved in (\d) second"):
         spent = game.clocks[ply - 2] - game.clocks[ply]
         assert int(found[1]) in (round(spent), round(spent + game.time_control.increment))
     if note.label in PRAISE:

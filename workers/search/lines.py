@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import chess
 
+from games.game import Eval
 from models.review.analysed_game import AnalysedGame, Line, MoveLines, chance_of, mate_for
 from models.review.commentary import SLIPS, Label
 from models.review.praise import LEAST_MARGIN, may_be_praised, rivals
@@ -12,7 +13,7 @@ from workers.search.searcher import Searcher
 from workers.uci import Verdict
 
 # Efforts are in first looks of the engine pass.
-_GLANCE, _CHECK, _LOOK, _CONFIRM, _DEEPEST = 1, 3, 5, 25, 100
+_GLANCE, _LOOK, _TWO_LINES, _CONFIRM, _DEEPEST = 1, 5, 8, 25, 100
 _FOR_A_MISTAKE, _FOR_LESS = (10, 50), (5, 25)
 # A line this long shows its point.
 _TELLING_PLIES = 7
@@ -43,10 +44,16 @@ class LineFinder:
         better = self._better(ply, efforts, verdict) or known.better
         choices = self._game.choices
         is_rare = is_grave and better and choices and choices.of(ply).get(better[0], 0) <= _COMMON
-        runner_up = (
-            self._look(ply, _CHECK, without=(better[0], self._moves[ply])) if is_rare else None
+        two_best = self._two_best(ply, better[0]) if is_rare else None
+        return MoveLines(better, reply or known.reply, two_best)
+
+    def _two_best(self, ply: int, move: str) -> tuple[Eval, Eval] | None:
+        """None if the search prefers another move, which shows that this one was not needed."""
+        verdict = self._searcher.look(
+            self._moves[:ply], _TWO_LINES * self._searcher.budget.nodes, lines=2
         )
-        return MoveLines(better, reply or known.reply, runner_up.eval if runner_up else None)
+        is_best = verdict and verdict.best == move and verdict.others
+        return (verdict.eval, verdict.others[0].eval) if verdict and is_best else None
 
     def _reply(self, ply: int, efforts: tuple[int, ...]) -> tuple[Line, Verdict | None]:
         """Looks harder until the engine sees what the game's evals say of the move."""
@@ -116,7 +123,11 @@ class LineFinder:
         if not (runner_up and all(after)):
             return None
         return MoveLines(
-            (), line[1:], runner_up.eval, confirmed, tuple(each.eval for each in after if each)
+            (),
+            line[1:],
+            (confirmed, runner_up.eval),
+            confirmed,
+            tuple(each.eval for each in after if each),
         )
 
     def _follow_up(self, ply: int) -> Line:

@@ -41,11 +41,10 @@ def duration(seconds: float) -> str:
     return "under a second" if seconds < 1 else f"{whole} second{'s' * (whole != 1)}"
 
 
-def clock_phrase(clock: ClockFact) -> str:
-    """Follows "played"."""
+def _clock(mover: chess.Color, clock: ClockFact) -> str:
     if clock.kind == "time trouble":
-        return f"with {duration(clock.seconds)} left"
-    return "at once" if clock.seconds < 1 else f"in {duration(clock.seconds)}"
+        return f"{side_name(mover)} had {duration(clock.seconds)} left."
+    return f"{side_name(mover)} moved in {duration(clock.seconds)}."
 
 
 def _slip(board: chess.Board, move: chess.Move, note: MoveNote) -> list[str | None]:
@@ -61,7 +60,7 @@ def _slip(board: chess.Board, move: chess.Move, note: MoveNote) -> list[str | No
     return [
         first,
         None if note.cause else _what_changed(board.turn, note),
-        f"It was played {clock_phrase(note.clock)}." if note.clock else None,
+        _clock(board.turn, note.clock) if note.clock else None,
         _advice(board, move, note),
     ]
 
@@ -83,23 +82,22 @@ def _what_changed(mover: chess.Color, note: MoveNote) -> str | None:
 
 def _advice(board: chess.Board, move: chess.Move, note: MoveNote) -> str | None:
     """The better move. How few find it means something only where no other would do."""
+    is_usual = note.usual == move.uci() and (note.chance or 0) > _MANY
+    common = f"{written(board, move)} is the commonest choice at this level"
     if note.better is None:
-        return "It is the commonest move at this level." if note.usual == move.uci() else None
-    instead, share = written(board, note.better), note.better_chance
-    if share is not None and (note.is_only_move or share > _MOST):
-        found = _share(share, "find" if note.is_only_move else "play", "it")
-    else:
-        found = None
+        return f"{common}." if is_usual else None
+    instead, share = written(board, note.better), note.better_chance or 0
+    is_told = bool(share) and (note.is_only_move or share > _MOST)
+    verb = "find" if note.is_only_move else "play"
     if note.fault and note.fault.is_missed:
-        return found
+        return _share(share, verb, instead) if is_told else None
     if note.label == "miss" and note.cause == "allowed mate":
         return f"{instead} lasts longer."
-    if found:
+    if is_told:
         lead = f"{instead} was the only good move" if note.is_only_move else f"Better was {instead}"
+        found = _share(share, verb, "it")
         return f"{lead}: {found[0].lower()}{found[1:]}"
-    if note.usual == move.uci() and (note.chance or 0) > _MANY:
-        return f"It is the commonest move at this level, but better was {instead}."
-    return f"Better was {instead}."
+    return f"{common}, but better was {instead}." if is_usual else f"Better was {instead}."
 
 
 def _sound_move(board: chess.Board, move: chess.Move, note: MoveNote) -> list[str | None]:

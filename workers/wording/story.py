@@ -3,9 +3,9 @@
 import chess
 
 from games.game import Game
-from models.review.commentary import Commentary, Finish, MoveNote, Story, standing
+from models.review.commentary import ClockFact, Commentary, Finish, MoveNote, Story, standing
 from models.tactics.facts import Cause
-from workers.wording.moves import clock_phrase, duration, side_name, written
+from workers.wording.moves import duration, side_name, written
 from workers.wording.tactics import THEME_NAMES, material_name
 
 _DRAWS: dict[Finish, str] = {
@@ -59,12 +59,13 @@ def _decisive(game: Game, commentary: Commentary, winner: chess.Color) -> list[s
         story.finish, f"{won} won"
     )
     if commentary.turning_point is not None:
-        short = f", with {lost} short of time after {spent}" if spent else ""
-        thrown = story.thrown
-        if story.had_a_win is not None and thrown != commentary.turning_point and not spent:
-            until = f" until {_move(game, thrown)}" if thrown is not None else " earlier"
-            short = f", though {lost} was winning{until}"
-        return [f"{how}{short}.", _turn(game, commentary)]
+        if spent:
+            how += (
+                f", after {spent}"
+                if story.finish == "time"
+                else f", with {lost} short of time after {spent}"
+            )
+        return [f"{how}.", _turn(game, commentary)]
     if stood is None:
         return [f"{how}."]
     if _standing(story.first, winner) == "winning":
@@ -89,22 +90,38 @@ def _turn(game: Game, commentary: Commentary) -> str | None:
     note, side = commentary.moves[ply], side_name(game.mover(ply))
     asides = [
         "the first move out of theory" if commentary.story.left_theory else None,
-        f"played {clock_phrase(note.clock)}" if note.clock else None,
+        _played(note.clock) if note.clock else None,
     ]
     move = _move(game, ply) + "".join(f", {each}" for each in asides if each)
     did = _did(note)
     comma = "," if any(asides) else ""
-    had = standing(note.before or 0)
-    lead = {"level": "The position was level", "worse": f"{side} was still in the game"}.get(
-        had, f"{side} was {had}"
-    )
-    return f"{lead} until {move}{comma} {did}." if did else f"{lead} until {move}."
+    until = f"until {move}{comma} {did}." if did else f"until {move}."
+    had, thrown = standing(note.before or 0), commentary.story.thrown
+    stood = "still in the game" if had == "worse" else had
+    if thrown is not None and thrown < ply and game.mover(thrown) == game.mover(ply):
+        rest = (
+            "the position was level"
+            if had == "level"
+            else f"was {'still ' * (had == 'better')}{stood}"
+        )
+        return f"{side} let a win slip with {_move(game, thrown)}, and {rest} {until}"
+    if had != "level":
+        return f"{side} was {stood} {until}"
+    earlier = (standing(each.after) for each in commentary.moves[:ply] if each.after is not None)
+    return f"The position was level {'again ' * bool({'winning', 'losing'} & set(earlier))}{until}"
+
+
+def _played(clock: ClockFact) -> str:
+    time = duration(clock.seconds)
+    return f"played with {time} left" if clock.kind == "time trouble" else f"played in {time}"
 
 
 def _did(note: MoveNote) -> str | None:
     if not (note.fault and note.cause):
         return None
     shown, is_missed = note.fault.shown, note.fault.is_missed
+    if note.cause == "allowed mate" and len(shown.line) < 2 * (shown.mate or 0) - 1:
+        return "allowed a forced mate"
     if note.cause in _DID or not shown.material:
         return _DID.get(note.cause)
     if note.cause != "hung piece" and shown.themes[:1] and shown.themes[0] in _NAMED_TACTICS:
