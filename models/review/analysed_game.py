@@ -24,9 +24,9 @@ _MATE = 10_000
 class MoveLines:
     """What is known of best play around one move.
 
-    `better` is play in its place, and `reply` play after it. `two_best` are the evals, by one search, of
-    the move in question and of the best other one. For a move that may be praised, `confirmed` is its eval by a deep search that chose
-    it too, and `rivals` are the evals after what people play instead, the likeliest first.
+    `better` is play in its place, and `reply` play after it. `two_best` are the evals of the best
+    move there and of the next best. For a move that may be praised, `confirmed` is its eval by a
+    deep search, and `rivals` are the evals after what people play instead, the likeliest first.
     """
 
     better: Line = ()

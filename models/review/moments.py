@@ -16,7 +16,7 @@ _WORTH_TELLING, _WORTH_A_MENTION = 10, 7
 _MISSED_MATE = 15
 _QUICK_MATE = 4
 # A move that more players than this find is no credit to anyone.
-_OBVIOUS = 0.6
+_OBVIOUS = 0.4
 
 
 def worst_moments(

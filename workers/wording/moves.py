@@ -97,7 +97,7 @@ def _advice(board: chess.Board, move: chess.Move, note: MoveNote) -> str | None:
         lead = f"{instead} was the only good move" if note.is_only_move else f"Better was {instead}"
         found = _share(share, verb, "it")
         return f"{lead}: {found[0].lower()}{found[1:]}"
-    return f"{common}, but better was {instead}." if is_usual else f"Better was {instead}."
+    return f"Better was {instead}, though {common}." if is_usual else f"Better was {instead}."
 
 
 def _sound_move(board: chess.Board, move: chess.Move, note: MoveNote) -> list[str | None]:
