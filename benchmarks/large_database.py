@@ -27,7 +27,7 @@ from tests.support.samples import rated_game
 from workers.config import ScorerConfig
 from workers.scoring import Scorer
 
-_SERVERS, _PLAYED_GAMES, _FRESH_GAMES = 2000, 34_000, 6000
+_SERVERS, _PLAYED_GAMES, _FRESH_GAMES = 2000, 24_000, 6000
 _ROUNDS_EACH, _GUESSERS = 100, 15
 _LARGE, _LARGE_ROUNDS, _LARGE_GUESSERS, _LARGE_MEMBERS = nth_guild(_SERVERS - 1), 1800, 500, 20_000
 _MEMBER = 10**18
@@ -143,7 +143,8 @@ async def large_database(processes: Processes) -> str:
         f"{guesses:,} guesses in {size / 1e9:.2f} GB, opened in {opening:.0f} ms; a band with no "
         f"game refused in {search:.1f} ms, others' presses acknowledged within {slowest:.0f} ms; "
         f"a member forgotten in {forgetting:.0f} ms; a server with 900,000 guesses deleted in "
-        f"{len(bites)} transactions, the median {statistics.median(bites):.1f} ms and the longest "
+        f"{len(bites)} transactions, the median {statistics.median(bites):.1f} ms, the 99th "
+        f"percentile {statistics.quantiles(bites, n=100)[98]:.0f} ms and the longest "
         f"{max(bites):.0f} ms"
     )
 

@@ -14,5 +14,9 @@ CREATE INDEX pool_by_submitter ON pool (submitter) WHERE submitter IS NOT NULL;
 CREATE INDEX played_games
 ON pool (drawn, guild, used, scale, ready, speed, rating, lichess_rating, chesscom_rating, source)
 WHERE guild = 0 AND ready = 1;
+-- For a band that holds few games, on each scale.
+CREATE INDEX shared_by_rating ON pool (rating) WHERE guild = 0 AND ready = 1;
+CREATE INDEX shared_by_lichess_rating ON pool (lichess_rating) WHERE guild = 0 AND ready = 1;
+CREATE INDEX shared_by_chesscom_rating ON pool (chesscom_rating) WHERE guild = 0 AND ready = 1;
 -- A daily game is open in thousands of servers, and whether any has revealed it is one look.
 CREATE INDEX revealed_rounds ON rounds (fingerprint) WHERE state IN ('revealed', 'void');

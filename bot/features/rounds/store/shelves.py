@@ -11,6 +11,7 @@ from bot.features.rounds.rules.round import Series
 from models.rating.scales import Scale
 
 _SAMPLE = 200
+_FEW_IN_A_BAND = 100
 _ROUNDS_ON_IT = "SELECT 1 FROM rounds WHERE rounds.fingerprint = pool.fingerprint"
 # Its reveal in one place would give it away in the other.
 _NOT_IN_PLAY = """NOT EXISTS (SELECT 1 FROM rounds INDEXED BY rounds_in_play
@@ -98,12 +99,25 @@ class Shelves:
     def _fits(self) -> str:
         """The condition that a game is what the series asks for."""
         fits = f"ready = 1 AND {self._is_from_an_origin} AND (:speed IS NULL OR speed = :speed)"
-        column = f"{self.scale}_rating" if self.scale in SCALES else "rating"
-        return f"{fits} AND {column} BETWEEN :low AND :high" if self.series.options.band else fits
+        in_band = f" AND {self._rating} BETWEEN :low AND :high"
+        return fits + in_band if self.series.options.band else fits
+
+    @property
+    def _rating(self) -> str:
+        """The column that a band is held against."""
+        return f"{self.scale}_rating" if self.scale in SCALES else "rating"
+
+    def _has_few_in_band(self) -> bool:
+        band = self.series.options.band
+        query = f"""SELECT 1 FROM pool INDEXED BY shared_by_{self._rating}
+            WHERE guild = 0 AND ready = 1 AND {self._rating} BETWEEN ? AND ?
+            LIMIT 1 OFFSET {_FEW_IN_A_BAND}"""
+        return band is not None and self.db.execute(query, band).fetchone() is None
 
     def _recent(self, condition: str) -> list[Found]:
         """Played games are many, so the search ends once it has enough of the latest."""
-        return self._find(condition, f"drawn DESC LIMIT {_SAMPLE}", "pool INDEXED BY played_games")
+        index = f"shared_by_{self._rating}" if self._has_few_in_band() else "played_games"
+        return self._find(condition, f"drawn DESC LIMIT {_SAMPLE}", f"pool INDEXED BY {index}")
 
     def _find(
         self,
