@@ -19,6 +19,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from games.encodings import ENCODINGS
 from games.errors import InputError
 from models.shipped import model_path
 from workers.config import Budget, ScorerConfig
@@ -27,6 +28,10 @@ _QUOTES = "\"'“”„‘’«»"
 # Between double quotes, .env takes the backslashes of "C:\new\tools" for escapes.
 _BACKSLASHES = str.maketrans(
     {code: f"\\{name}" for code, name in zip("\a\b\f\n\r\t\v", "abfnrtv", strict=True)}
+)
+_NOT_TEXT = (
+    ".env is not plain text in one encoding, as happens when PowerShell's >> adds to it. "
+    "Write it again in an editor, and save it as UTF-8."
 )
 
 
@@ -151,7 +156,7 @@ def load_settings() -> Settings:
         os.environ["HOME"] = "/"
     dotenv, encoding = Path(".env"), None
     if dotenv.is_file():  # Notepad and PowerShell add byte order marks or write UTF-16.
-        encoding = chardet.detect(dotenv.read_bytes())["encoding"]
+        encoding = chardet.detect(dotenv.read_bytes(), include_encodings=ENCODINGS)["encoding"]
         _check_lines(dotenv, encoding)
     try:
         return Settings(_env_file=dotenv, _env_file_encoding=encoding)  # type: ignore[call-arg]
@@ -165,11 +170,21 @@ def load_settings() -> Settings:
 def _check_lines(dotenv: Path, encoding: str | None) -> None:
     """pydantic-settings would pass over a line that it cannot read, and use the default."""
     if encoding is None:
-        raise InputError(".env is not text. Save it as plain text.")
-    with dotenv.open(encoding=encoding) as file:
-        for line in parse_stream(file):
-            if line.error:
-                raise InputError(
-                    f"Line {line.original.line} of .env cannot be read. Write it as NAME=value, "
-                    "and a path that ends in a backslash without quotes."
-                )
+        raise InputError(_NOT_TEXT)
+    try:
+        with dotenv.open(encoding=encoding) as file:
+            lines = list(parse_stream(file))
+    except UnicodeError:
+        raise InputError(_NOT_TEXT) from None
+    for line in lines:
+        name, written = _visible(line.key or ""), line.original.string
+        if not (name.isascii() and name.isprintable()):
+            raise InputError(_NOT_TEXT)
+        # After a backslash a quote does not close, and the value swallows the next lines.
+        runs_on = name.lower() in Settings.model_fields and "\n" in written.strip()
+        if line.error or runs_on:
+            number = line.original.line + written.removesuffix(written.lstrip()).count("\n")
+            raise InputError(
+                f"Line {number} of .env cannot be read. Write it as NAME=value, "
+                "and a path that ends in a backslash without quotes."
+            )

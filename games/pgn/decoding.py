@@ -9,6 +9,7 @@ from typing import BinaryIO, TextIO
 import chardet
 import zstandard
 
+from games.encodings import ENCODINGS
 from games.errors import InputError, NothingFoundError
 from games.pgn.rich_text import MAX_RICH_TEXT, plain_text
 
@@ -16,12 +17,6 @@ MAX_GAME_CHARACTERS = 1_000_000
 _ZSTD_MAGIC = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")
 _ZSTD_MAX_WINDOW = 2**27
 _ZSTD_BITE = 512  # Inflates to 16 MB at the very most.
-# What chess programs and editors save. Moves are no language, so a wider choice goes astray:
-# offered every encoding, chardet misreads Russian moves and the dots of 1…e5.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    *("utf-32", "utf-32-le", "utf-32-be", "cp1251", "cp1252", "gb18030"),
-)
 _SAMPLE_BYTES = 2**21
 _PIPE_SAMPLE_BYTES = 2**16  # A slow pipe's first game should not wait for megabytes.
 
@@ -32,7 +27,7 @@ def decode_lines(stream: BinaryIO, max_bytes: int | None = None) -> Iterator[str
     if _ZSTD_MAGIC.match(data.peek(4)):
         data = _buffered(_inflate(data, max_bytes))
     sample = data.read(_SAMPLE_BYTES if stream.seekable() else _PIPE_SAMPLE_BYTES)
-    found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS)
+    found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=ENCODINGS)
     if not (encoding := found["encoding"]):
         raise NothingFoundError(
             "That file is not text, but an image, a PDF or the like. Send the game as PGN text."

@@ -68,9 +68,23 @@ def test_a_windows_path(quotes, path):
     assert (settings.stockfish_path, settings.guesselo_model) == (path, "reference")
 
 
-def test_a_line_that_cannot_be_read_is_named_not_skipped():
-    with pytest.raises(InputError, match=r"Line 2 of \.env .* backslash"):
-        saved('GUESSELO_CORES=1\nSTOCKFISH_PATH="D:\\bin\\"\nGUESSELO_MODEL="reference"\n')
+@pytest.mark.parametrize("rest", ['GUESSELO_MODEL="reference"', 'GUESSELO_CORES=2\n# 19"', ""])
+def test_a_line_that_cannot_be_read_is_named_not_skipped(rest):
+    with pytest.raises(InputError, match=r"Line 4 of \.env .* backslash"):
+        saved(f'GUESSELO_CORES=1\r\n\r\n\nSTOCKFISH_PATH="D:\\bin\\"\n{rest}\n')
+
+
+@pytest.mark.parametrize("start", ["GUESSELO_CORES=1\n", "GUESSELO_CORES=12\n"])
+@pytest.mark.parametrize("added", ["DISCORD_TOKEN=abc\r\n", f"DISCORD_TOKEN={'abc' * 24}\r\n"])
+def test_a_dotenv_that_powershell_added_to(start, added):
+    Path(".env").write_bytes(start.encode() + added.encode("utf-16-le"))
+    with pytest.raises(InputError, match="PowerShell"):
+        load_settings()
+
+
+def test_one_accent_loses_no_setting():
+    settings = saved("DISCORD_TOKEN=abc\nGUESSELO_CONTACT=“Al”\nGUESSELO_MODEL=/é\n", "cp1252")
+    assert (settings.discord_token.get_secret_value(), settings.guesselo_contact) == ("abc", "Al")
 
 
 def test_escapes_that_dotenv_knows_still_work():
