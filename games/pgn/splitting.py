@@ -38,6 +38,11 @@ _DAMAGED_MOVES = re.compile(
 )
 _OPENING_COMMENT = re.compile(r"\{[^{}]*+\}\s*+\Z")
 _CLOSING_COMMENT = re.compile(r" {0,9}\{[^{}]{0,4000}+\}")
+_AFTERWORD = re.compile(
+    r"(?>(?:\s*+(?:\{[^{}]*+\}|;[^\n]*+|\$\d{1,3}|\(\d+\.(?>(?:[^()]|\([^()]*+\))*)\)))+)"
+    r"(?=\s*+\Z)"
+)
+_REMARK_ALONE = re.compile(r"(?:\{[^{}]*+\}?|;.*)?")
 _LATER_MOVE = re.compile(r"(?!1\.)\d{1,3}\.")
 _FEN = re.compile(r"(?:[pnbrqkPNBRQK1-8]{1,8}/){7}[pnbrqkPNBRQK1-8]{1,8}")
 _LONGEST_QUOTE = 30
@@ -93,13 +98,18 @@ def passages(lines: Iterable[str]) -> Iterator[str]:
     """Cuts at sure ends of games, so that a damaged game cannot swallow the next."""
     held: list[str] = []
     size = 0
-    has_moves = has_ended = False
+    has_moves = has_ended = is_after_the_end = False
     for line in _plain(lines):
         is_tag = bool(_TAG.match(line))
         if not is_tag and (unquoted := _UNQUOTED_TAG.fullmatch(line)):
             line, is_tag = f'[{unquoted[1]} "{unquoted[2]}"]', True
+        is_over = has_ended or is_after_the_end
+        # A comment after the result still belongs to the game.
+        is_commenting = is_after_the_end and not is_tag and _in_comment(held)
+        is_after_the_end = is_over and not is_tag and _is_a_remark(line, is_commenting)
         # A "result" with the game's next move after it may be castling, mistyped.
-        if (has_ended and not _LATER_MOVE.match(line)) or (
+        goes_on = is_after_the_end or is_commenting or (has_ended and _LATER_MOVE.match(line))
+        if (is_over and not goes_on) or (
             is_tag and has_moves and (line.startswith("[Event ") or not _in_comment(held))
         ):
             yield "\n".join(held)
@@ -112,6 +122,11 @@ def passages(lines: Iterable[str]) -> Iterator[str]:
         has_ended = bool(_ENDS_GAME.search(line[-9:])) and not _in_comment(held)
         has_ended = has_ended and not line.lower().startswith("result\t")  # It may head a table.
     yield "\n".join(held)
+
+
+def _is_a_remark(line: str, is_commenting: bool) -> bool:
+    """Or blank, with nothing after it."""
+    return bool(_REMARK_ALONE.fullmatch(f"{{{line}" if is_commenting else line))
 
 
 def _plain(lines: Iterable[str]) -> Iterator[str]:
@@ -154,6 +169,8 @@ def _sheets_in(passage: str) -> Iterator[Scoresheet]:
             position = read_movetext(sheet, passage, begin, len(passage), stop_at=_TAG)
         else:
             return
+        if sheet.tags and (afterword := _AFTERWORD.match(passage, position)):
+            position = afterword.end()
         closing = _CLOSING_COMMENT.match(passage, position)
         sheet.movetext = passage[begin : closing.end() if closing else position]
         yield sheet

@@ -85,3 +85,23 @@ def test_other_notation_becomes_pgn_that_any_program_reads(text):
 def test_a_game_that_cannot_be_read_is_handed_back():
     broken = COACHED.replace("3. Bc4", "3. Bc5").removesuffix(" {She resigned too soon.}\n")
     assert broken.partition("\n\n")[2] in as_written(next(scoresheets(lines_of(broken))))
+
+
+@pytest.mark.parametrize(
+    ("after", "kept"),
+    [
+        ("\n\n{Homework:\n\nthis ending.}\n", "{Homework:\n\nthis ending.}"),
+        ("\n; see me\n{Try 1. d4 d5 2. c4 e6 3. Nc3 Nf6}", "{ see me} {Try 1. d4 d5"),
+        (" (2... d6 {solid}) $14", "$14 (2... d6 {solid})"),
+    ],
+)
+def test_what_a_coach_wrote_after_the_result(after, kept):
+    game = '[White "Anna"]\n\n1. e4 e5 2. Nf3 Nc6 1-0'
+    first, second = scoresheets(lines_of(f"{game}{after}\n\n{game}"))
+    written = annotated(first, read_game(game), "", {}, "1")
+    assert kept in written and "{" not in second.movetext
+
+
+def test_a_comment_that_opens_the_next_game():
+    text = "1. e4 e5 2. Nf3 Nc6 1-0\n\n{Round\ntwo} 1. d4 d5\n2. c4 e6 0-1"
+    assert [len(sheet.moves) for sheet in scoresheets(lines_of(text))] == [4, 4]
