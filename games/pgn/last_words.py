@@ -9,18 +9,20 @@ from games.game import Result
 WHITE = r"white|wei(?:ß|ss)|blancs?|blancas|bianco|brancas|wit|белые"
 BLACK = r"black|schwarz|noirs?|negras|nero|pretas|zwart|ч[её]рные"
 _GIVES_UP = (
-    r"resign(?:s|ed|ation)?|res|rsgn|g[ai]ves?\ up|aufgabe|aufgegeben|g(?:ab|ibt)\ auf"
-    r"|abandon(?:ne(?:nt)?|a[nm]?)?|abbandon[ao]|(?:se\ )?rinden?"
+    r"resign(?:s|ed|ation)?|res|rsgn|g[ai]ves?\ up|surrender(?:s|ed)?|conced(?:es?|ed)|quits"
+    r"|aufgabe|aufgegeben|g(?:ab|ibt)\ auf"
+    r"|abandon(?:ne(?:nt)?|a[nm]?)?|abbandon[ao]|(?:se\ )?rinden?|desiste"
     r"|geeft\ op|opgegeven|сдал(?:ся|ись)"
 )
 _FLAGS = (
     r"(?:los[et]s?|forfeits?)\ on\ time|(?:ran\ )?out\ of\ time"
-    r"|time(?:\ ?out|\ forfeit)|flag(?:s|ged)"
+    r"|time(?:\ ?out|\ forfeit)|flag(?:s|ged|\ fell)"
 )
 _WINS = r"(?:wins|won|is\ victorious)(?:\ by\ (?:resignation|checkmate)|\ on\ time)?"
 _DRAWS = (
     r"(?:game\ )?drawn?"
-    r"(?:\ agreed|\ by\ (?:agreement|(?:threefold\ )?repetition|perpetual(?:\ check)?))?"
+    r"(?:\ agreed|\ accepted|\ by\ (?:(?:mutual\ )?agreement|(?:threefold\ )?repetition"
+    r"|perpetual(?:\ check)?|stalemate|insufficient\ material))?"
     r"|agreed\ (?:a\ )?drawn?|remise?|tablas|nulle|patta|empate|ничья"
 )
 _LOSES = r"los[et]s?|forfeit(?:s|ed)?|abandoned(?:\ the\ game)?"
@@ -29,11 +31,12 @@ _A_SIDE = rf"(?:(?:the|les|las|il|as)\ )?(?:{WHITE}|{BLACK})"
 LAST_WORDS = (
     rf"(?i:(?:and\ )?(?:{_A_SIDE}\ (?:{_GIVES_UP}|{_FLAGS}|{_WINS}|{_LOSES}),?|{_DRAWS})"
     rf"|{_GIVES_UP}|{_FLAGS}|forfeits?|time)"
-    r"(?:(?<=,)|(?=[\ \t]*+(?:[.!;:(){}`|*\"\n½]|,+[\ \t]*+(?![^\W\d])|[01]\s?[-–—:/]|\Z)))[.!:]*"
+    r"(?:(?<=,)|(?=[\ \t]*+(?:[.!;:(){}`|*\"\n½•]|[-–—,]+[\ \t]*+(?![^\W\d])|[01]\s?[-–—:/]"
+    r"|[\U0001f300-\U0001faff]|gg\b|\Z)))[.!:]*"
 )
 ON_TIME = re.compile(
     r"(?:wins|won|forfeits?|lost|loses) on time|ran out of time|time forfeit"
-    r"|(?:^|\s)(?:out of time|time ?out|(?<=^ )time|flags|flagged)\W*$"
+    r"|(?:^|\s)(?:out of time|time ?out|(?<=^ )time|flags|flagged|flag fell)\W*$"
 )
 _REMARK = re.compile(rf"\W*(?:%playeraction )?({LAST_WORDS})")
 
@@ -49,5 +52,6 @@ def result_in(words: str, on_move: chess.Color) -> tuple[Result, bool]:
 
 def words_in(comment: str) -> str:
     """Those of the comment that an app puts on the last move, if they say how the game ended."""
-    found = _REMARK.match(re.sub(r"(?: accept| rep| 50)?\]", ".", comment[:200]))
+    words = re.sub(r"\[%(?!playeraction)[^\]]*\]", "", comment[:200])
+    found = _REMARK.match(re.sub(r"(?: accept| rep| 50)?\]", ".", words))
     return found[1] if found else ""

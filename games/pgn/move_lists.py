@@ -16,14 +16,22 @@ _SHORT = rf"(?:{_PIECE}?[a-h1-8]?x?{_SQUARE}(?:=?[QRBN])?|{_CASTLING})[+#]?[!?]{
 _MOVE_END = rf"(?:{_SQUARE}(?:=?[QRBN])?|{DASH}[Oo0])[+#]??[!?]{{0,2}}"
 _COMMENT_OR_TAG = re.compile(r"(\{[^{}]*+\}|\[[^\[\]]*+\])")
 
-_ANY_EVAL = (
-    rf"(?:{EVAL}|(?:=|[-−+] )?\d{{1,2}}[.,]\d\d?(?:/\d\d?)?|0|\d\d?(?:\.\d)?%|[Mm]ate in \d\d?)"
+_FIGURE = (
+    rf"(?:(?:[-−+±] ?)?(?:\d{{1,2}}[.,]\d{{1,3}}(?:/\d\d?)?|\d{{1,4}} ?cp)|[-−+]\.\d\d?|{EVAL}|0"
+    r"|\d\d?(?:\.\d)?%|[Mm]ate in \d\d?)(?: d\d\d)?"
 )
+_NAMED_FIGURE = rf"(?:(?i:eval(?:uation)?|score):? ?|= ?)?{_FIGURE}"
+_ANY_EVAL = rf"(?:{_NAMED_FIGURE}|[(<]{_NAMED_FIGURE}[)>])"
 # A list copied without its spaces: 1e4+0.3c5-0.12Nf3.
 _GLUED_EVAL = re.compile(rf"({_MOVE_END})(?:[-−+]\d\d?\.\d|0\.0|#-?\d(?!\.))(?=\d*[^\W\d]|\s*\Z)")
 _EVAL_AFTER_A_MOVE = re.compile(
-    rf"({_MOVE_END})(?:[\s,;|]{{1,9}}{_ANY_EVAL}|(?=[-−+#]){EVAL})(?![^\s,;|])(?!\ ?{DASH}\ \d)"
+    rf"({_MOVE_END})(?::?(?:[\s,;|]{{1,9}}{_ANY_EVAL}){{1,2}}|(?=[-−+#]){EVAL})"
+    rf"(?![^\s,;|])(?!\ ?{DASH}\ \d);?"
 )
+_EVAL_BEFORE_A_MOVE = re.compile(rf"(?<!\S){_FIGURE}\s{{1,9}}(?={_SHORT}(?!\S))")
+_FIRST_EVAL_LEADS = re.compile(rf"^1\.?\s{{1,9}}{_FIGURE}\s{{1,9}}{_SHORT}\s", re.M)
+_MOVE_LABEL = re.compile(rf"^(?i:move) (?=\d{{1,3}}[.:)]? {{1,3}}{_SHORT}(?!\w))", re.M)
+_SIDE_LABEL = re.compile(rf"(?<![^\s.])(?:(?i:white|black):?|[WB]:) {{1,3}}(?={_SHORT}(?!\w))")
 # Lichess's list: a verdict, its side line, and then the next move's number alone on a line.
 _VERDICT = re.compile(
     r"^(?:Inaccuracy|Mistake|Blunder|Checkmate is now unavoidable|Lost forced checkmate sequence"
@@ -55,13 +63,15 @@ _ANY_SPACED_PIECE = re.compile(rf"(?<![^\s.])(){_SPACED_PIECE}")
 _PIECE_MOVE = re.compile(rf"[KQRBN♔-♞]x?{_SQUARE}")
 _SPACED_CASTLING = re.compile(rf"(?<![^\s.])[O0](?: {DASH} [O0]){{1,2}}(?![^\s+#!?,])")
 _DASH_AFTER_A_MOVE = re.compile(
-    rf"({_MOVE_END})(?:[ \t]{{1,20}}(?:(?:--|:)(?= +[^\W\d])|{DASH})|{DASH}(?=[ \t]))(?=\s|[^\W\d])"
+    rf"({_MOVE_END})(?:[ \t]{{1,20}}(?:(?:---?|:)(?= +[^\W\d])|{DASH})|{DASH}(?=[ \t]))"
+    r"(?=\s|[^\W\d])"
 )
 _SPACED_FIRST_PAIR = re.compile(rf"{_PIECE}?[a-h][34] {DASH} {_PIECE}?[a-h][56]")
-_JOINED_FIRST_PAIR = re.compile(rf"{_PIECE}?[a-h][34]{DASH}{_PIECE}?[a-h][56]")
+_JOINED_FIRST_PAIR = re.compile(rf"{_PIECE}?[a-h][34](?:{DASH}|/){_PIECE}?[a-h][56]")
 # Five O's in a row could be either side's long castling.
 _JOINED_PAIR = re.compile(
-    rf"(?<![\w-])(?!(?:[Oo0]{DASH}){{4}}[Oo0](?!{DASH}))({_SHORT}){DASH}({_SHORT})(?![\w-])"
+    rf"(?<![\w-])(?!(?:[Oo0]{DASH}){{4}}[Oo0](?!{DASH}|/))"
+    rf"({_SHORT})(?:{DASH}|/)({_SHORT})(?![\w-])"
 )
 _FIRST_OF_COLUMNS = re.compile(r"^1\.?[ \t]+\S.*\n+2\b", re.M)
 _NUMBER_IN_A_ROW = re.compile(r"(?<!\S)(\d{1,3})(?:\.|(?=\s))")
@@ -72,9 +82,14 @@ def mended(passage: str) -> str:
         "[%clk " in passage or "[%eval " in passage
     ):  # A program wrote it, and there may be millions.
         return passage
-    text = _Movetext(passage)
+    text = _Movetext(passage.replace("\xa0", " "))
     if text.count(_VERDICT) and re.search(r"^1$", passage, re.M):
         text.replace(_VERDICT, "")
+    for label in (_SIDE_LABEL, _MOVE_LABEL):
+        if text.count(label) >= 2 * _HABIT:  # Chat has a few of these.
+            text.replace(label, "")
+    if text.count(_FIRST_EVAL_LEADS):
+        text.replace(_EVAL_BEFORE_A_MOVE, "")
     for aside in (_GRADE, _EVAL_AFTER_A_MOVE, _GRADE, _GLUED_EVAL):
         if text.count(aside) >= _HABIT:
             text.replace(aside, r"\1")

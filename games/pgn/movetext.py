@@ -143,6 +143,9 @@ def _drop_last_null_moves(sheet: Scoresheet, remarks: dict[int, list[str]]) -> N
     """Apps hang a resignation on one, and people fill the last empty box with a dash."""
     while len(sheet.moves) > 1 and sheet.moves[-1] in NULL_MOVES:
         words = words_in("".join(remarks.pop(len(sheet.moves), ())))
+        # In `15. f5 - Resigns` the dash only parts the sides.
+        if sheet.last_words[0] == len(sheet.moves) and len(sheet.moves) % 2 == 0:
+            words = words or sheet.last_words[1]
         sheet.moves.pop()
         sheet.numbers.pop(len(sheet.moves), None)
         if words:

@@ -17,12 +17,12 @@ _FIRST_MOVE_BY_A_DELIMITER = re.compile(
 )
 # A slash command joins the lines.
 _JOINED_ROW = re.compile(rf'(?<![,;]) (?="?\d{{1,3}}\.?"?[,;]"?{MOVE})')
-_MARKED = rf"{MOVE}[+#!?]{{0,3}}(?: ?e\.?p\.?)?"
+_MARKED = rf"{MOVE}[+#!?]{{0,3}}(?: ?e\.?p)?[.;]?"
 _MOVES = re.compile(rf"(?:\d{{1,3}}\.{{1,3}} ?)?{_MARKED}(?: (?:[-x] )?{_MARKED})?")
 _NUMBER = re.compile(r"(\d{1,4})(?:[.,]0+|\.{1,3}|\))?")
 _TIME = re.compile(r"(?:\d\d?:)?\d{1,3}:\d\d(?:\.\d+)?")
 _SIDE = re.compile(rf"\b(?:({WHITE})|{BLACK})\b", re.I)
-_NOT_PLAYED = re.compile(r"best|better|alt|engine|suggest|comment|note|^from|^to\b|uci", re.I)
+_NOT_PLAYED = re.compile(r"best|better|alt|engine|suggest|comment|note|^from|^to\b", re.I)
 _TAGS = re.compile(r"(?:white|black)(?:elo|rating)?|event|site|date|round|result|timecontrol|fen")
 
 
@@ -66,6 +66,7 @@ def _as_pgn(lines: Sequence[str], delimiter: str) -> str | None:
     is_ragged = len({len(row) for row in body}) > 1
     if len(body) < 2 or min(map(len, body[:-1])) < 2 or (delimiter == "|" and is_ragged):
         return None
+    header, body = _with_squares_joined(header, body)
     blocks = _blocks(header, body)
     if not blocks:
         return None
@@ -89,6 +90,22 @@ def _as_pgn(lines: Sequence[str], delimiter: str) -> str | None:
 def _cell(text: str) -> str:
     """A spreadsheet needs '0-0 or ="0-0", or it takes castling for a sum."""
     return " ".join(text.split()).removeprefix('="').strip("'\"“”`")
+
+
+def _with_squares_joined(header: Row, body: list[Row]) -> tuple[Row, list[Row]]:
+    """Columns headed From and To make one of moves, unless another column has them."""
+    names = [name.lower() for name in header]
+    pairs = [at for at, pair in enumerate(pairwise(names)) if pair == ("from", "to")]
+    squares = {*pairs, *(at + 1 for at in pairs)}
+    if not pairs or _has_a_move([cell for at, cell in enumerate(body[0]) if at not in squares]):
+        return header, body
+
+    def joined(row: Row) -> Row:
+        cells = (cell + _at(row, at + 1) * (at in pairs) for at, cell in enumerate(row))
+        return [cell for at, cell in enumerate(cells) if at - 1 not in pairs]
+
+    header = ["Played" if name.lower() == "fromto" else name for name in joined(header)]
+    return header, list(map(joined, body))
 
 
 def _has_a_move(row: Row) -> bool:
@@ -119,9 +136,15 @@ def _blocks(header: Row, body: Sequence[Row]) -> list[_Block]:
     if width > _MOST_COLUMNS:
         return []
     blocks, has_other_columns = [_Block()], False
+    has_san = any(
+        _MOVES.fullmatch(cell) and "uci" not in _at(header, column).lower()
+        for column, cell in enumerate(body[0])
+    )
     for column in range(width):
         cells = [cell for row in body if (cell := _at(row, column))]
-        is_played = not _NOT_PLAYED.search(_at(header, column))
+        name = _at(header, column)
+        is_a_repeat = "uci" in name.lower() and has_san
+        is_played = not (_NOT_PLAYED.search(name) or is_a_repeat)
         if _counts_up(cells) and len(blocks[-1].moves) != 1:
             blocks.append(_Block(column))
         elif is_played and _mostly(_MOVES, cells):
