@@ -70,6 +70,10 @@ async def test_a_banned_viewer_is_not_named_on_the_stream(studio, twitch):
         "1500 elo lol",
         "1500ish",
         "I think maybe 1500?",
+        "idk, somewhere around 1500",
+        "i vote 1500 on this one",
+        "1500 would be my guess",
+        "most likely 1500 or something",
     ],
 )
 def test_a_guess_in_chat(text):
@@ -87,6 +91,8 @@ def test_a_guess_in_chat(text):
         "15000 Kappa",
         "1500 is too high lol",
         "1500? no way",
+        "1500 they wish",
+        "1500 since january",
         "200 IQ",
         "500 viewers Pog",
         "1400 or 1500",
