@@ -57,7 +57,9 @@ def upgrade_copies(source: Path) -> list[Path]:
 
 
 def drop_expired(data_folder: Path, now: float) -> None:
-    _drop_drafts(data_folder / _FOLDER, now - _DRAFT_SECONDS)
+    # In Docker a backup is written in the data folder, and half of one still holds members' data.
+    for folder in (data_folder, data_folder / _FOLDER):
+        _drop_drafts(folder, now - _DRAFT_SECONDS)
     for each in _copies_in(data_folder, "*"):
         if (_made(each) + timedelta(KEPT_DAYS)).timestamp() <= now:
             each.unlink(missing_ok=True)

@@ -101,6 +101,11 @@ resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
 back_up(Path({str(database.path)!r}), Path({str(folder / "copy")!r}))"""
     killed = subprocess.run([sys.executable, "-B", "-c", dies_midway], check=False)
     assert killed.returncode == -signal.SIGXFSZ and not (folder / "copy").exists()
+    data = shutil.copytree(folder, tmp_path / "as-in-docker")
+    copies.drop_expired(data, time.time())
+    assert list(data.iterdir())
+    copies.drop_expired(data, time.time() + DAY)
+    assert not list(data.iterdir())
     for draft in folder.iterdir():
         os.utime(draft, (0, 0))
     copies.back_up(database.path, folder / "copy")
