@@ -37,6 +37,7 @@ class Address:
     channel: int
     token: str | None = None
     progress: int | None = None
+    is_private: bool = False
 
     @classmethod
     def of(cls, source: discord.Message | discord.Interaction) -> "Address":
@@ -75,7 +76,8 @@ class Reply:
         self._acknowledging: list[asyncio.Task[None]] = []
 
     def acknowledge(self, interaction: discord.Interaction, *, ephemeral: bool) -> None:
-        """The work does not wait for it. If it fails, the answer goes to the channel."""
+        """The work does not wait for it. If it fails, the answer is posted or sent directly."""
+        self.address.is_private = ephemeral
 
         async def defer() -> None:
             with suppress(*FAILURES):
@@ -121,7 +123,10 @@ class Reply:
     async def _place(self, answer: Answer) -> None:
         if await self._edit(answer):
             return
-        if self.address.token:  # In the channel, nothing else would say whose it is.
+        if self.address.is_private:
+            direct = await self._bot.create_dm(discord.Object(self.address.member))
+            self._channel = self._bot.get_partial_messageable(direct.id)
+        elif self.address.token:  # In the channel, nothing else would say whose it is.
             answer = replace(answer, text=f"<@{self.address.member}> {answer.text}")
         is_unsure, self._may_be_posted = self._may_be_posted, True
         message = (is_unsure and await self._posted_before(answer)) or await self._post(answer)

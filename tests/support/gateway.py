@@ -158,10 +158,14 @@ class FakeDiscord:
         await self._dispatch(self._socket_of(guild), "MESSAGE_CREATE", message)
         return int(message["id"])
 
-    async def slash(self, name, member=MEMBER, guild=None, channel=None, **options):
-        """`channel` changes the description of the server's channel."""
+    async def slash(self, name, member=MEMBER, guild=None, channel=None, file=None, **options):
+        """`channel` changes the description of the server's channel. `file` is as for `say`."""
         listed = [{"name": key, "type": 3, "value": value} for key, value in options.items()]
         data = {"id": str(next(self._ids)), "name": name, "type": 1, "options": listed}
+        if file:
+            upload = self._upload(*file)
+            listed.append({"name": "file", "type": 11, "value": upload["id"]})
+            data["resolved"] = {"attachments": {upload["id"]: upload}}
         where = _channel(guild or self.guilds[0]) | (channel or {})
         return await self._interact(2, data, member, guild, channel=where)
 

@@ -1,13 +1,18 @@
 """The private form in which a game is submitted."""
 
 from contextlib import suppress
+from typing import Literal
 
 import discord
 
 from bot.core.app import App
 from bot.discord import components
+from bot.discord.answering import Answering, Tell
 from bot.discord.attachments import uploads
+from bot.discord.client import GuesseloBot
 from bot.discord.context import Interaction
+from bot.discord.replies import Address, Answer
+from bot.discord.requests import Request
 from bot.features.analysis.commands.answers import find_game
 from bot.features.analysis.commands.files import with_files_read
 from bot.features.analysis.commands.requests import GuessRequest, parse_guess_request
@@ -61,32 +66,42 @@ async def take_typed_game(interaction: Interaction) -> None:
         text = ""
     if not text.strip() and not files:
         raise InputError("The form was empty. Paste a link or PGN, or add a file.")
-    await interaction.response.defer(ephemeral=True, thinking=True)
-    await submit(interaction, parse_guess_request(text), files)
+    await submit(interaction, text, files)
+
+
+class SubmitRequest(Request):
+    kind: Literal["submit"] = "submit"
+    game: GuessRequest
 
 
 async def submit(
-    interaction: Interaction,
-    request: GuessRequest,
-    files: list[discord.Attachment],
+    interaction: Interaction, text: str, files: list[discord.Attachment], user: str | None = None
 ) -> None:
-    app, guild, member = interaction.client.app, interaction.guild_id or 0, interaction.user.id
-    with app.admission.admit(member, guild):
-        async with app.readers.reading_for(member) as reader:
-            request.files = uploads(files)
-            reading = with_files_read(interaction.client, reader, request)
-            found, _ = await find_game(app, await reading, member)
-        game = await _as_its_site_has_it(app, found.game)
-        await app.run(service.check, guild, member, game)
-        scored = await app.jobs.score(ScoreJob(game=game, card=False), member)
+    async def read() -> Request:
+        game = parse_guess_request(text)
+        game.user, game.files = user or game.user, uploads(files)
+        return SubmitRequest(game=game)
+
+    await Answering(interaction.client).answer_interaction(interaction, read, ephemeral=True)
+
+
+async def answer_submission(
+    bot: GuesseloBot, request: SubmitRequest, address: Address, _tell: Tell
+) -> Answer:
+    app, guild, member = bot.app, address.guild or 0, address.member
+    async with app.readers.reading_for(member) as reader:
+        found, _ = await find_game(app, await with_files_read(bot, reader, request.game), member)
+    game = await _as_its_site_has_it(app, found.game)
+    await app.run(service.check, guild, member, game)
+    scored = await app.jobs.score(ScoreJob(game=game, card=False), member)
     if not await app.run(service.submit, guild, member, game, scored.report, app.clock()):
         raise InputError("This server has had that game in a round already.")
     text = messages.submitted(
         f"Game {found.number} of {found.total}" if found.total > 1 else "Your game",
         from_site=is_from_its_site(game),
-        needs_approval=settings_for(interaction.client, interaction.guild).approve_submissions,
+        needs_approval=settings_for(bot, bot.get_guild(guild)).approve_submissions,
     )
-    await interaction.edit_original_response(content=text)
+    return Answer(text)
 
 
 async def _as_its_site_has_it(app: App, game: Game) -> Game:

@@ -7,7 +7,6 @@ from discord.ext import commands
 from bot.discord import components
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Context, Interaction, guild_id
-from bot.features.analysis.commands.requests import parse_guess_request
 from bot.features.host_log.commands import log_deed
 from bot.features.servers.commands.access import check_host, is_host
 from bot.features.servers.commands.settings import settings_for
@@ -39,10 +38,7 @@ class Submitting(commands.Cog):
         if not game and not file:
             await ask_for_game(interaction)
             return
-        await interaction.response.defer(ephemeral=True, thinking=True)
-        request = parse_guess_request(game)
-        request.user = user or request.user
-        await buttons.submit(interaction, request, [file] if file else [])
+        await buttons.submit(interaction, game, [file] if file else [], user)
 
     @commands.command(name="submit")
     @commands.guild_only()

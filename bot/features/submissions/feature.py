@@ -23,5 +23,6 @@ FEATURE = Feature(
     cogs=(Submitting,),
     buttons=(buttons.SubmitButton,),
     forms={buttons.GAME_FORM: buttons.take_typed_game},
+    answers={buttons.SubmitRequest: buttons.answer_submission},
     hooks=(OffTheMenu(more=["queue"], hosts=["queue"]),),
 )

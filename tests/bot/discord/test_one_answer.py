@@ -51,6 +51,23 @@ async def test_a_stop_during_a_download(bot, gateway, database, text, file):
         assert (await the_answer(bot, gateway))["reply_to"] == asked
 
 
+@pytest.mark.parametrize("token_expires", [False, True])
+async def test_a_submission_outlives_a_stop_and_stays_private(
+    bot, gateway, database, token_expires
+):
+    downloads = []
+    gateway.before = lambda _, path: "attachments" in path and (downloads.append(path) or 503)
+    async with bot.running(database):
+        await gateway.slash("submit", file=("game.pgn", b"1. e4 e5 2. Qh6 Nc6 1-0"))
+        await until(lambda: downloads and gateway.callbacks)
+    gateway.before, gateway.tokens_expired = lambda *_: None, token_expires
+    async with bot.running(database):
+        await bot.comes_to("SELECT count(*) FROM requests", [0])
+    (answer,) = [*gateway.posted(), *gateway.originals.values()]
+    assert "Qh6" in answer["content"]
+    assert answer.get("channel") == (MEMBER if token_expires else None)
+
+
 async def test_a_reader_that_is_killed_while_it_reads(bot, gateway, database, monkeypatch):
     async with bot.running(database):
         readers, killed = bot.app.readers, []
