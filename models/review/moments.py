@@ -41,7 +41,7 @@ def worst_moments(
             add([ply for ply in ranked if game.game.mover(ply) == side], _WORTH_A_MENTION)
     for _ in range(MOST_MOMENTS):
         add(ranked, _WORTH_TELLING if chosen else 1)
-    return chosen
+    return sorted(chosen, key=lambda ply: (ply != turn, -weights[ply]))
 
 
 def standout(game: AnalysedGame, labels: Sequence[Label | None]) -> int | None:

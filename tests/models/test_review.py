@@ -189,6 +189,12 @@ def test_the_story_says_how_the_game_was_won_or_lost(centipawns, result, changes
     assert story in story_text(reviewed(with_evals(f"{SHUFFLE} {result}", centipawns, **changes)))
 
 
+def test_without_a_turning_point_the_card_shows_the_costliest_slip():
+    game = with_evals(f"{SHUFFLE} 0-1", [0, 0, -200, -200, -200, *[600] * 7], ending="time")
+    commentary = reviewed(game).commentary
+    assert (commentary.turning_point, commentary.worst) == (None, 5)
+
+
 def test_the_moments_of_the_side_that_asked_come_first():
     report = reviewed(with_evals(f"{SHUFFLE} 1-0", [0, 0, *LOST[:3], *FLAT, *WON[:3]]))
     order = [

@@ -15,6 +15,7 @@ UNFORESEEN = 5
 TRUSTED_DEPTH = 2
 # Hindsight tests only the move played, so another must lead by this much to be called better.
 CLEARLY_BETTER = 10
+_QUICK_MATE, _CRUSHING = 2, 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +73,9 @@ class Looks:
             if plies < count:
                 best[plies] = look.verdict.best
                 lines[plies] = (look.verdict.line or None) if look.depth else None
+        for ply in settled.keys() & {plies - 1 for plies in settled}:
+            if _is_past_the_horizon(settled[ply].verdict.eval, settled[ply + 1].verdict.eval):
+                best[ply] = game.moves[ply]
         return replace(
             game,
             start_eval=evals[0],
@@ -102,6 +106,12 @@ class Looks:
         is_own_choice = own.verdict.best == played.verdict.best
         is_news = gain >= UNFORESEEN or (is_own_choice and -CLEARLY_BETTER < gain <= -UNFORESEEN)
         return played if is_informed and is_news else own
+
+
+def _is_past_the_horizon(before: Eval, after: Eval) -> bool:
+    """A long mate beside a crushing eval. Deeper searches mostly find the mate on both sides."""
+    mate, cp = before.mate or after.mate or 0, before.cp or after.cp or 0
+    return abs(mate) > _QUICK_MATE and abs(cp) >= _CRUSHING and mate * cp > 0
 
 
 def _gain(before: Eval, after: Eval, mover: chess.Color) -> float:

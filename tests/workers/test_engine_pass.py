@@ -1,0 +1,41 @@
+"""What follows from the engine's looks, with verdicts that are given."""
+
+import pytest
+
+from games.game import Eval, Game
+from models.accuracy.lichess import judged_moves
+from workers.search.looks import Look, Looks
+from workers.uci import Verdict
+
+GAME = Game(("e2e4", "e7e5", "g1f3"))
+
+
+def settled(before, after, *, choice="d7d5", alternative=None, depth=1):
+    """Around 1…e5: its judgment, and the eval before it."""
+    looks = Looks(GAME)
+    looks.add(1, Verdict(before, (choice,)), 1)
+    looks.add(2, Verdict(after, ("g1f3",)), depth)
+    if alternative:
+        looks.alternatives[1] = Look(Verdict(alternative, ("d7d5",)), 2)
+    game = looks.filled(looks.settled())
+    return judged_moves(game)[1], game.evals[0]
+
+
+def test_a_move_that_gains_was_unforeseen_if_a_deeper_look_says_so():
+    assert settled(Eval(cp=0), Eval(cp=-300)) == (None, Eval(cp=-300))
+    assert settled(Eval(cp=0), Eval(cp=-300), depth=0) == (None, Eval(cp=0))
+
+
+@pytest.mark.parametrize(
+    ("alternative", "found"), [(20, ("blunder", Eval(cp=20))), (280, (None, Eval(cp=300)))]
+)
+def test_the_engines_own_choice_is_a_fault_only_if_another_move_does_better(alternative, found):
+    other = Eval(cp=alternative)
+    assert settled(Eval(cp=0), Eval(cp=300), choice="e7e5", alternative=other) == found
+
+
+@pytest.mark.parametrize(
+    ("cp", "mate", "judgment"), [(1200, 9, None), (1200, 1, "inaccuracy"), (300, 9, "blunder")]
+)
+def test_a_long_mate_beside_a_crushing_eval_is_no_fault(cp, mate, judgment):
+    assert settled(Eval(cp=cp), Eval(mate=mate))[0] == judgment
