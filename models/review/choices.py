@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+import chess
 import numpy as np
 
 from games.game import Game
 from models.moves.forecast import Forecast
 from models.rating.ratings import Ratings
-from models.rating.scales import Scale, conversion_speed, convert
+from models.rating.scales import Scale, conversion_speed, convert, listed_scale
 
 _CHARTED = 4
 _USUAL_LEVEL = 1500
@@ -59,9 +60,14 @@ class Choices:
 def choices_in(
     game: Game, forecast: Forecast, ratings: Ratings | None, level: int | None
 ) -> Choices:
-    """At the guessed ratings. Without a guess, at `level`, which is a Lichess rating."""
+    """At the guessed ratings. Without a guess: at `level`, a Lichess rating, else as listed."""
     if ratings:
         return Choices(forecast, ratings.scale, (ratings.white.guess, ratings.black.guess))
-    scale = forecast.game.scale
-    own = convert(level or _USUAL_LEVEL, "lichess", scale, conversion_speed(game))
-    return Choices(forecast, scale, (own, own))
+    scale, speed = forecast.game.scale, conversion_speed(game)
+
+    def own(color: chess.Color) -> int:
+        listed = None if level else game.player(color).rating
+        source = (listed_scale(game) if listed else None) or "lichess"
+        return convert(level or listed or _USUAL_LEVEL, source, scale, speed)
+
+    return Choices(forecast, scale, (own(chess.WHITE), own(chess.BLACK)))

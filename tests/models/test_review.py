@@ -7,7 +7,7 @@ import chess
 import pytest
 
 from games.errors import InputError
-from games.game import Eval, TimeControl
+from games.game import Eval, Player, TimeControl
 from games.pgn import read_game
 from models.accuracy.lichess import lichess_accuracy
 from models.accuracy.phases import divide
@@ -259,6 +259,19 @@ def test_a_single_move_from_a_set_up_position_is_reviewed_like_any_other(scorer)
     (note,) = report.commentary.moves
     assert (note.label, note.refutation, note.themes) == ("blunder", ("d1d8",), ("backRankMate",))
     assert note.better_line[0] == note.better and "back rank" in move_text(report, 0)
+
+
+def test_without_a_guess_the_level_is_the_members_own_else_as_listed_else_1500(scorer):
+    game = read_game(from_position("2r3k1/5ppp/8/8/8/7P/5PP1/3R2K1 b - - 0 20", "20... h6 *"))
+    listed = replace(game, black=Player(rating=2400))
+
+    def note(game, level=None):
+        job = ScoreJob(game=game, engine=False, review=True, level=level)
+        return scorer.score(job).commentary.moves[0]
+
+    by_rating = note(game).chance_by_rating
+    assert (note(listed, 800).chance, note(listed).chance) == (by_rating[0], by_rating[-1])
+    assert note(game).chance == note(game, 1500).chance != by_rating[0]
 
 
 def test_stalemate_ends_on_a_level_eval_and_is_named(scorer):

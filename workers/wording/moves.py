@@ -124,6 +124,8 @@ def _does(board: chess.Board, note: MoveNote) -> str:
         piece = f"the {chess.piece_name(offered.piece)}"
         is_left = note.gain and chess.Move.from_uci(note.gain.line[0]).to_square != offered.square
         place = f" on {chess.square_name(offered.square)}" if is_left else ""
+        if not is_mating and standing(note.after or 0) == "level":
+            return f"offers {piece}{place}, and the sacrifice is sound"
         return f"offers {piece}{place} and {gains if is_mating else _keeps(board.turn, note)}"
     if note.label in PRAISE and note.usual and note.after_usual is not None:
         # Where the usual move loses, that is the point, and not the material that comes later.
