@@ -146,13 +146,22 @@ def discords_limits(monkeypatch):
     assert not malformed, "\n".join(malformed)
 
 
+@pytest.fixture(scope="session")
+def idle_readers():
+    idle = []
+    yield idle
+    for reader in idle:
+        reader.close()
+
+
 @pytest.fixture
-async def club(settings, database, scorer, monkeypatch, discords_limits):
+async def club(settings, database, scorer, monkeypatch, discords_limits, idle_readers):
     # Loading the model and starting an engine and a reader would cost each test most of a second.
-    # The model is loaded once, and the others start when a test first needs them.
+    # The model is loaded once, the reader is handed on, and an engine starts when it is needed.
     monkeypatch.setattr("workers.scoring.RatingModel", _loaded_model)
     club = Club(settings, database)
     club.app.readers.warm_up = club.app.jobs.workers.warm_up = AsyncMock()
+    club.app.readers._idle = idle_readers
     env = simcord.Env(club.bot, settle_timeout=60)
     async with club.app.running():
         await env.start()
@@ -160,6 +169,7 @@ async def club(settings, database, scorer, monkeypatch, discords_limits):
         await env.settle()
         yield club
         await env.shutdown()
+        club.app.readers._idle = []
 
 
 @pytest.fixture
