@@ -22,6 +22,8 @@ _AFTER_THEORY = 20
 _SHORT_OF_TIME = 0.1
 # The pace of a game without a time control, and the slowest that the yardstick has seen.
 _SLOWEST_SECONDS = 1500
+# The yardstick has seen few clocks of weaker players, and would expect too little haste of them.
+_WEAKEST_CLOCKED = 1400
 # Moves that fewer players choose are not looked at.
 _LEAST_SHARE = 0.01
 
@@ -60,11 +62,9 @@ class PlayedSide:
         self._mistakes = [ply for ply in self._plies if ply in faults]
         control = self._game.time_control
         seconds = control.expected_seconds if control and not control.daily else _SLOWEST_SECONDS
-        strength, pace = (
-            (level - 1600) / 500,
-            math.log(max(30, min(seconds, _SLOWEST_SECONDS)) / 300),
-        )
-        self._player = (strength, strength**2, pace, pace**2, strength * pace)
+        seconds = max(30, min(seconds, _SLOWEST_SECONDS))
+        self._player = _player_traits(level, seconds)
+        self._clocked_player = _player_traits(max(level, _WEAKEST_CLOCKED), seconds)
 
     def occasions(self) -> list[Occasion]:
         if not self._plies:
@@ -86,7 +86,8 @@ class PlayedSide:
             yield _occasion(PHASES[phases.of(ply)], traits, fault is not None, ply)
             if self._has_clock and self._game.speed not in ("ultrabullet", "bullet"):
                 pressure = clocks.pressure(ply) if fault else None
-                yield _occasion("haste", traits, bool(pressure and pressure.kind == "haste"), ply)
+                clocked = (*self._clocked_player, *traits[len(self._player) :])
+                yield _occasion("haste", clocked, bool(pressure and pressure.kind == "haste"), ply)
 
     def _of_chances(self) -> Iterator[Occasion]:
         """The tactics that the other side's mistakes allowed."""
@@ -171,6 +172,11 @@ class PlayedSide:
     def _score(self) -> float | None:
         white = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}.get(self._game.result)
         return white if white is None or self._side else 1 - white
+
+
+def _player_traits(level: int, seconds: float) -> tuple[float, ...]:
+    strength, pace = (level - 1600) / 500, math.log(seconds / 300)
+    return strength, strength**2, pace, pace**2, strength * pace
 
 
 def _occasion(habit: Habit, traits: tuple[float, ...], went_wrong: bool, ply: int) -> Occasion:
