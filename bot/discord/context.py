@@ -5,7 +5,7 @@ from typing import Any
 import discord
 from discord.ext import commands
 
-from bot.discord import quick_replies
+from bot.discord import quick_replies, responding
 from bot.discord.client import GuesseloBot
 from bot.discord.errors import RefusedError
 
@@ -25,7 +25,7 @@ async def send_privately(ctx: Context, text: str, **options: Any) -> None:
         await ctx.send(text, ephemeral=True, suppress_embeds=True, **options)
         return
     try:
-        await quick_replies.send_once(ctx.author, text, suppress_embeds=True, **options)
+        await responding.send_once(ctx.author, text, suppress_embeds=True, **options)
     except discord.Forbidden:
         raise RefusedError(
             "I cannot message you directly. Use the slash command instead."

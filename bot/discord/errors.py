@@ -7,7 +7,8 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord.outages import FAILURES, is_outage
+from bot.discord import responding
+from bot.discord.outages import FAILURES, is_outage, patiently
 from bot.discord.text import clip, escape
 from games.errors import InputError, ServiceError
 
@@ -61,10 +62,14 @@ def sentence_for(error: BaseException) -> str:
 async def tell_privately(interaction: discord.Interaction, text: str) -> None:
     """After a deferral it is as private as the deferral was, which Discord does not let change."""
     with suppress(*FAILURES):
-        if not interaction.response.is_done():
-            await interaction.response.send_message(text, ephemeral=True)
+        if responding.is_unsure(interaction) and responding.is_in_place(interaction):
+            await responding.send_once(interaction.user, text)
+        elif responding.is_unsure(interaction):
+            await responding.fill(interaction, content=text)
+        elif not interaction.response.is_done():
+            await responding.send(interaction, text, ephemeral=True)
         elif await _is_thinking(interaction):
-            await interaction.edit_original_response(content=text)
+            await responding.fill(interaction, content=text)
         else:
             await interaction.followup.send(text, ephemeral=True)
 
@@ -72,5 +77,5 @@ async def tell_privately(interaction: discord.Interaction, text: str) -> None:
 async def _is_thinking(interaction: discord.Interaction) -> bool:
     if interaction.response.type is not discord.InteractionResponseType.deferred_channel_message:
         return False
-    original = await interaction.original_response()
+    original = await patiently(interaction.original_response)
     return not (original.content or original.attachments or original.embeds)

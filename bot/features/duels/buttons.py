@@ -6,7 +6,7 @@ import discord
 
 from bot.core.app import App
 from bot.core.guilds import NO_GUILD
-from bot.discord import components, installs, permissions
+from bot.discord import components, installs, permissions, responding
 from bot.discord.client import GuesseloBot
 from bot.discord.components import ActionButton
 from bot.discord.context import Interaction
@@ -34,7 +34,7 @@ class AcceptButton(ActionButton, action="accept", numbers=1):
         can_post = installs.home_of(interaction) != NO_GUILD
         if can_post and not settings_for(interaction.client, interaction.guild).round_thread:
             permissions.check_can_post(interaction.channel)
-        await interaction.response.defer()
+        await responding.defer(interaction)
         token = None if can_post else interaction.token
         challenge = interaction.message.content if interaction.message else ""
         challenge = challenge.removesuffix(f"\n{pool_messages.GETTING_READY}")  # On a second press.
@@ -44,7 +44,7 @@ class AcceptButton(ActionButton, action="accept", numbers=1):
             """Under the challenge, where both players see it."""
             nonlocal has_waited
             has_waited = True
-            await interaction.edit_original_response(content=f"{challenge}\n{text}")
+            await responding.fill(interaction, content=f"{challenge}\n{text}")
 
         try:
             duel = await pool_messages.with_a_game(
@@ -52,12 +52,12 @@ class AcceptButton(ActionButton, action="accept", numbers=1):
             )
         except NoGameError:
             if has_waited:
-                await interaction.edit_original_response(content=challenge)
+                await responding.fill(interaction, content=challenge)
             raise
         text = duel_messages.accepted(duel)
         if duel.channel != interaction.channel_id:
             text += f" The games are in <#{duel.channel}>."
-        await interaction.edit_original_response(content=text, view=None)
+        await responding.fill(interaction, content=text, view=None)
 
 
 class DeclineButton(ActionButton, action="decline", numbers=1):
@@ -65,7 +65,7 @@ class DeclineButton(ActionButton, action="decline", numbers=1):
         app, member = interaction.client.app, interaction.user.id
         duel = await app.run(duels.decline, duel_id, member, app.clock())
         text = duel_messages.declined(duel, member)
-        await interaction.response.edit_message(content=text, view=None)
+        await responding.update(interaction, content=text, view=None)
 
 
 class RematchButton(ActionButton, action="rematch", numbers=1):
@@ -74,7 +74,7 @@ class RematchButton(ActionButton, action="rematch", numbers=1):
         terms = await app.run(duels.terms_of_rematch, duel_id, interaction.user.id)
         home, member = installs.home_of(interaction), interaction.user
         made = await challenge(interaction.client, home, interaction.channel, member, *terms)
-        await interaction.response.send_message(**made)
+        await responding.send(interaction, **made)
 
 
 class ResignButton(ActionButton, action="resign", numbers=1):
@@ -82,7 +82,8 @@ class ResignButton(ActionButton, action="resign", numbers=1):
 
     async def press(self, interaction: Interaction, duel_id: int) -> None:
         duel = await interaction.client.app.run(duels.live, duel_id, interaction.user.id)
-        await interaction.response.send_message(
+        await responding.send(
+            interaction,
             f"Stop here? {duel_messages.score(duel)}.",
             view=components.view(ResignForGoodButton("Yes, resign", duel_id)),
             ephemeral=True,
@@ -94,7 +95,7 @@ class ResignForGoodButton(ActionButton, action="resigned", numbers=1):
         app = interaction.client.app
         rivalry = await app.run(duels.resign, duel_id, interaction.user.id, app.clock())
         text = "You resigned." if rivalry.duel.channel else duel_messages.ending(rivalry)
-        await interaction.response.edit_message(content=text, view=None)
+        await responding.update(interaction, content=text, view=None)
 
 
 class NextGameButton(ActionButton, action="next", numbers=1):

@@ -8,7 +8,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.core.guilds import NO_GUILD
-from bot.discord import components, installs
+from bot.discord import components, installs, responding
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Context, Interaction
 from bot.features.duels import buttons as duels_buttons
@@ -90,7 +90,7 @@ class Dueling(commands.Cog):
             )
         assert interaction.channel
         made = await self._challenge(guild, interaction.channel, interaction.user, rival, options)
-        await interaction.response.send_message(**made)
+        await responding.send(interaction, **made)
 
     @commands.hybrid_command(description="Beat the model as often as you can, with three lives.")
     async def streak(self, ctx: Context) -> None:

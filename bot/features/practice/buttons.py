@@ -8,7 +8,7 @@ import chess
 import discord
 
 from bot.core.app import App
-from bot.discord import components, installs
+from bot.discord import components, installs, responding
 from bot.discord.components import ActionButton
 from bot.discord.context import Interaction
 from bot.features.accounts import service as accounts
@@ -108,9 +108,9 @@ class NextButton(ActionButton, action="drill-next", numbers=2):
 
 class ReminderButton(ActionButton, action="drill-reminder", numbers=1):
     async def press(self, interaction: Interaction, on: int) -> None:
-        await interaction.response.defer(ephemeral=True, thinking=True)
+        await responding.defer(interaction, ephemeral=True, thinking=True)
         said = await switch_reminder(interaction.client.app, interaction.user, on=bool(on))
-        await interaction.edit_original_response(content=said)
+        await responding.fill(interaction, content=said)
 
 
 BUTTONS = (
@@ -143,7 +143,7 @@ async def start(interaction: Interaction, begin: Callable[[App, int], Awaitable[
     """In the bot's own direct messages the reply is an ordinary one, which does not vanish."""
     app, member = interaction.client.app, interaction.user.id
     is_hidden = not installs.is_with_the_bot_alone(interaction)
-    await interaction.response.defer(ephemeral=is_hidden, thinking=True)
+    await responding.defer(interaction, ephemeral=is_hidden, thinking=True)
     with app.admission.admit(member, interaction.guild_id):
         await _show(interaction, await begin(app, member))
 
@@ -189,13 +189,13 @@ async def message_parts(
 
 async def _show(interaction: Interaction, shown: Shown) -> None:
     text, files, view = await message_parts(interaction.client.app, shown, interaction.user.id)
-    await interaction.edit_original_response(content=text, attachments=files, view=view)
+    await responding.fill(interaction, content=text, attachments=files, view=view)
 
 
 async def _step(interaction: Interaction, sitting: int, turn: int, step: Step) -> None:
     """A stale or doubled press changes nothing, and shows how the sitting stands."""
     app, member = interaction.client.app, interaction.user.id
-    await interaction.response.defer()
+    await responding.defer(interaction)
     with app.admission.admit(member, interaction.guild_id):
         seen = await app.run(sittings.shown, sitting, member, app.clock())
         if seen.kept and await app.is_secret(seen.kept.game, member):
@@ -234,11 +234,11 @@ async def _choose(
     app = interaction.client.app
     seen = await app.run(sittings.shown, sitting, interaction.user.id, app.clock())
     if seen.sitting.turn != turn:
-        await interaction.response.defer()
+        await responding.defer(interaction)
         await _show(interaction, seen)
         return
     buttons = _buttons(seen) if square is None else _squares(seen, square, page)
-    await interaction.response.edit_message(view=components.view(*buttons))
+    await responding.update(interaction, view=components.view(*buttons))
 
 
 def _buttons(shown: Shown) -> Sequence[ActionButton]:

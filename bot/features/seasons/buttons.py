@@ -7,7 +7,7 @@ import discord
 
 from bot.core.app import App
 from bot.core.pictures import Pictures
-from bot.discord import components, permissions
+from bot.discord import components, permissions, responding
 from bot.discord.components import ActionButton
 from bot.discord.context import Context, Interaction
 from bot.discord.text import clip, escape
@@ -33,9 +33,9 @@ class BoardButton(ActionButton, action="board", numbers=5):
     ) -> None:
         app, member = interaction.client.app, interaction.user.id
         if member == asker:
-            await interaction.response.defer()
+            await responding.defer(interaction)
         else:
-            await interaction.response.defer(ephemeral=True, thinking=True)
+            await responding.defer(interaction, ephemeral=True, thinking=True)
         shown = await board(app, interaction.guild_id or 0, _KINDS[kind], member, season, page)
         await _fill(interaction, *shown)
 
@@ -87,7 +87,8 @@ def in_words(message: Message, lack: str) -> str:
 async def _fill(
     interaction: Interaction, message: Message, buttons: Sequence[ActionButton]
 ) -> None:
-    await interaction.edit_original_response(
+    await responding.fill(
+        interaction,
         content=clip(message.text),
         attachments=await _files(interaction.client.app.pictures, message),
         view=components.view(*buttons),

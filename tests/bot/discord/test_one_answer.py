@@ -8,6 +8,7 @@ import pytest
 from bot.discord import answering, replies
 from games.pgn.writing import write_pgn
 from tests.support.gateway import CHANNEL, MEMBER
+from tests.support.pool import stock
 from tests.support.processes import until
 from tests.support.samples import rated_game
 
@@ -122,3 +123,36 @@ async def test_quick_replies_ride_out_a_short_outage(bot, gateway, database):
         await until(lambda: len(gateway.posted()) > 1, 20)
     first, second = gateway.posted()
     assert (first["content"], CHANNEL) == (second["content"], second["channel"])
+
+
+async def test_buttons_and_forms_ride_out_a_short_outage(bot, gateway, database, scorer):
+    def lose_the_response():
+        gateway.before = once(lambda _, path: path.endswith("callback"), "hang up")
+
+    async def place_of(text):
+        await until(lambda: gateway.posted(text), 20)
+        (answer,) = gateway.posted(text)
+        return answer["channel"]
+
+    stock(database, scorer, count=1)
+    async with bot.running(database):
+        lose_the_response()
+        await gateway.slash("round")
+        assert await place_of("The round is starting") == MEMBER
+        assert await place_of("Counts for the leaderboards") == CHANNEL
+        lose_the_response()
+        await gateway.submit("guessed:1", "1234")
+        assert await place_of("1234") == MEMBER
+        lose_the_response()
+        await gateway.click("moves:99")
+        assert await place_of("no longer exists") == MEMBER
+        lose_the_response()
+        await gateway.slash("more", command="stats")
+        assert await place_of("has not played") == CHANNEL
+        # Discord took the response, and then failed to say so, or to take the answer.
+        posts = len(gateway.posted())
+        gateway.after = once(lambda _, path: path.endswith("callback"), "hang up")
+        gateway.before = once(lambda _, path: path.endswith("@original"), "hang up")
+        pressed = await gateway.click("browse:1")
+        await until(lambda: gateway.originals.get(pressed, {}).get("files"), 20)
+        assert len(gateway.posted()) == posts

@@ -2,7 +2,7 @@
 
 from discord.ext import commands
 
-from bot.discord import components
+from bot.discord import components, responding
 from bot.discord.context import Context, Interaction
 from games.errors import InputError
 
@@ -11,9 +11,9 @@ class ForgetButton(components.ActionButton, action="forget", numbers=1):
     async def press(self, interaction: Interaction, member: int) -> None:
         if interaction.user.id != member:
             raise InputError("That button is someone else's. Use /forget-me for your own data.")
-        await interaction.response.defer()
+        await responding.defer(interaction)
         await interaction.client.app.housekeeping.forget_member(member)
-        await interaction.edit_original_response(content="Your data is deleted.", view=None)
+        await responding.fill(interaction, content="Your data is deleted.", view=None)
 
 
 class Forgetting(commands.Cog):

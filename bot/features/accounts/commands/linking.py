@@ -4,6 +4,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.discord import responding
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Context, Interaction
 from bot.discord.options import SITE_OPTION, site_in, site_named, taken
@@ -29,9 +30,9 @@ class Linking(commands.Cog):
     async def slash_link(
         self, interaction: Interaction, site: Site | None = None, name: str | None = None
     ) -> None:
-        await interaction.response.defer(ephemeral=True, thinking=True)
+        await responding.defer(interaction, ephemeral=True, thinking=True)
         text = await self._link(interaction.user.id, interaction.guild, site, name)
-        await interaction.edit_original_response(content=text)
+        await responding.fill(interaction, content=text)
 
     @commands.hybrid_command(description="Forget your linked chess accounts.")
     @app_commands.rename(text="site")

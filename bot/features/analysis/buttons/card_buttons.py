@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import discord
 
 from bot.core.feature import Features
-from bot.discord import components
+from bot.discord import components, responding
 from bot.discord.components import ActionButton, picture
 from bot.discord.context import Interaction
 from bot.features.analysis.buttons.loading import open_card, review_of
@@ -38,7 +38,8 @@ class AccuracyButton(ActionButton, action="accuracy", numbers=1):
         if not report.accuracy:
             raise InputError(card_messages.accuracy_text(report))
         image = await interaction.client.app.pictures.draw_here(AccuracyPicture(report))
-        await interaction.edit_original_response(
+        await responding.fill(
+            interaction,
             content=card_messages.accuracy_text(report),
             attachments=[picture(image, "accuracy.png", card_messages.accuracy_alt_text(report))],
             view=components.view(FiguresButton("All figures", card)),
@@ -48,7 +49,7 @@ class AccuracyButton(ActionButton, action="accuracy", numbers=1):
 class FiguresButton(ActionButton, action="figures", numbers=1):
     async def press(self, interaction: Interaction, card: int) -> None:
         report = await review_of(interaction, card, await open_card(interaction, card))
-        await interaction.edit_original_response(content=card_messages.figures_text(report))
+        await responding.fill(interaction, content=card_messages.figures_text(report))
 
 
 class OtherScaleButton(ActionButton, action="other-scale", numbers=2):
@@ -66,7 +67,8 @@ class PgnButton(ActionButton, action="pgn", numbers=1):
     async def press(self, interaction: Interaction, card: int) -> None:
         report = await review_of(interaction, card, await open_card(interaction, card))
         pgn = await asyncio.to_thread(annotated_pgn, report)
-        await interaction.edit_original_response(
+        await responding.fill(
+            interaction,
             content="Open it in any chess program, or import it into a Lichess study.",
             attachments=[discord.File(io.BytesIO(pgn.encode()), "guesselo-review.pgn")],
         )
@@ -109,7 +111,8 @@ async def _show_on(interaction: Interaction, card: int, job: ScoreJob, scale: Sc
         ScaleButton(SCALE_NAMES[each], card, place, disabled=each == scale)
         for place, each in enumerate(_SCALES)
     ]
-    await interaction.edit_original_response(
+    await responding.fill(
+        interaction,
         content=card_messages.card_text(report),
         attachments=[picture(image, "guesselo.png", card_messages.alt_text(report))],
         view=components.view(*choices),

@@ -1,5 +1,6 @@
 """What every press under a card begins with."""
 
+from bot.discord import responding
 from bot.discord.context import Interaction
 from bot.features.analysis.service.cards import Cards
 from models.report import Report
@@ -7,7 +8,7 @@ from workers.jobs import ScoreJob
 
 
 async def open_card(interaction: Interaction, card: int, *, in_place: bool = False) -> ScoreJob:
-    await interaction.response.defer(ephemeral=True, thinking=not in_place)
+    await responding.defer(interaction, ephemeral=True, thinking=not in_place)
     return await interaction.client.app.part(Cards).job(card)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import chess
 import discord
 
-from bot.discord import components
+from bot.discord import components, responding
 from bot.discord.components import ActionButton, picture
 from bot.discord.context import Interaction
 from bot.features.analysis.buttons.loading import open_card, review_of
@@ -137,7 +137,8 @@ async def _show_step(
     added = [button for hook in hooks for button in hook.buttons(card, report, ply)]
     image = await app.pictures.draw_here(StepPicture(report, ply, flipped))
     described = f"The board at {report.label(ply)}. {move_text(report, ply)}"
-    await interaction.edit_original_response(
+    await responding.fill(
+        interaction,
         content=card_messages.step_text(report, ply, side),
         attachments=[picture(image, "review.png", described)],
         view=components.view(*steps, flip, *_asking_why(card, verdict, int(flipped)), *added),
@@ -179,7 +180,8 @@ async def _show_line(
     shown = line_messages.picture_of(verdict, played or None, is_better, bool(flipped))
     image = await interaction.client.app.pictures.draw_here(shown)
     name = "line.gif" if shown.is_animated else "line.png"
-    await interaction.edit_original_response(
+    await responding.fill(
+        interaction,
         content=line_messages.text(verdict, is_better=is_better),
         attachments=[picture(image, name, line_messages.alt_text(shown))],
         view=components.view(*buttons),

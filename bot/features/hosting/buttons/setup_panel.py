@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import discord
 from discord import SelectOption, ui
 
-from bot.discord import components, permissions
+from bot.discord import components, permissions, responding
 from bot.discord.components import ActionButton
 from bot.discord.context import Interaction
 from bot.features.hosting.buttons import changing
@@ -76,7 +76,7 @@ def moved_to(settings: GuildSettings, channel: int) -> dict[str, int | None]:
 
 async def open_panel(interaction: Interaction) -> None:
     permissions.check_manager(interaction.user)
-    await interaction.response.send_message(**_panel(interaction), ephemeral=True)
+    await responding.send(interaction, **_panel(interaction), ephemeral=True)
 
 
 async def change(interaction: Interaction, **changes: Any) -> None:
@@ -90,7 +90,7 @@ async def change(interaction: Interaction, **changes: Any) -> None:
 
 async def _save(interaction: Interaction, **changes: Any) -> None:
     await change(interaction, **changes)
-    await interaction.response.edit_message(**_panel(interaction))
+    await responding.update(interaction, **_panel(interaction))
 
 
 def _home(interaction: Interaction) -> int:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import discord
 
-from bot.discord import components, roles
+from bot.discord import components, responding, roles
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Interaction
 from bot.features.rounds.service import daily
@@ -14,9 +14,9 @@ from bot.features.servers.commands.settings import settings_for
 class PingButton(components.ActionButton, action="daily-ping", numbers=1):
     async def press(self, interaction: Interaction, on: int) -> None:
         assert isinstance(interaction.user, discord.Member)
-        await interaction.response.defer(ephemeral=True, thinking=True)
+        await responding.defer(interaction, ephemeral=True, thinking=True)
         text = await set_ping(interaction.client, interaction.user, on=bool(on))
-        await interaction.edit_original_response(content=text)
+        await responding.fill(interaction, content=text)
 
 
 async def offer(bot: GuesseloBot, member: discord.User | discord.Member) -> discord.ui.View:

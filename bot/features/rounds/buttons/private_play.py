@@ -8,7 +8,7 @@ from discord import app_commands
 
 from bot.core.app import App
 from bot.core.guilds import NO_GUILD
-from bot.discord import components, installs
+from bot.discord import components, installs, responding
 from bot.discord.components import ActionButton
 from bot.discord.context import Context, Interaction
 from bot.features.pool import messages as pool_messages
@@ -105,7 +105,7 @@ async def _opening(
 async def think(interaction: Interaction) -> None:
     """In the bot's own direct messages the reply is an ordinary one, which does not vanish."""
     is_hidden = not installs.is_with_the_bot_alone(interaction)
-    await interaction.response.defer(ephemeral=is_hidden, thinking=True)
+    await responding.defer(interaction, ephemeral=is_hidden, thinking=True)
 
 
 async def answer_with(interaction: Interaction, start: Callable[[], Awaitable[Round]]) -> None:
@@ -113,4 +113,4 @@ async def answer_with(interaction: Interaction, start: Callable[[], Awaitable[Ro
     await think(interaction)
     with app.admission.admit(interaction.user.id, interaction.guild_id):
         parts = await _opening(app, start, pool_messages.in_reply(interaction))
-    await interaction.edit_original_response(attachments=[parts.pop("file")], **parts)
+    await responding.fill(interaction, attachments=[parts.pop("file")], **parts)

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.discord import components
+from bot.discord import components, responding
 from bot.discord.components import ActionButton
 from bot.discord.context import Interaction
 from bot.features.rounds.buttons import daily_ping, private_play
@@ -18,23 +18,24 @@ from bot.features.rounds.service.round_input import parse_guess
 class MyResultButton(ActionButton, action="result", numbers=1):
     async def press(self, interaction: Interaction, round_id: int) -> None:
         mine = await interaction.client.app.run(my_results.my_result, round_id, interaction.user.id)
-        await interaction.response.send_message(own_result.my_result(mine), ephemeral=True)
+        await responding.send(interaction, own_result.my_result(mine), ephemeral=True)
 
 
 class ShareButton(ActionButton, action="share", numbers=1):
     async def press(self, interaction: Interaction, round_id: int) -> None:
         score = await interaction.client.app.run(daily.score_in, round_id, interaction.user.id)
         line = daily_messages.share_line(score) if score else "You have no score in that game."
-        await interaction.response.send_message(line, ephemeral=True)
+        await responding.send(interaction, line, ephemeral=True)
 
 
 class DetailsButton(ActionButton, action="about", numbers=1):
     async def press(self, interaction: Interaction, round_id: int) -> None:
         app = interaction.client.app
-        await interaction.response.defer(ephemeral=True, thinking=True)
+        await responding.defer(interaction, ephemeral=True, thinking=True)
         result, report = await app.run(results.result_of, round_id)
         card = await reveal.card(app.pictures, result.round, report)
-        await interaction.edit_original_response(
+        await responding.fill(
+            interaction,
             content=reveal.details(result, report, app.settings.lichess_url),
             attachments=[card.file()],
         )
@@ -64,7 +65,7 @@ async def take_guess(interaction: Interaction, round_id: int) -> None:
     round_ = receipt.round
     if not (round_.mode.private and round_.state is State.REVEALED):
         view = await daily_ping.offer(interaction.client, user) if round_.day else components.view()
-        await interaction.response.send_message(opening.saved(receipt), view=view, ephemeral=True)
+        await responding.send(interaction, opening.saved(receipt), view=view, ephemeral=True)
         # Only now, as a token is no use until it has been answered.
         if presenter := presenter_of(app, round_.mode):
             await app.run(presenter.note_interaction, round_.series.id, interaction.token)
@@ -73,7 +74,8 @@ async def take_guess(interaction: Interaction, round_id: int) -> None:
     result, report = await app.run(results.result_of, round_id)
     extras = await reveal_extras(app, result)
     plot = await reveal.plot(app.pictures, result, report, extras)
-    await interaction.edit_original_response(
+    await responding.fill(
+        interaction,
         content=reveal.text(result, extras),
         attachments=[plot.file()],
         view=under_reveal(result, extras),

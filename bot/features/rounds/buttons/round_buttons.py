@@ -4,7 +4,7 @@ import asyncio
 
 import discord
 
-from bot.discord import components
+from bot.discord import components, responding
 from bot.discord.components import ActionButton
 from bot.discord.context import Interaction
 from bot.features.rounds.messages import opening
@@ -37,7 +37,7 @@ class GuessButton(ActionButton, action="guess", numbers=1):
 
 class BrowseButton(ActionButton, action="browse", numbers=1):
     async def press(self, interaction: Interaction, round_id: int) -> None:
-        await interaction.response.defer(ephemeral=True, thinking=True)
+        await responding.defer(interaction, ephemeral=True, thinking=True)
         await _show_position(interaction, round_id, 0, 0)
 
 
@@ -47,7 +47,7 @@ class StepButton(ActionButton, action="step", numbers=4):
     async def press(
         self, interaction: Interaction, round_id: int, ply: int, flipped: int, _slot: int
     ) -> None:
-        await interaction.response.defer()
+        await responding.defer(interaction)
         await _show_position(interaction, round_id, ply, flipped)
 
 
@@ -55,7 +55,7 @@ class MovesButton(ActionButton, action="moves", numbers=1):
     async def press(self, interaction: Interaction, round_id: int) -> None:
         view = await interaction.client.app.run(rounds.view, round_id)
         text = await asyncio.to_thread(opening.all_moves, view.report.game)
-        await interaction.response.send_message(text, ephemeral=True)
+        await responding.send(interaction, text, ephemeral=True)
 
 
 BUTTONS = (GuessButton, BrowseButton, StepButton, MovesButton)
@@ -85,9 +85,7 @@ async def _show_position(interaction: Interaction, round_id: int, ply: int, flip
         _guess_button(view.round, row=2),
         MovesButton("All moves", round_id, row=2),
     )
-    await interaction.edit_original_response(
-        content=text, attachments=[image.file()], view=controls
-    )
+    await responding.fill(interaction, content=text, attachments=[image.file()], view=controls)
 
 
 def _guess_button(round_: Round, row: int = 0) -> GuessButton:

@@ -5,7 +5,7 @@ from typing import Any
 
 import discord
 
-from bot.discord import permissions
+from bot.discord import permissions, responding
 from bot.discord.client import GuesseloBot
 from bot.discord.components import ActionButton
 from bot.discord.context import Interaction
@@ -77,7 +77,7 @@ class RoundButton(ActionButton, action="round"):
     async def press(self, interaction: Interaction) -> None:
         bot, channel = interaction.client, interaction.channel
         bot.check_place("round", interaction.guild, channel)
-        await interaction.response.defer(ephemeral=True, thinking=True)
+        await responding.defer(interaction, ephemeral=True, thinking=True)
         say = pool_messages.in_reply(interaction)
         note = await start_round(bot, interaction.user, channel, Options(), say)
-        await interaction.edit_original_response(content=note or STARTING)
+        await responding.fill(interaction, content=note or STARTING)

@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord import permissions
+from bot.discord import permissions, responding
 from bot.discord.client import GuesseloBot
 from bot.discord.context import Context, Interaction, guild_id
 from bot.discord.text import escape
@@ -77,11 +77,11 @@ class Playing(commands.Cog):
             site=parse_site(site) if site else None,
         )
         checked(options)
-        await interaction.response.defer(ephemeral=True, thinking=True)
+        await responding.defer(interaction, ephemeral=True, thinking=True)
         bot, channel = interaction.client, interaction.channel
         say = pool_messages.in_reply(interaction)
         note = await starting.start_round(bot, interaction.user, channel, options, say)
-        await interaction.edit_original_response(content=note or starting.STARTING)
+        await responding.fill(interaction, content=note or starting.STARTING)
 
     @commands.hybrid_command(
         description="Reveal this channel's round now.", extras={"takes_chat": True}
