@@ -2,6 +2,7 @@
 
 from bot.core.storage.database import Connection
 from bot.features.pool.rules import near_copies
+from bot.features.pool.rules.vouching import is_from_its_site
 from bot.features.pool.store import exposure, pool, positions
 from games.game import Game
 
@@ -22,6 +23,10 @@ def note_asked_about(db: Connection, game: Game, member: int) -> bool:
     A member who has its ratings, or is about to be told the model's guess, is noted.
     """
     fingerprints = recognise(db, game)
+    if is_from_its_site(game) and game.ended_at:
+        # However alike they are, it cannot have been copied from a round that came after it.
+        alike = fingerprints - {game.fingerprint}
+        fingerprints -= {each for each in alike if exposure.was_secret_at(db, each, game.ended_at)}
     is_in_play = any(exposure.is_in_play(db, each) for each in fingerprints)
     if game.white.rating or game.black.rating or not is_in_play:
         for each in fingerprints:

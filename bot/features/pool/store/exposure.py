@@ -38,6 +38,13 @@ def is_in_play(db: Connection, fingerprint: str) -> bool:
     return db.execute(query, (fingerprint,)).fetchone() is not None
 
 
+def was_secret_at(db: Connection, fingerprint: str, moment: float) -> bool:
+    """Whether a site gave the game just as it is, and no round had shown it by then."""
+    query = """SELECT (SELECT min(from_site) FROM pool WHERE fingerprint = :game)
+        AND NOT EXISTS (SELECT 1 FROM rounds WHERE fingerprint = :game AND opened <= :moment)"""
+    return bool(db.execute(query, {"game": fingerprint, "moment": moment}).fetchone()[0])
+
+
 def note_membership(db: Connection, guild: int, member: int) -> None:
     db.execute("INSERT OR IGNORE INTO memberships VALUES (?, ?)", (member, guild))
 

@@ -5,11 +5,12 @@ import hashlib
 import chess
 
 from bot.core.storage.database import Connection
+from bot.features.pool.rules.near_copies import DEEPEST_THEORY
 from games.game import Game
 
 # Before the first, a position tells nothing; until the second, it may well be opening theory;
 # and after the last, two games can meet in one ending.
-_FIRST_PLY, _OWN_PLY, _LAST_PLY = 16, 30, 60
+_FIRST_PLY, _OWN_PLY, _LAST_PLY = 16, DEEPEST_THEORY, 60
 
 
 def remember(db: Connection, entry: int, game: Game) -> None:
