@@ -8,6 +8,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.discord.errors import RefusedError
 from bot.discord.quick_replies import Context
 from bot.discord.text import clip
 
@@ -22,7 +23,7 @@ _CHOICE_LIMIT = 100
 class OffTheMenu:
     """A hook, which names commands that members' menus leave out. Their typed forms stay."""
 
-    # Offered by `/more`, which runs them without options.
+    # Offered by `/more`, which passes on only a `member` or a `number`.
     more: Sequence[str] = ()
     # Moved under `/host`, or `/settings`.
     hosts: Sequence[str] = ()
@@ -75,16 +76,29 @@ class Menu:
         @app_commands.command(
             description="Streaks, your stats, the season, and the other commands."
         )
-        @app_commands.describe(command="Which one.")
+        @app_commands.describe(
+            command="Which one.",
+            member="For stats: whose.",
+            number="For season: a past one's number.",
+        )
         @app_commands.choices(command=choices)
-        async def more(interaction: discord.Interaction["GuesseloBot"], command: str) -> None:
+        async def more(
+            interaction: discord.Interaction["GuesseloBot"],
+            command: str,
+            member: discord.Member | None = None,
+            number: int | None = None,
+        ) -> None:
             bot, typed = interaction.client, interaction.client.get_command(command)
             assert typed
             if command in self._needs_a_server:
                 if interaction.guild is None:
                     raise app_commands.NoPrivateMessage
                 bot.check_member_of(interaction.guild)
+            options = {"member": member, "number": number}
+            given = {name: value for name, value in options.items() if value is not None}
+            if spare := sorted(given.keys() - typed.clean_params.keys()):
+                raise RefusedError(f"`/more {command}` takes no {' or '.join(spare)}.")
             ctx: commands.Context[Any] = await Context.from_interaction(interaction)
-            await typed(ctx)
+            await typed(ctx, **given)
 
         return more

@@ -73,3 +73,13 @@ async def test_punctuation_and_menu_words_are_passed_over(club):
         ("!settings prefix ?", "**Prefix:** ?"),
     ):
         assert answer in (await club.ask(club.manager, typed)).content, typed
+
+
+async def test_more_passes_on_a_member_or_a_number(club):
+    for command, options, answer in (
+        ("stats", {"member": club.bob}, "Bob has not played"),
+        ("season", {"number": 7}, "no season 7"),
+        ("champions", {"number": 7}, "takes no number"),
+    ):
+        asked = await club.ann.slash(club.channel, "more", command=command, **options)
+        assert answer in (asked.response.content or asked.followups[0].content)
