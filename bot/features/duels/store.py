@@ -56,8 +56,10 @@ def delete_challenges_by(db: Connection, member: int) -> None:
 
 def pinged_by(db: Connection, challenger: int, now: float) -> set[int]:
     """Those whom their challenges have lately pinged, to no avail."""
-    query = "SELECT rival FROM challenge_pings WHERE challenger = ? AND made > ?"
-    return {rival for (rival,) in db.execute(query, (challenger, now - _PING_SPACING))}
+    query = """SELECT rival FROM challenge_pings
+        WHERE challenger IN (:member, alias(:member)) AND made > :since"""
+    values = {"member": challenger, "since": now - _PING_SPACING}
+    return {rival for (rival,) in db.execute(query, values)}
 
 
 def note_ping(db: Connection, duel: Duel) -> None:
@@ -66,8 +68,8 @@ def note_ping(db: Connection, duel: Duel) -> None:
 
 
 def forget_ping(db: Connection, duel: Duel) -> None:
-    query = "DELETE FROM challenge_pings WHERE challenger = ? AND rival = ?"
-    db.execute(query, (duel.challenger.member, duel.rival.member))
+    query = "DELETE FROM challenge_pings WHERE challenger IN (:own, alias(:own)) AND rival = :rival"
+    db.execute(query, {"own": duel.challenger.member, "rival": duel.rival.member})
 
 
 def _forget_old_pings(db: Connection, now: float) -> None:
@@ -142,10 +144,15 @@ CHALLENGES = Timetable("duels", "made", IS_CHALLENGE, HOUR, delay=CHALLENGE_SECO
 
 
 DELETION = Deletion(
+    # Without it, asking to be forgotten would be a way to ping someone again.
+    keeping=[
+        """UPDATE OR REPLACE challenge_pings SET challenger = alias(:member)
+        WHERE challenger = :member"""
+    ],
     of_member=[
         "DELETE FROM duels WHERE challenger = :member",
         "DELETE FROM duels WHERE rival = :member",
-        "DELETE FROM challenge_pings WHERE :member IN (challenger, rival)",
+        "DELETE FROM challenge_pings WHERE rival = :member",
     ],
     expired=_forget_old_pings,
     of_server=[some_rows("duels", "id")],

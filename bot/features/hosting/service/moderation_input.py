@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from bot.features.hosting.store import LONGEST_BAR_DAYS
 from games.errors import InputError
@@ -17,7 +18,9 @@ _UNITS = {
     "y|yrs?|years?": 365 * _DAY,
 }
 _UNIT = "|".join(_UNITS)
-_PART = rf"(\d{{1,5}}(?:\.\d+)?\s*|\b(?:an?|one)\s+)({_UNIT})(?![a-z])"
+# Not in "a second account", nor in "five times a day".
+_ONE = r"(?<!times )(?<!once )(?<!twice )(?<!\bin )\b(?:an?|one)\s+(?!s)"
+_PART = rf"(\d{{1,5}}(?:\.\d+)?\s*|{_ONE})({_UNIT})(?![a-z])"
 _LENGTH = rf"(?:for\s+|length[:=]\s*)?(?:{_PART}\s*)+"
 # Only at an end, or "rude 3 days running" would set one.
 _LENGTH_AT_AN_END = re.compile(rf"^{_LENGTH}(?![^\W_])|(?<!\S){_LENGTH}\.?$", re.I)
@@ -62,12 +65,15 @@ def _is_unclear(text: str, mentions: list[re.Match[str]]) -> bool:
 def parse_bar_length(text: str) -> float:
     if not re.fullmatch(rf"{_LENGTH}\.?", text.strip(), re.I):
         raise InputError(_HOW_LONG)
-    seconds = sum(
-        (float(count) if count[0].isdigit() else 1) * size
+    parts = [
+        (float(count) if count[0].isdigit() else 1, size)
         for count, unit in re.findall(_PART, text.lower())
         for names, size in _UNITS.items()
         if re.fullmatch(names, unit)
-    )
+    ]
+    if any(size <= following for (_, size), (_, following) in pairwise(parts)):
+        raise InputError(f"Give one length, apart from any in the reason. {_HOW_LONG}")
+    seconds = sum(count * size for count, size in parts)
     if not 60 <= seconds <= LONGEST_BAR_DAYS * _DAY:
         raise InputError("A bar lasts from a minute to a year. Without a length it has no end.")
     return seconds

@@ -35,7 +35,7 @@ async def start_round(
     access.check_may_start(settings, member)
     place = await thread_for_rounds(bot, channel.guild) or channel
     permissions.check_can_post(place)
-    if place.type is discord.ChannelType.private_thread and place.id != settings.round_thread:
+    if place.id != settings.round_thread and _is_secluded(place, member):
         options = replace(options, secluded=True)
     is_host, fetches = access.is_host(settings, member), app.part(PoolStocker).fetches
 
@@ -49,6 +49,24 @@ async def start_round(
     if place.id != channel.id:
         notes.append(f"The round is in {place.mention}.")
     return " ".join(notes) or None
+
+
+def _is_secluded(place: Any, member: discord.User | discord.Member) -> bool:
+    """Whether people are let in one by one, as to a ticket or their own voice channel.
+
+    A channel that a role opens is not: many servers hide everything from @everyone.
+    """
+    if place.type is discord.ChannelType.private_thread:
+        return True
+    channel = place.parent if isinstance(place, discord.Thread) else place
+    if channel is None or not isinstance(member, discord.Member):
+        return False
+    is_let_in = any(
+        who.id == member.id and given.view_channel for who, given in channel.overwrites.items()
+    )
+    return is_let_in and not any(
+        channel.permissions_for(each).view_channel for each in member.roles
+    )
 
 
 async def thread_for_rounds(bot: GuesseloBot, guild: discord.Guild) -> Any:

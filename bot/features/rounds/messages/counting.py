@@ -8,7 +8,7 @@ from bot.features.rounds.rules.round import Round
 _REASONS = {
     Unfair.UNCHECKED_RATINGS: "its ratings are from a PGN that no host has approved",
     Unfair.TOO_SHORT: "it is too short for everyone to join in",
-    Unfair.PRIVATE_THREAD: "it is in a private thread",
+    Unfair.SECLUDED: "it is in a private channel or thread",
 }
 SITTING_OUT = (
     "You had your data deleted during this season, so your points go to the week's and all-time "

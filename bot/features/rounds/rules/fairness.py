@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from bot.features.rounds.rules.modes import Mode
+from bot.features.rounds.rules.modes import MEMBERS_MODES, Mode
 from bot.features.servers.rules.options import Options
 
 
@@ -11,17 +11,18 @@ class Unfair(StrEnum):
 
     UNCHECKED_RATINGS = "unchecked"
     TOO_SHORT = "short"
-    PRIVATE_THREAD = "private"
+    SECLUDED = "private"
 
 
 def unfairness(
-    mode: Mode, options: Options, *, is_checked: bool, by_a_member: bool, usual_seconds: int
+    mode: Mode, options: Options, *, is_checked: bool, usual_seconds: int
 ) -> Unfair | None:
     """A length that the server's managers chose is one that its members expect."""
     if not mode.ranked:
         return None
     if not is_checked:
         return Unfair.UNCHECKED_RATINGS
+    by_a_member = mode in MEMBERS_MODES  # Its starter may have been forgotten since.
     if by_a_member and options.seconds and options.seconds < min(mode.fair_seconds, usual_seconds):
         return Unfair.TOO_SHORT
-    return Unfair.PRIVATE_THREAD if options.secluded else None
+    return Unfair.SECLUDED if options.secluded else None

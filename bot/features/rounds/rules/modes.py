@@ -95,6 +95,7 @@ DAILY = Mode(
     bulk=True,
     fair_seconds=900,
 )
+MEMBERS_MODES = (CASUAL, SERIES, BANDED)
 MODES = (CASUAL, SERIES, WEEKLY, BANDED, PRACTICE, DAILY)
 
 

@@ -12,6 +12,8 @@ from models.report import Report
 
 def result_of(db: Connection, round_id: int) -> tuple[Result, Report]:
     round_ = rounds.load(db, round_id)
+    if round_.state is State.VOID:
+        raise InputError("A host voided that round, so its points were taken back.")
     if round_.state is not State.REVEALED:
         raise InputError("That round has not been revealed.")
     result = Result(

@@ -147,7 +147,6 @@ def open_next(db: Connection, series: Series, now: float, until: float | None = 
             mode,
             options,
             is_checked=stored_pool.is_checked(db, entry),
-            by_a_member=series.starter is not None,
             usual_seconds=usual_seconds,
         ),
     )

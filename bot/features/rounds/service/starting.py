@@ -10,7 +10,7 @@ from bot.core.words import counted
 from bot.features.pool.service.pool import NoGameError
 from bot.features.pool.store import pool
 from bot.features.rounds.rules import limits
-from bot.features.rounds.rules.modes import BANDED, CASUAL, SERIES, Mode, mode_for
+from bot.features.rounds.rules.modes import MEMBERS_MODES, Mode, mode_for
 from bot.features.rounds.rules.posts import PostKind
 from bot.features.rounds.rules.round import Refusal, Round
 from bot.features.rounds.rules.wish import Wish
@@ -22,7 +22,6 @@ from games.errors import InputError
 
 PATIENCE, _PATIENCE_FOR_A_KIND = 300, 45
 _RETRY_SECONDS = 1
-_MEMBERS_MODES = (CASUAL, SERIES, BANDED)
 
 
 def start(db: Connection, wish: Wish, *, is_host: bool, pool_fetches: bool) -> Round | None:
@@ -67,7 +66,7 @@ def check_may_end(db: Connection, guild: int, starter: int | None, member: int) 
 def note_channel_deleted(db: Connection, guild: int, channel: int) -> None:
     """Its round is still scored. Its starter cannot cancel it there, and need not wait for it."""
     starts.drop(db, guild, channel)
-    starts.free_starter(db, guild, channel, _MEMBERS_MODES)
+    starts.free_starter(db, guild, channel, MEMBERS_MODES)
 
 
 def waiting_in(db: Connection, guild: int, channel: int) -> Wish | None:
@@ -104,7 +103,7 @@ def _check_limits(db: Connection, wish: Wish) -> None:
             f"A series of over {limits.LONGEST_SERIES // 60} minutes takes a host to start. "
             f"At this length you can have {counted(most, 'game')}."
         )
-    if starts.holds_a_channel(db, wish.guild, wish.starter, _MEMBERS_MODES):
+    if starts.holds_a_channel(db, wish.guild, wish.starter, MEMBERS_MODES):
         raise InputError("You have a round running in another channel. Finish or cancel it first.")
 
 
@@ -112,7 +111,7 @@ def check_cooldown(db: Connection, guild: int, now: float) -> None:
     """Rounds and duels between members share it."""
     cooldown = guilds.settings_of(db, guild).cooldown_seconds
     duels = (each for each in db.features.hooks(Mode) if each.head_to_head and not each.private)
-    latest = starts.latest_start(db, guild, (*_MEMBERS_MODES, *duels)) if cooldown else None
+    latest = starts.latest_start(db, guild, (*MEMBERS_MODES, *duels)) if cooldown else None
     if latest is not None and 0 <= now - latest < cooldown:
         minutes = math.ceil((latest + cooldown - now) / 60)
         wait = f"{minutes} minutes" if minutes > 1 else "under a minute"

@@ -22,7 +22,7 @@ class Options:
     scale: Site | None = None
     # Where the game should be from, which sets the scale too. "fide" is over the board.
     site: Scale | None = None
-    # Asked for in a private thread.
+    # Asked for in a private channel or thread.
     secluded: bool = False
 
     def within_band(self, rating: int) -> int:

@@ -28,6 +28,12 @@ def test_a_bars_terms_come_in_any_order(length):
 def test_a_bar_is_not_misread():
     assert parse_bar(f"{ANN} rude 3 days running").seconds is None
     assert parse_bar(f"{ANN} 2mo rude to <@5>") == BarTerms(MEMBER, 60 * 86400, "rude to <@5>")
+    for reason in ("a second account", "spams 5 times a day", "rude twice in an hour"):
+        assert parse_bar(f"{ANN} {reason}") == BarTerms(MEMBER, None, reason)
+        for text in (f"{ANN} {reason} 7d", f"7d {ANN} {reason}"):
+            assert parse_bar(text) == BarTerms(MEMBER, WEEK, reason)
+    with pytest.raises(InputError, match="one length"):
+        parse_bar(f"{ANN} rude for 3 days 7d")
     for text in (f"{ANN} <@5> 7d", f"{ANN} 7", f"{ANN} 7x spam", f"{ANN} 0d", f"{ANN} 9y"):
         with pytest.raises(InputError):
             parse_bar(text)
@@ -94,6 +100,7 @@ async def test_duels_obey_the_settings_and_ping_once(club, database, scorer):
     for setting in ("starters anyone", "cooldown 10m", "thread on"):
         await club.manager.send(club.channel, f"!settings {setting}")
     await club.bob.click(first := await challenge(), label="Decline")
+    await database.run(forget_member, club.ann.id)
     second = await challenge()
     pinged = [
         each.json["allowed_mentions"].get("users")

@@ -2,11 +2,13 @@
 
 from datetime import time
 
+import discord
 import pytest
 
 from bot.core.storage import deletion
 from bot.features.pool.service import pool, secrecy
 from bot.features.rounds.messages import counting
+from bot.features.rounds.rules.fairness import Unfair
 from bot.features.rounds.rules.modes import PRACTICE
 from bot.features.rounds.service import daily, results, rounds
 from bot.features.seasons.service import boards
@@ -176,3 +178,25 @@ def test_pruning_keeps_what_is_in_play_or_submitted_and_old_boards(run, database
     assert finish(run, start(run)).answer == 1637
     with pytest.raises(InputError, match="no new game"):
         start(run, 30)
+
+
+def test_a_short_series_stays_off_the_boards_when_its_starter_is_forgotten(run, database, scorer):
+    stock(database, scorer, count=2)
+    first = finish(run, start(run, seconds=15, rounds=2))
+    run(deletion.forget_member, STARTER)
+    advance(run, first.deadline + 15)
+    second = run(rounds.load, first.id + 1)
+    assert second.unfair is first.unfair is Unfair.TOO_SHORT
+
+
+@pytest.mark.parametrize("by_a_role", [True, False])
+async def test_a_hidden_channel_counts_only_if_a_role_opens_it(club, database, scorer, by_a_role):
+    stock(database, scorer, count=1)
+    verified = club.guild.create_role("Verified")
+    cy = club.guild.add_member(club.env.create_user("Cy"), roles=[verified])
+    shown, hidden = (discord.PermissionOverwrite(view_channel=each) for each in (True, False))
+    overwrites = {club.guild.default_role: hidden, verified if by_a_role else cy: shown}
+    overwrites[club.bot.user] = shown
+    club.channel = club.guild.create_text_channel("hidden", overwrites=overwrites)
+    opening = await club.start_round(member=cy)
+    assert ("Counts for" if by_a_role else "private channel") in opening.content
