@@ -22,7 +22,8 @@ class Housekeeping:
         self.roster: Roster = lambda: None
         self._database, self._transactions, self._clock = database, transactions, clock
         self._changed = asyncio.Event()
-        self._deletions_since_sweep = 0
+        self._scrubbing = asyncio.Lock()
+        self._owes_a_scrub = True  # The last run may have been stopped during one.
 
     def wake(self) -> None:
         self._changed.set()
@@ -44,9 +45,7 @@ class Housekeeping:
                 has_more = await run(each.expired, self._clock())
         while await run(cache.drop_expired):
             pass
-        deletions, self._deletions_since_sweep = self._deletions_since_sweep, 0
-        if deletions > 1:
-            await self._database.rewrite_if_small()
+        await self._scrub()
         await self._database.empty_log()
         return _PAUSE
 
@@ -55,16 +54,25 @@ class Housekeeping:
 
     async def _forget(self, member: int) -> None:
         await self._transactions.run(deletion.forget_member, member)
-        self._deletions_since_sweep += 1
-        if self._deletions_since_sweep == 1:  # The rest share one, so nobody can stall the bot.
-            await self._database.rewrite_if_small()
-        await self._database.empty_log()
+        self._owes_a_scrub = True
+        await self._scrub()
         path, features = self._database.path, self._database.features
         await asyncio.to_thread(deletion.forget_in_copies, path, features, member)
+
+    async def _scrub(self) -> None:
+        """All who ask during one pass share the next."""
+        async with self._scrubbing:
+            if self._owes_a_scrub:
+                self._owes_a_scrub = is_done = False
+                try:
+                    is_done = await self._database.scrub()
+                finally:
+                    self._owes_a_scrub |= not is_done
 
     async def _delete_server(self, guild: int) -> None:
         """What the database says is not enough: it may be from a backup, or have been locked."""
         while (present := self.roster()) is not None and guild not in present:
             if not await self._database.run(departures.delete_a_bite, guild):
+                self._owes_a_scrub = True
                 log.info("Deleted the data of server %d, which the bot has left.", guild)
                 return

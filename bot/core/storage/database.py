@@ -15,6 +15,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from bot.core.feature import Features
 from bot.core.storage import askers, copies, faults
 from bot.core.storage.aliases import alias
+from bot.core.storage.scrubbing import Scrubber
 from games.errors import InputError, ServiceError
 
 log = logging.getLogger(__name__)
@@ -22,7 +23,7 @@ _P = ParamSpec("_P")
 _R = TypeVar("_R")
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 _LOCK_WAIT_MS, _LOCKED_AGAIN_WAIT_MS = 5000, 20
-# A larger file takes too long to check or to rewrite while anyone waits.
+# A larger file takes too long to check while anyone waits.
 SMALL_BYTES = 32 * 2**20
 
 
@@ -48,6 +49,7 @@ class Database:
         if features:
             self._connection.features = features
         self._thread = ThreadPoolExecutor(1, "database")
+        self._scrubber = Scrubber(path)
         self._was_locked = self._is_damaged = False
         self._forgotten: dict[int, int] = {}
 
@@ -85,15 +87,16 @@ class Database:
         self._forgotten[member] = askers.tick()
         await asyncio.create_task(deletion, context=Context())
 
-    async def rewrite_if_small(self) -> None:
-        """SQLite overwrites a deleted row, but not a stray copy that splitting a page has left."""
-
-        def rewrite() -> None:
-            with suppress(sqlite3.DatabaseError):
-                self._connection.execute("VACUUM")
-
-        if self.path.stat().st_size <= SMALL_BYTES:
-            await asyncio.get_running_loop().run_in_executor(self._thread, rewrite)
+    async def scrub(self) -> bool:
+        """Removes the stray copies of deleted rows, in bites. False if it must be tried again."""
+        loop, done = asyncio.get_running_loop(), 0
+        try:
+            while await loop.run_in_executor(self._thread, self._scrub_a_bite, done):
+                done += 1
+        except (StorageError, OSError) as error:
+            log.info("Deleted rows are overwritten later: %s", error)
+            return False
+        return True
 
     async def empty_log(self) -> None:
         """The WAL holds deleted rows until then. While another program reads, it stays as it is."""
@@ -123,6 +126,17 @@ class Database:
     def close(self) -> None:
         self._thread.shutdown()
         self._connection.close()
+        self._scrubber.close()
+
+    def _scrub_a_bite(self, done: int) -> bool:
+        def bite(db: Connection) -> bool:
+            wal = Path(f"{self.path.resolve()}-wal")
+            if wal.exists() and wal.stat().st_size:
+                raise StorageError("The database is being read.")
+            return self._scrubber.bite(db, done)
+
+        self._empty_log()
+        return self.run_now(bite)
 
     def _empty_log(self) -> None:
         was_locked = self._was_locked

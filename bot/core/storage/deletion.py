@@ -1,6 +1,7 @@
 """Deleting a member's data, by what each feature says that it keeps."""
 
 import sqlite3
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -8,19 +9,25 @@ from pathlib import Path
 
 from bot.core.feature import Features
 from bot.core.storage import copies
-from bot.core.storage.database import SMALL_BYTES, Connection, StorageError
+from bot.core.storage.aliases import alias
+from bot.core.storage.database import Connection, StorageError
+from bot.core.storage.scrubbing import Scrubber
 
 ROWS_A_BITE = 250
 _REQUESTS = "DELETE FROM requests WHERE member = :member"
+# One thread at a time, or closing a copy in one would drop the lock of another.
+_IN_COPIES = threading.Lock()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Deletion:
-    """What to delete of one feature's data. Its SQL takes `:member` or `:guild`."""
+    """What to delete of one feature's data. Its SQL takes `:member` or `:guild`.
+
+    What is about a member also runs on copies in earlier formats, which may lack its tables.
+    """
 
     # Runs first, and puts under `alias(:member)` what fair play cannot do without.
     keeping: Sequence[str] = ()
-    # These also run on copies in earlier formats, which may lack their tables.
     of_member: Sequence[str] = ()
     only_in_copies: Sequence[str] = ()
     afterwards: Callable[[Connection, int], None] | None = None
@@ -56,23 +63,38 @@ def forget_member(db: Connection, member: int) -> None:
 
 
 def forget_in_copies(database: Path, features: Features, member: int) -> None:
-    """A bar stays there as it is, since an earlier release would not know an alias."""
-    own = (sql for each in deletions(features) for sql in (*each.of_member, *each.only_in_copies))
-    statements = (*own, _REQUESTS, "DELETE FROM cache")
+    """An earlier release knows no alias, so there their bar has no force until the next upgrade."""
+    every = deletions(features)
+    statements = (
+        *(sql for each in every for sql in each.keeping),
+        *(sql for each in every for sql in (*each.of_member, *each.only_in_copies)),
+        _REQUESTS,
+        "DELETE FROM cache",
+    )
     for copy in copies.upgrade_copies(database):
         try:
-            with closing(sqlite3.connect(copy, timeout=60)) as db, db:
-                db.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
-                for statement in statements:
-                    _run_if_it_fits(db, statement, member)
-                db.commit()
-                if copy.stat().st_size <= SMALL_BYTES:
-                    db.execute("VACUUM")
-        except sqlite3.Error as error:
+            with _IN_COPIES:
+                _forget_in_copy(copy, statements, member)
+        except (sqlite3.Error, OSError) as error:
             raise StorageError(
                 "Your data is deleted, except from a copy made for an upgrade, which could not be "
                 f"written to. That copy goes within {copies.KEPT_DAYS} days."
             ) from error
+
+
+def _forget_in_copy(copy: Path, statements: Sequence[str], member: int) -> None:
+    with closing(Scrubber(copy)) as scrubber, closing(sqlite3.connect(copy, timeout=60)) as db:
+        db.create_function("alias", 1, alias, deterministic=True)
+        db.executescript(
+            "PRAGMA journal_mode = DELETE; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON"
+        )
+        for statement in statements:
+            _run_if_it_fits(db, statement, member)
+        db.commit()
+        db.execute("BEGIN IMMEDIATE")
+        done = 0
+        while scrubber.bite(db, done):
+            done += 1
 
 
 def _run_if_it_fits(db: sqlite3.Connection, statement: str, member: int) -> None:

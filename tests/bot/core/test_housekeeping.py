@@ -1,12 +1,14 @@
 """A server's data goes only on Discord's word, and in small bites."""
 
 import random
+import sqlite3
+from contextlib import closing
 from itertools import pairwise
 
 import pytest
 
 from bot.core.housekeeping import Housekeeping
-from bot.core.storage import deletion, departures
+from bot.core.storage import copies, departures, scrubbing
 from bot.core.transactions import Transactions
 from bot.features.accounts import store as stored_accounts
 from bot.features.rounds.rules.guesses import Guess
@@ -67,21 +69,54 @@ def test_no_bite_is_large(run):
     assert changes[-1] - changes[0] > 4000
 
 
-async def test_no_stray_copy_of_an_id_stays_in_a_page_that_was_split(database):
-    members = random.Random(0).sample(range(10**18, 2 * 10**18), 3000)
+MEMBERS = random.Random(0).sample(range(10**18, 2 * 10**18), 3000)
+
+
+def strays(path):
+    held = path.read_bytes()
+    return [each for each in MEMBERS[1:1500] if each.to_bytes(8) in held]
+
+
+def contents(path):
+    with closing(sqlite3.connect(path)) as db:
+        return db.execute("PRAGMA integrity_check").fetchall(), list(db.iterdump())
+
+
+@pytest.fixture
+async def housekeeping(database, monkeypatch):
+    """Half of the members are deleted, and rebalanced pages still hold some of their ids."""
 
     def link_all_and_forget_half(db):
-        for member in members:
+        for member in MEMBERS:
             stored_accounts.remember(db, member, "lichess", "a")
-        for member in members[1:1500]:
-            deletion.forget_member(db, member)
+        db.executemany("DELETE FROM accounts WHERE member = ?", zip(MEMBERS[:1500]))
+        # Its overflow pages look like leaves from their fifth byte on.
+        stored_accounts.remember(db, 1, "lichess", "\r" * 20_000)
 
-    def strays():
-        held = database.path.read_bytes()
-        return [each for each in members[1:1500] if each.to_bytes(8) in held]
-
+    monkeypatch.setattr(scrubbing, "PAGES_A_BITE", 16)
     await database.run(link_all_and_forget_half)
     await database.empty_log()
-    assert strays()
-    await Housekeeping(database, Transactions(database, None), None).forget_member(members[0])
-    assert not strays()
+    assert strays(database.path)
+    return Housekeeping(database, Transactions(database, None), lambda: NOW)
+
+
+async def test_no_stray_copy_of_an_id_stays_and_no_row_changes(database, housekeeping):
+    copy, before = copies.copy_before_upgrade(database.path, 1), contents(database.path)
+    assert strays(copy)
+    await housekeeping.forget_member(MEMBERS[0])
+    for path in (database.path, copy):
+        assert not strays(path) and contents(path) == before
+    # Every page is written again from SQLite's cache.
+    await database.run(lambda db: db.execute("UPDATE accounts SET site = upper(site)"))
+    await database.empty_log()
+    assert not strays(database.path)
+
+
+async def test_a_scrub_that_a_reader_holds_up_is_made_up_for(database, housekeeping):
+    with closing(sqlite3.connect(database.path)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT count(*) FROM accounts").fetchall()
+        await housekeeping.forget_member(MEMBERS[-1])
+    assert strays(database.path)
+    await housekeeping.sweep()
+    assert not strays(database.path)

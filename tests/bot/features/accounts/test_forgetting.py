@@ -1,12 +1,14 @@
 """After `/forget-me`, the data folder's bytes hold neither the member's id nor their names."""
 
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
 from bot.core.storage import copies
-from bot.core.storage.database import MIGRATIONS
+from bot.core.storage.database import MIGRATIONS, Database
 from bot.core.storage.deletion import deletions
+from bot.features.servers.store import has_flag
 from games.game import Player
 from games.pgn.writing import write_pgn
 from tests.support.pool import stock
@@ -78,10 +80,13 @@ async def test_nothing_is_left_of_a_member_who_used_everything(
 async def test_the_copy_from_an_upgrade_forgets_too(club, quill, sites):
     sites.users[LINKED.lower()] = {"username": LINKED}
     await quill.send(club.channel, f"!link lichess {LINKED}")
+    await club.manager.send(club.channel, f"!bar {quill.mention} 7d")
     copy = copies.copy_before_upgrade(club.app.database.path, len(MIGRATIONS))
     assert copy.name in dict(traces(club, quill))
     await forget(club, quill)
-    assert copy.exists() and not traces(club, quill)
+    assert not traces(club, quill)
+    with closing(Database(copy)) as restored:
+        assert restored.run_now(has_flag, club.guild.id, "barred", quill.id)
 
 
 @pytest.mark.parametrize("command", ["guess", "submit"])
