@@ -17,7 +17,7 @@ from games.names import NameSearch
 from games.pgn import lines_of
 from games.pgn.movetext import Scoresheet
 from games.pgn.reader import game_from_sheet
-from games.pgn.splitting import scoresheets
+from games.pgn.splitting import scoresheets, sheets_with_text
 
 _SMALL_TEXT = 8000
 
@@ -42,8 +42,8 @@ def open_source(source: str) -> str | Iterator[str]:
     return "".join(head)
 
 
-def sheets_in(path: Path) -> Iterator[Scoresheet]:
-    return scoresheets(_lines(str(path)))
+def sheets_in(path: Path, with_text: bool = False) -> Iterator[Scoresheet]:
+    return (sheets_with_text if with_text else scoresheets)(_lines(str(path)))
 
 
 def games_in(path: Path, skipped: list[InputError], player: str | None = None) -> Iterator[Game]:

@@ -59,7 +59,7 @@ def has_our_evals(sheet: Scoresheet) -> bool:
 
 def as_written(sheet: Scoresheet) -> str:
     """For a game that could not be read or scored."""
-    return f"{tag_lines(_tags(sheet))}\n{sheet.movetext.strip()}\n\n"
+    return _in_its_text(sheet, f"{tag_lines(_tags(sheet))}\n{sheet.movetext.strip()}")
 
 
 def annotated(
@@ -82,7 +82,12 @@ def annotated(
         tags |= {"SetUp": "1", "FEN": game.start_fen}
     if game.chess960:
         tags["Variant"] = "Chess960"
-    return f"{tag_lines(tags)}\n{_wrapped([*_movetext(game, asides), game.result])}\n\n"
+    movetext = _wrapped([*_movetext(game, asides), game.result])
+    return _in_its_text(sheet, f"{tag_lines(tags)}\n{movetext}")
+
+
+def _in_its_text(sheet: Scoresheet, pgn: str) -> str:
+    return "".join(f"{each}\n\n" for each in (sheet.text_before, pgn, sheet.text_after) if each)
 
 
 def _tags(sheet: Scoresheet) -> dict[str, str]:

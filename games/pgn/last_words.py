@@ -1,6 +1,7 @@
 """The words that end a game in place of a result, as in `15. Resigns` or `Black lost on time`."""
 
 import re
+from collections.abc import Mapping
 
 import chess
 
@@ -28,17 +29,43 @@ _DRAWS = (
 _LOSES = r"los[et]s?|forfeit(?:s|ed)?|abandoned(?:\ the\ game)?"
 _A_SIDE = rf"(?:(?:the|les|las|il|as)\ )?(?:{WHITE}|{BLACK})"
 # They must end their sentence, and not as a question does.
-LAST_WORDS = (
-    rf"(?i:(?:and\ )?(?:{_A_SIDE}\ (?:{_GIVES_UP}|{_FLAGS}|{_WINS}|{_LOSES}),?|{_DRAWS})"
-    rf"|{_GIVES_UP}|{_FLAGS}|forfeits?|time)"
+_FULL_STOP = (
     r"(?:(?<=,)|(?=[\ \t]*+(?:[.!;:(){}`|*\"\n½•]|[-–—,]+[\ \t]*+(?![^\W\d])|[01]\s?[-–—:/]"
     r"|[\U0001f300-\U0001faff]|gg\b|\Z)))[.!:]*"
 )
+LAST_WORDS = (
+    rf"(?i:(?:and\ )?(?:{_A_SIDE}\ (?:{_GIVES_UP}|{_FLAGS}|{_WINS}|{_LOSES}),?|{_DRAWS})"
+    rf"|{_GIVES_UP}|{_FLAGS}|forfeits?|time){_FULL_STOP}"
+)
+# No word of a name could be a mistyped move.
+_NAME = r"(?![a-z]|[KQRBN]x|(?i:castles?|check|mate)\b)[^\W\d_]{3,20}(?:-[^\W\d_]{2,20})?"
+_NAMED = re.compile(rf"({_NAME}(?:,?\ {_NAME}){{0,2}})\ ((?i:{_GIVES_UP}|{_FLAGS}))")
+NAMED_LAST_WORDS = rf"{_NAME}(?:,?\ {_NAME}){{0,2}}\ (?i:{_GIVES_UP}|{_FLAGS}){_FULL_STOP}"
 ON_TIME = re.compile(
     r"(?:wins|won|forfeits?|lost|loses) on time|ran out of time|time forfeit"
     r"|(?:^|\s)(?:out of time|time ?out|(?<=^ )time|flags|flagged|flag fell)\W*$"
 )
 _REMARK = re.compile(rf"\W*(?:%playeraction )?({LAST_WORDS})")
+
+
+def side_named(words: str, tags: Mapping[str, str]) -> str | None:
+    """Whose name, or part of a name, they start with."""
+    named = _NAMED.match(words)
+    parts = set(re.findall(r"\w+", named[1].casefold() if named else ""))
+    sides = [
+        side
+        for side in ("white", "black")
+        if parts and parts <= set(re.findall(r"\w+", tags.get(side, "").casefold()))
+    ]
+    return sides[0] if len(sides) == 1 else None
+
+
+def without_the_name(words: str, tags: Mapping[str, str]) -> str:
+    """`Anna resigns` as `white resigns` if the tags know her, or else as `resigns`."""
+    named = _NAMED.match(words)
+    if not named or re.match(LAST_WORDS, words):
+        return words
+    return f"{side_named(words, tags) or ''} {named[2]}"
 
 
 def result_in(words: str, on_move: chess.Color) -> tuple[Result, bool]:

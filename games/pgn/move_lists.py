@@ -6,13 +6,14 @@ Each habit is mended only where the text shows that it is one. A lone oddity is 
 import re
 from collections.abc import Callable
 
+from games.pgn.last_words import LAST_WORDS, NAMED_LAST_WORDS
 from games.pgn.movetext import DASH, EVAL
 
 _HABIT = 3
 _SQUARE = r"[a-hA-H][1-8]"
 _PIECE = r"(?:[^\W\d_]{1,2}|[♔-♟])"
 _CASTLING = rf"[Oo0]{DASH}[Oo0](?:{DASH}[Oo0])?"
-_SHORT = rf"(?:{_PIECE}?[a-h1-8]?x?{_SQUARE}(?:=?[QRBN])?|{_CASTLING})[+#]?[!?]{{0,2}}"
+_SHORT = rf"(?:{_PIECE}?[a-h1-8]?[xX]?{_SQUARE}(?:=?[QRBN])?|{_CASTLING})[+#]?[!?]{{0,2}}"
 _MOVE_END = rf"(?:{_SQUARE}(?:=?[QRBN])?|{DASH}[Oo0])[+#]??[!?]{{0,2}}"
 _COMMENT_OR_TAG = re.compile(r"(\{[^{}]*+\}|\[[^\[\]]*+\])")
 
@@ -27,6 +28,21 @@ _GLUED_EVAL = re.compile(rf"({_MOVE_END})(?:[-−+]\d\d?\.\d|0\.0|#-?\d(?!\.))(?
 _EVAL_AFTER_A_MOVE = re.compile(
     rf"({_MOVE_END})(?::?(?:[\s,;|]{{1,9}}{_ANY_EVAL}){{1,2}}|(?=[-−+#]){EVAL})"
     rf"(?![^\s,;|])(?!\ ?{DASH}\ \d);?"
+)
+# A whole number is an eval only where the list's own numbers count on without it.
+_WHOLE = rf"\s{{1,9}}(?:{_ANY_EVAL}|[-−+]?\d{{1,4}})(?!\S)(?!\ ?{DASH}\ \d)"
+_LAST_IN_A_ROW = rf"(?:{_WHOLE}(?!\s{{1,9}}{_SHORT}(?!\S)))"
+_ROW_WITH_EVALS = re.compile(
+    rf"(?<!\S)(\d{{1,3}}(?:\.\s*|\s+){_SHORT})(?!\S)(?:{_WHOLE})?"
+    rf"(?:(\s{{1,9}}{_SHORT})(?!\S){_LAST_IN_A_ROW}{{0,2}})?"
+)
+_FIRST_ROWS_WITH_EVALS = re.compile(
+    r"(?<!\S)"
+    + "".join(
+        rf"{number}(?:\.\s*|\s+){_SHORT}(?:{_WHOLE})?\s+{_SHORT}(?:{_WHOLE}){{1,2}}\s+"
+        for number in (1, 2)
+    )
+    + r"3\b"
 )
 _EVAL_BEFORE_A_MOVE = re.compile(rf"(?<!\S){_FIGURE}\s{{1,9}}(?={_SHORT}(?!\S))")
 _FIRST_EVAL_LEADS = re.compile(rf"^1\.?\s{{1,9}}{_FIGURE}\s{{1,9}}{_SHORT}\s", re.M)
@@ -44,7 +60,7 @@ _GRADE = re.compile(
     r"|blunder|miss)(?: move)?(?![^\s,;|])"
 )
 
-_TO = rf"(?:\ {{0,3}}(?:{DASH}?>|[x×:→]|{DASH})\ {{0,3}}|\ (?:to|takes)\ )"
+_TO = rf"(?:\ {{0,3}}(?:{DASH}?>|[xX×:→]|{DASH})\ {{0,3}}|\ (?:to|takes)\ )"
 _ANY_MOVE = re.compile(rf"(?<!\w)(?={_PIECE}? ?{_SQUARE})")
 _MOVE_ONE = re.compile(rf"(?<![\w.])1[\s.):-]{{1,4}}(?={_PIECE}? ?{_SQUARE})")
 _LONG_FIRST_MOVE = re.compile(
@@ -56,7 +72,7 @@ _LONG_FIRST_MOVE = re.compile(
 _LONG_PAIR = re.compile(rf"\d\. ?(?:{_PIECE}?{_SQUARE}{_TO}{_SQUARE}\S{{0,3}}\s+){{2}}")
 _LONG_MOVE = re.compile(rf"({_SQUARE}){_TO}?({_SQUARE})")
 _LONG_MOVE_WITH_A_GAP = re.compile(rf"({_SQUARE})(?:{_TO}|\ )?({_SQUARE})")
-_SPACED_CAPTURE = re.compile(rf"(?<!\w)((?:{_PIECE}|{_PIECE}?{_SQUARE})) [x×] (?={_SQUARE})")
+_SPACED_CAPTURE = re.compile(rf"(?<!\w)((?:{_PIECE}|{_PIECE}?{_SQUARE})) [xX×] (?={_SQUARE})")
 _SPACED_PIECE = rf"([KQRBN♔-♞]) (?=[a-h]?x?{_SQUARE})"
 _NUMBERED_SPACED_PIECE = re.compile(rf"(\d\.{{1,3}} ?){_SPACED_PIECE}")
 _ANY_SPACED_PIECE = re.compile(rf"(?<![^\s.])(){_SPACED_PIECE}")
@@ -65,6 +81,9 @@ _SPACED_CASTLING = re.compile(rf"(?<![^\s.])[O0](?: {DASH} [O0]){{1,2}}(?![^\s+#
 _DASH_AFTER_A_MOVE = re.compile(
     rf"({_MOVE_END})(?:[ \t]{{1,20}}(?:(?:---?|:)(?= +[^\W\d])|{DASH})|{DASH}(?=[ \t]))"
     r"(?=\s|[^\W\d])"
+)
+_DASH_BEFORE_LAST_WORDS = re.compile(
+    rf"({_MOVE_END})[ \t]{{0,20}}(?:{DASH}|:)[ \t]{{0,20}}(?={LAST_WORDS}|{NAMED_LAST_WORDS})"
 )
 _SPACED_FIRST_PAIR = re.compile(rf"{_PIECE}?[a-h][34] {DASH} {_PIECE}?[a-h][56]")
 _JOINED_FIRST_PAIR = re.compile(rf"{_PIECE}?[a-h][34](?:{DASH}|/){_PIECE}?[a-h][56]")
@@ -90,6 +109,8 @@ def mended(passage: str) -> str:
             text.replace(label, "")
     if text.count(_FIRST_EVAL_LEADS):
         text.replace(_EVAL_BEFORE_A_MOVE, "")
+    if text.count(_FIRST_ROWS_WITH_EVALS):
+        text.replace(_ROW_WITH_EVALS, r"\1\2")
     for aside in (_GRADE, _EVAL_AFTER_A_MOVE, _GRADE, _GLUED_EVAL):
         if text.count(aside) >= _HABIT:
             text.replace(aside, r"\1")
@@ -133,6 +154,7 @@ def _join_split_moves(text: _Movetext) -> None:
 
 def _part_the_sides(text: _Movetext) -> None:
     """`1. e4 - c5` and `1. e4-c5`. A single dash may stand for a move that is missing."""
+    text.replace(_DASH_BEFORE_LAST_WORDS, r"\1 ")
     if text.starts_with(_JOINED_FIRST_PAIR):
         text.replace(_JOINED_PAIR, r"\1 \2")
     if text.count(_DASH_AFTER_A_MOVE) >= _HABIT or text.starts_with(_SPACED_FIRST_PAIR):

@@ -5,7 +5,14 @@ import unicodedata
 from dataclasses import dataclass, field
 
 from games.game import MAX_PLIES, Result
-from games.pgn.last_words import LAST_WORDS, result_in, words_in
+from games.pgn.last_words import (
+    LAST_WORDS,
+    NAMED_LAST_WORDS,
+    result_in,
+    side_named,
+    without_the_name,
+    words_in,
+)
 from games.pgn.notation import NULL_MOVES
 
 MAX_NESTING = 100
@@ -17,7 +24,7 @@ _GLYPHS = r"²³µ÷©±Δ∆‼⁇-⁉†‡←-∑∓-⏿■-♓♠-➿⟀-⯿
 _HALF = r"(?:1[/⁄]2|[½Ѕ]|0?[.,]50?)"
 NUMBER = r"\d{1,4}(?:\s?\\?[.…)][.…\s]{0,8}|(?<!\b0)\s?[-:]\s?(?=[^\W\d])|\s++)"
 MOVE = (
-    rf"(?:(?:[^\W\d_]{{0,2}}|[♔-♟])[1-8]?[-x×:{_DASHES}]?[a-hA-H][1-8](?:=?[A-Zqrbn])?"
+    rf"(?:(?:[^\W\d_]{{0,2}}|[♔-♟])[1-8]?[-xX×:{_DASHES}]?[a-hA-H][1-8](?:=?[A-Zqrbn])?"
     rf"|[Oo0]{DASH}[Oo0](?:{DASH}[Oo0])?)[+#]?(?![^\W_])"
 )
 EVAL = (
@@ -49,6 +56,7 @@ TOKEN = re.compile(
     | (?P<result>1(?:[.,]0)?\s?[-:{_DASHES}]\s?0(?:[.,]0)?|0(?:[.,]0)?\s?[-:{_DASHES}]\s?1(?:[.,]0)?
         |\*|{_HALF}(?:\s?[-:{_DASHES}]\s?{_HALF})?)(?![\w/])
     | (?P<last_words>{LAST_WORDS}|(?<=\.\ )\({LAST_WORDS}\))
+    | (?P<named_last_words>{NAMED_LAST_WORDS})
     | (?P<open>\() | (?P<close>\)) | (?P<unclosed>\{{)
     | ;(?P<remark>[^\n]*)
     | (?P<command>\[%[^\[\]]*\]|(?:\d\d?:)?\d{{1,3}}:\d\d(?:\.\d)?(?!\S))
@@ -100,6 +108,9 @@ class Scoresheet:
     # As written, for handing the game back with nothing lost.
     tag_names: dict[str, str] = field(default_factory=dict)
     movetext: str = ""
+    # What is no game, before it and after the last one. Only `sheets_with_text` fills these.
+    text_before: str = ""
+    text_after: str = ""
     # Words that may have ended the game, and after how many plies they came.
     last_words: tuple[int, str] = (0, "")
 
@@ -154,7 +165,9 @@ def _drop_last_null_moves(sheet: Scoresheet, remarks: dict[int, list[str]]) -> N
 
 def _end_in_words(sheet: Scoresheet, words: str) -> None:
     black_starts = sheet.tags.get("fen", "").split()[1:2] == ["b"]
-    said, names_a_side = result_in(words, len(sheet.moves) % 2 == black_starts)
+    said, names_a_side = result_in(
+        without_the_name(words, sheet.tags), len(sheet.moves) % 2 == black_starts
+    )
     stated = parse_result(sheet.tags.get("result", "*"))
     stated = sheet.result if sheet.result and sheet.result != "*" else stated
     if names_a_side and stated not in ("*", said):
@@ -192,7 +205,7 @@ def _read_tokens(
                 sheet.numbers[ply] = ply // 2 + 1
                 continue
         if kind == "unclosed":
-            sheet.fault = CUT_OFF.format(f"inside a comment, {_where(sheet)}")
+            sheet.fault = CUT_OFF.format(f"inside a comment, {where(sheet)}")
             return end
         if value == "[" and stop_at and stop_at.match(text, token.start(kind)):
             end = token.start(kind)
@@ -208,7 +221,7 @@ def _read_tokens(
             sheet.moves.append(value)
         elif kind in ("comment", "command"):
             remarks.setdefault(len(sheet.moves), []).append(value)
-        elif kind == "last_words":
+        elif kind == "last_words" or (kind == "named_last_words" and _says_who(sheet, token)):
             if sheet.moves:
                 sheet.last_words = ply, value
                 sheet.numbers.pop(ply, None)
@@ -229,7 +242,7 @@ def _read_tokens(
                     listed_ply = ply
                     continue
             if restarts:
-                sheet.fault = f"The move numbers go back to 1 {_where(sheet)}."
+                sheet.fault = f"The move numbers go back to 1 {where(sheet)}."
                 return end
             sheet.numbers[ply] = number
             if semicolon and sheet.fault == semicolon:
@@ -239,14 +252,14 @@ def _read_tokens(
             after = _AFTER_A_FALSE_END.match(text, token.end(), end)
             # A lone 0.5 may be an eval.
             is_an_eval = value[1:] in (".5", ",5", ".50", ",50") and _goes_on(token, end)
-            if is_an_eval or (after and int(after[1]) - _next_number(sheet) in (0, 1)):
-                sheet.fault = f"{value} ends the game {_where(sheet)}, but more moves follow it."
+            if is_an_eval or (after and int(after[1]) - next_number(sheet) in (0, 1)):
+                sheet.fault = f"{value} ends the game {where(sheet)}, but more moves follow it."
                 return end
             return token.end()
         elif kind == "remark":
             is_last = not _MORE_TEXT.match(text, token.end(), end)
             if _ONLY_MOVES.fullmatch(value) or (is_last and _MOVES_GO_ON.search(value)):
-                semicolon = f"A semicolon {_where(sheet)} makes a comment of the moves after it."
+                semicolon = f"A semicolon {where(sheet)} makes a comment of the moves after it."
                 sheet.fault = semicolon
             remarks.setdefault(len(sheet.moves), []).append(value)
         elif _is_chat(sheet, token, kind, end):
@@ -259,7 +272,7 @@ def _read_tokens(
             sheet.fault = f"That game is over the limit of {MAX_PLIES // 2} moves."
             return end
     if depth:
-        sheet.fault = CUT_OFF.format(f"inside a side line, {_where(sheet)}")
+        sheet.fault = CUT_OFF.format(f"inside a side line, {where(sheet)}")
     elif sheet.moves and len(sheet.moves) in sheet.numbers:
         sheet.fault = CUT_OFF.format(f"at the number of move {sheet.numbers[len(sheet.moves)]}")
     return end
@@ -280,6 +293,13 @@ def tidy(word: str) -> str:
     return _SUFFIX.sub("", move) or move or word
 
 
+def _says_who(sheet: Scoresheet, token: re.Match[str]) -> bool:
+    """A name tells the side if the tags have it, or if it stands where that side's move would."""
+    ply = len(sheet.moves)
+    is_a_reply = ply % 2 == 1 and ply - 1 in sheet.numbers and "\n" not in token[0]
+    return ply in sheet.numbers or is_a_reply or bool(side_named(token[0].strip(), sheet.tags))
+
+
 def _is_chat(sheet: Scoresheet, token: re.Match[str], kind: str, end: int) -> bool:
     """Whether talk starts here: it follows the last move and cannot be a mistyped one."""
     word = token[kind]
@@ -287,12 +307,12 @@ def _is_chat(sheet: Scoresheet, token: re.Match[str], kind: str, end: int) -> bo
         return False
     if kind == "number":
         following = _NEXT_WORD.match(token.string, token.end(), end)
-        is_next = int(word) == _next_number(sheet) and "." in token[0]
+        is_next = int(word) == next_number(sheet) and "." in token[0]
         if is_next or (following and _may_be_a_move(following[1], in_a_sentence=False)):
             return False
     set_apart = re.search(r"[\n`|\"”»]", token.string[token.start() : token.start(kind)])
     if kind == "word" and (
-        _may_be_a_move(word, in_a_sentence=bool(set_apart)) or word == str(_next_number(sheet))
+        _may_be_a_move(word, in_a_sentence=bool(set_apart)) or word == str(next_number(sheet))
     ):
         return False
     rest = token.string[token.end() : min(end, token.end() + 2000)]
@@ -328,8 +348,9 @@ def _end_in_chat(sheet: Scoresheet, token: re.Match[str], kind: str, end: int) -
             lacks_its_number or "`" in opening["gap"] or opening["gap"].count("\n") > 1
         ):
             sheet.moves.pop()
+            start = opening.end("gap")
         sheet.has_unsure_end |= bool(opening) or lacks_its_number
-    return token.end()
+    return start
 
 
 def _is_a_list_number(sheet: Scoresheet, previous: int, number: int) -> bool:
@@ -337,7 +358,7 @@ def _is_a_list_number(sheet: Scoresheet, previous: int, number: int) -> bool:
     ply = len(sheet.moves)
     if number == previous == 1:
         return True
-    is_behind = ply % 2 == 0 and number < _next_number(sheet)
+    is_behind = ply % 2 == 0 and number < next_number(sheet)
     return previous > 0 and number == previous + 1 and (is_behind or number == ply + 1)
 
 
@@ -346,10 +367,10 @@ def _counts_on_to_two(rest: str) -> bool:
     return number is not None and number[1] == "2"
 
 
-def _next_number(sheet: Scoresheet) -> int:
+def next_number(sheet: Scoresheet) -> int:
     ply, number = next(reversed(sheet.numbers.items()), (0, 1))
     return number + (len(sheet.moves) - ply + 1) // 2
 
 
-def _where(sheet: Scoresheet) -> str:
+def where(sheet: Scoresheet) -> str:
     return f"after move {(len(sheet.moves) + 1) // 2}" if sheet.moves else "before the first move"

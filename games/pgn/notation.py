@@ -35,6 +35,9 @@ _CASTLING = re.compile(r"[Oo0Оо](-?[Oo0Оо])(-?[Oo0Оо])?")
 NULL_MOVES = {"--", "-", "---", "Z0", "0000", "@@@@", "null", "pass"}
 _PARTS = re.compile(r"([a-h]?[1-8]?[-x]?[a-h][1-8])[=/]?(\D{0,2})")
 _SHORT_CAPTURE = re.compile(r"(?:([a-h])x?([a-h])|x([a-h])([1-8]))[=/]?(\D{0,2})")
+# In capitals, the B of B2-B4 or BXC3 may be a file.
+_FROM_A_SQUARE = re.compile(r"[A-H][1-8][-xX]?[A-H][1-8].*")
+_CAPTURE_IN_CAPITALS = re.compile(r"[A-H][xX][A-H][1-8].*")
 _ILLEGAL = "is illegal in that position"
 _MAX_FORKS = 64
 
@@ -126,7 +129,7 @@ def _moves(
         else:
             if move not in moves:
                 moves.append(move)
-            if not every_reading:
+            if not (every_reading or _CAPTURE_IN_CAPITALS.fullmatch(word)):
                 break
     if not moves and (captures := _short_captures(board, word, letters)) is not None:
         if len(captures) == 1:
@@ -163,7 +166,8 @@ def _spellings(word: str, letters: Sequence[str]) -> list[str]:
     for letter, english in zip(letters, _ENGLISH, strict=True):
         head, rest = word[: len(letter)], word[len(letter) :]
         if head.lower() == letter.lower() and (san := _with_promotion(english, rest, letters)):
-            if head == letter:
+            may_be_a_file = _FROM_A_SQUARE.fullmatch(word) or _CAPTURE_IN_CAPITALS.fullmatch(word)
+            if head == letter and not may_be_a_file:
                 return [san]
             spellings.append(san)
     return [as_pawn, *spellings] if as_pawn else spellings

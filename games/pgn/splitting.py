@@ -1,10 +1,12 @@
 """Finds the games in a stream of lines, among chat, quoting and fences."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 
 from games.errors import InputError, NothingFoundError
 from games.pgn.decoding import MAX_GAME_CHARACTERS
+from games.pgn.false_ends import with_ends_checked
 from games.pgn.move_lists import mended
 from games.pgn.movetext import MOVE, NUMBER, Scoresheet, read_movetext
 from games.pgn.tables import untabled
@@ -51,29 +53,70 @@ _TOO_LONG = f"A game may take up {MAX_GAME_CHARACTERS:,} characters at most."
 
 def scoresheets(lines: Iterable[str]) -> Iterator[Scoresheet]:
     """Each game as written, in order. Raises `InputError` if there is none."""
+    return _games_among(with_ends_checked(_pieces(lines)))
+
+
+def sheets_with_text(lines: Iterable[str]) -> Iterator[Scoresheet]:
+    """The same, with all that was passed over between them, for writing their file again."""
+    seen = deque[Scoresheet | str]()
+
+    def noted() -> Iterator[Scoresheet | str]:
+        for piece in with_ends_checked(_pieces(lines)):
+            seen.append(piece)
+            yield piece
+
+    def text_up_to(sheet: Scoresheet | None) -> str:
+        parts = []
+        while seen and (piece := seen.popleft()) is not sheet:
+            parts.append(piece if isinstance(piece, str) else piece.movetext)
+        text = "".join(parts).strip()
+        return text if any(map(str.isalnum, text)) else ""
+
+    last: list[Scoresheet] = []
+    try:
+        for sheet in _games_among(noted()):
+            sheet.text_before = text_up_to(sheet)
+            yield from last
+            last = [sheet]
+    except InputError:
+        yield from last
+        raise
+    last[0].text_after = text_up_to(None)
+    yield from last
+
+
+def _pieces(lines: Iterable[str]) -> Iterator[Scoresheet | str]:
+    """Whatever has moves or tags, and the text between."""
+    for passage in passages(lines):
+        yield from _pieces_of(respaced(mended(untabled(passage))))
+        yield "\n"
+
+
+def _games_among(pieces: Iterable[Scoresheet | str]) -> Iterator[Scoresheet]:
     found = False
     fragment: Scoresheet | None = None
     quote: Scoresheet | None = None
     saw_text = saw_fen = False
-    for passage in passages(lines):
-        for sheet in _sheets_in(respaced(mended(untabled(passage)))):
-            # "I always open 1. e4" is chat when a real game stands beside it.
-            if sheet.is_fragment:
-                fragment = max(fragment or sheet, sheet, key=lambda each: len(each.moves))
-                continue
-            # So is an opening without a result, when the first whole game follows it.
-            if quote and _outweighs(sheet, quote):
-                sheet.follows_quoted_moves = True
-            elif quote:
-                found = True
-                yield quote
-            quote = None if found or not _may_be_quoted(sheet) else sheet
-            if not quote:
-                found = True
-                yield sheet
-        if not found:
-            saw_text = saw_text or bool(passage.strip())
-            saw_fen = saw_fen or bool(_FEN.search(passage))
+    for sheet in pieces:
+        if isinstance(sheet, str):
+            if not found:
+                saw_text = saw_text or bool(sheet.strip())
+                saw_fen = saw_fen or bool(_FEN.search(sheet))
+            continue
+        # "I always open 1. e4" is chat when a real game stands beside it.
+        if sheet.is_fragment:
+            fragment = max(fragment or sheet, sheet, key=lambda each: len(each.moves))
+            continue
+        # So is an opening without a result, when the first whole game follows it.
+        if quote and _outweighs(sheet, quote):
+            sheet.follows_quoted_moves = True
+        elif quote:
+            found = True
+            yield quote
+        quote = None if found or not _may_be_quoted(sheet) else sheet
+        if not quote:
+            found = True
+            yield sheet
     if found:
         return
     if only := quote or fragment:
@@ -142,8 +185,8 @@ def _in_comment(lines: list[str]) -> bool:
     return recent.rfind("{") > recent.rfind("}") or recent.rfind("(") > recent.rfind(")")
 
 
-def _sheets_in(passage: str) -> Iterator[Scoresheet]:
-    position = 0
+def _pieces_of(passage: str) -> Iterator[Scoresheet | str]:
+    position = handed_on = 0
     tag = _TAG.search(passage)
     while position < len(passage):
         if tag and tag.start() < position:
@@ -163,17 +206,20 @@ def _sheets_in(passage: str) -> Iterator[Scoresheet]:
             sheet.is_in_a_sentence = any(map(str.isalpha, before))
             opening = _OPENING_COMMENT.search(passage, max(position, begin - 4000), begin)
             position = max(read_movetext(sheet, passage, begin, chat_end), start.end())
-            begin = opening.start() if opening else begin
+            first = begin = opening.start() if opening else begin
         elif tag:
-            begin = _read_tags(sheet, passage, tag)
+            first, begin = tag.start(), _read_tags(sheet, passage, tag)
             position = read_movetext(sheet, passage, begin, len(passage), stop_at=_TAG)
         else:
-            return
+            break
         if sheet.tags and (afterword := _AFTERWORD.match(passage, position)):
             position = afterword.end()
         closing = _CLOSING_COMMENT.match(passage, position)
-        sheet.movetext = passage[begin : closing.end() if closing else position]
+        yield passage[handed_on:first]
+        handed_on = closing.end() if closing else position
+        sheet.movetext = passage[begin:handed_on]
         yield sheet
+    yield passage[handed_on:]
 
 
 def _first_move(passage: str, position: int, end: int) -> re.Match[str] | None:

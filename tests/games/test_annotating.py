@@ -9,7 +9,8 @@ import pytest
 from games.game import Eval
 from games.pgn import lines_of, read_game
 from games.pgn.annotating import Remark, annotated, as_written
-from games.pgn.splitting import scoresheets
+from games.pgn.reader import game_from_sheet
+from games.pgn.splitting import scoresheets, sheets_with_text
 
 COACHED = """[Event "The \\"Heron\\" Open"]
 [White "Pupil, Anna"]
@@ -105,3 +106,24 @@ def test_what_a_coach_wrote_after_the_result(after, kept):
 def test_a_comment_that_opens_the_next_game():
     text = "1. e4 e5 2. Nf3 Nc6 1-0\n\n{Round\ntwo} 1. d4 d5\n2. c4 e6 0-1"
     assert [len(sheet.moves) for sheet in scoresheets(lines_of(text))] == [4, 4]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lesson 3: the Italian.\n\nAnna, see what f7 does here!",
+        "1. d4 d5 2. c4 e6 3. Nc3 Nf6",
+        "Warm-up: 1. d4 d5 2. c4 and so on.",
+        "Bb5 was better, as 2. Nf3 shows.",
+    ],
+)
+def test_what_stands_between_the_games_stays_there(text):
+    def written(file):
+        sheets = sheets_with_text(lines_of(file))
+        return "".join(annotated(each, game_from_sheet(each), "", {}, "1") for each in sheets)
+
+    game = '[White "Anna"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5'
+    prose = "Homework for Monday." if text[0] == "1" else text
+    once = written(f"{text}\n\n{game} 1-0\n\n{prose}\n\n{game}\n\nThat is all.\n")
+    assert once.startswith(f"{text}\n\n[Event") and f"1-0\n\n{prose}\n\n[Event" in once
+    assert once.endswith("*\n\nThat is all.\n\n") and written(once) == once

@@ -1,6 +1,7 @@
 """One game as people type it, keep it in a spreadsheet, or copy it from an analysed page."""
 
 import zlib
+from contextlib import suppress
 from itertools import cycle
 
 import chess
@@ -65,6 +66,15 @@ EVALS = [
     rows("{n}\n{w}\n{x}\n{b}\n{y}\n", asides=SIGNED).replace(
         "\nh6", "\nInaccuracy. c3 was best.\n6.c3 d6 7.h3\n6\n...\nh6"
     ),
+    *(
+        rows(form, asides=("30", "1", "2", "-15", "0", "3", "120", "#3"))
+        for form in (
+            "{n}. {w} {x} {b} {y} ",
+            "{n}\n{w}\n{x}\n{b}\n{y}\n",
+            "{n}. {w} {b} {x} {y}\n",
+            "{n} {w} {b} {y}\n",
+        )
+    ),
 ]
 TABLES = [
     *("Move,White,Black\n".replace(",", d) + rows("{n},{w},{b}\n".replace(",", d)) for d in ",;\t"),
@@ -111,6 +121,7 @@ DASHES = [
     rows("{n}. {w} - {b}\n", long(" - ")),
     rows("{n}. {w} - {b}\n", LONG),
     " ".join(long(" - ")),
+    *(rows("{n}. {w} {b}\n", words).upper() for words in (LONG, long(" - "), SANS)),
     MOVES.replace("x", " x "),
     MOVES.replace("N", "N ").replace("B", "B ").replace("Q", "Q "),
     MOVES.replace("Nf3", "N f3"),
@@ -184,7 +195,10 @@ def test_a_table_gives_its_players_result_and_clocks():
         ("9. a3 -- {[%playeraction resign]}", 17, "1-0"),
         ("9. -- {White resigns} 0-1", 16, "0-1"),
         ("9. -- { [%clk 0:01:00] [%playeraction resign] }", 16, "0-1"),
-        ("9. a3 -- Resigns", 17, "1-0"),
+        *((f"9. a3{dash}Resigns", 17, "1-0") for dash in (" -- ", " - ", " – ", "-", " : ")),
+        *((f"9. {who} resigns", 16, "0-1") for who in ("Anna", "Anna Black", "Müller, Éva")),
+        *((f"9. a3 {each}", 17, "1-0") for each in ("Bob resigned.", "- Bob lost on time")),
+        ("\nAnna resigned", 16, "*"),
         ("9. Draw by insufficient material", 16, "1/2-1/2"),
         *((f"9. {each}", 16, "0-1") for each in ("Resigns -", "Resigns gg", "concedes")),
         ("\nWhite resigned • Black is victorious", 16, "0-1"),
@@ -228,3 +242,51 @@ def test_a_loss_on_time_and_the_clock_of_a_null_move():
 def test_refusals(text, cause):
     with pytest.raises(InputError, match=cause):
         read_game(text)
+
+
+def test_a_name_in_the_tags_says_who_resigned():
+    tags = '[White "Pupil, Anna"]\n[Black "Bob"]\n\n'
+    assert read_game(f"{tags}{MOVES} 9. a3 Anna resigns").result == "0-1"
+    assert read_game(f"{tags}{MOVES}\nBob resigned.").result == "1-0"
+
+
+def test_a_b_in_capitals_may_be_a_file():
+    game = read_game("1. NG1-F3 NG8-F6 2. B2-B4 A7-A5 3. B4XA5 B7-B6 4. BC1-B2 B8-C6")
+    assert game.moves[2:] == ("b2b4", "a7a5", "b4a5", "b7b6", "c1b2", "b8c6")
+    with pytest.raises(InputError, match="two ways"):
+        read_game("1. D4 E6 2. NC3 BB4 3. BD2 BXC3 4. BXC3 D5")
+
+
+@pytest.mark.parametrize("end", ["1-0", "0:1", "½-½", "*", "1.0-0.0"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{n}. {w} {x} {b} {y} ",
+        "{n}. {w} {x}\n{b} {y}\n",
+        "{n}. {w} {x}\n{n}... {b} {y}\n",
+        "{n}\n{w}\n{x}\n\n{b}\n{y}\n",
+        "{n}. {w} {x} (even) so {b} {y}\n",
+        "{w} {x} {b} {y} ",
+    ],
+)
+def test_moves_after_what_looks_like_a_result_are_never_dropped(form, end):
+    for ply in (0, 1, 13):
+        for others in ("", "+0.3", end):
+            text = rows(form, asides=[end if each == ply else others for each in range(16)])
+            with suppress(InputError):
+                assert read_game(text).moves == GAME.moves, text
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        "Bb5 was better",
+        "5. c3",
+        "I feared 9. e5 Qxe5 10. Re1",
+        "{9. e5 Qxe5 10. Re1}",
+        "d4 d5 c4 e6 Nc3 Nf6 0-1",
+        "Game 2\n1. d4 d5 2. c4 e6 3. Nc3 Nf6 4. Bg5 Be7 0-1",
+    ],
+)
+def test_what_may_follow_a_real_result(after):
+    assert read_game(f"{MOVES} 0-1\n{after}").moves == GAME.moves

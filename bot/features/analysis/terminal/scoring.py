@@ -24,9 +24,10 @@ from games.errors import InputError
 from games.game import Game
 from games.links import checked_name, username
 from games.names import NameSearch, same_name
+from games.pgn import lines_of
 from games.pgn.annotating import as_written, has_our_evals
 from games.pgn.movetext import Scoresheet
-from games.pgn.splitting import scoresheets
+from games.pgn.splitting import scoresheets, sheets_with_text
 from models.rating.scales import Scale
 from workers.jobs import Scored, ScoreJob
 from workers.wording.review import story_text
@@ -50,6 +51,10 @@ class GuessRun:
     review: bool
     pgn: Path | None
 
+    @property
+    def hands_the_file_back(self) -> bool:
+        return bool(self.pgn and (self.every_game or is_the_input(self.pgn, self.source)))
+
 
 @dataclass(frozen=True)
 class _Answer:
@@ -66,13 +71,15 @@ async def score_games(run: GuessRun) -> None:
         known = run.user or await cache.get(_CHESSCOM_NAME)
         names = [name] if known and (name := username(known)) else []
         found: Iterator[Candidate]
-        found = (
-            iter(await finder.candidates(source))
-            if isinstance(source, str)
-            else scoresheets(source)
-        )
+        if isinstance(source, str):
+            candidates = await finder.candidates(source)
+            found = iter(candidates)
+            if run.hands_the_file_back and all(isinstance(each, Scoresheet) for each in candidates):
+                found = sheets_with_text(lines_of(source))
+        else:
+            found = (sheets_with_text if run.hands_the_file_back else scoresheets)(source)
         if run.user:
-            found = _once_named_in(found, run.user, run.source)
+            found = _once_named_in(found, run.user, run)
 
         async def score(candidate: Candidate) -> _Answer:
             game, name = await finder.resolve(candidate, names)
@@ -116,9 +123,9 @@ async def score_games(run: GuessRun) -> None:
             _show(await score(chosen), chosen, run, write)
 
 
-def _once_named_in(found: Iterator[Candidate], user: str, source: str) -> Iterator[Candidate]:
+def _once_named_in(found: Iterator[Candidate], user: str, run: GuessRun) -> Iterator[Candidate]:
     """The same games, after making sure that one is the user's. A link's players are not known."""
-    is_a_file = os.path.isfile(source)  # noqa: PTH113 - Path's raises for long text.
+    is_a_file = os.path.isfile(run.source)  # noqa: PTH113 - Path's raises for long text.
     search, seen = NameSearch(user), list[Candidate]()
     for candidate in found:
         if isinstance(candidate, Scoresheet):
@@ -137,7 +144,9 @@ def _once_named_in(found: Iterator[Candidate], user: str, source: str) -> Iterat
             break
     if search.others:
         search.check_found()
-    return sheets_in(Path(source)) if is_a_file and len(seen) > _MOST_HELD else chain(seen, found)
+    if is_a_file and len(seen) > _MOST_HELD:
+        return sheets_in(Path(run.source), run.hands_the_file_back)
+    return chain(seen, found)
 
 
 async def _score_all(

@@ -48,9 +48,10 @@ def test_the_annotated_pgn_keeps_the_occasion_and_no_figure_depends_on_it(scorer
 async def test_a_coach_annotates_a_file_of_games(tmp_path, monkeypatch):
     monkeypatch.setenv("GUESSELO_CORES", "1")
     games = (
+        "Warm-up: 1. d4 d5 2. c4\n\n"
         '[White "Pupil, Anna"]\n[Black "Rival, Bo"]\n[ECO "C20"]\n\n'
         "1. e4 e5 2. Qh5 $6 {Too early.} (2. Nf3) Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n\n"
-        '[White "Rival, Bo"]\n\n1. e4 e5 2. Ke3 {A slip of the pen.} *\n\n'
+        '[White "Rival, Bo"]\n\n1. e4 e5 2. Ke3 {A slip of the pen.} *\n\nNow as Black.\n\n'
         '[White "Rival, Bo"]\n[Black "Pupil,Anna"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n'
     )
     file = tmp_path / "a.pgn"
@@ -65,6 +66,7 @@ async def test_a_coach_annotates_a_file_of_games(tmp_path, monkeypatch):
     assert once.count("[White ") == 3 and (tmp_path / "a.pgn.bak").read_text() == games
     for kept in ('[ECO "C20"]', "Qh5 $6", "{Too early.}", "(2. Nf3)", "Ke3 {A slip of the pen.}"):
         assert kept in " ".join(once.split())
+    assert once.startswith("Warm-up: 1. d4 d5 2. c4\n\n[") and "*\n\nNow as Black.\n\n[" in once
     assert "[guesselo ??: Blunder." in once and "{[guesselo: better]})" in once
     await score_games(run)
     assert file.read_text() == once
