@@ -63,6 +63,12 @@ _REASON = (
     r"(?:because|cause|cuz|coz|bc|(?:since )?(?:they|white|black|both)"
     r"(?! (?:said|say|wish|are not|arent|of my)\b)) .*"
 )
+# "1200 lichess" is how viewers give their own rating, so it needs a word that makes it a guess.
+_SITE_OR_SPEED = re.compile(r"(?<![a-z])(?:lichess|fide|bullet|blitz|rapid|classical)\b")
+_GUESSING = re.compile(
+    r"\b(?:guess|vot|answer|bet|pick|predict|lock|say|think|reckon|imh?o|maybe|prob|prolly|perhaps"
+    r"|likely|look|feel|seem|smell|they|these|this|both|(?:must|to|gotta) be)"
+)
 _BEFORE = re.compile(rf"(?>(?:(?:{_LEAD_IN}) )*)")
 _AFTER = re.compile(rf"(?>(?:(?:{_ASIDE}) )*)(?:{_REASON})?")
 
@@ -82,6 +88,8 @@ def guess_in(message: str) -> int | None:
     if not _is_made_of(_BEFORE, text[: first.start()]):
         return None
     if not command and (_NUMBER.search(rest) or not _is_made_of(_AFTER, rest)):
+        return None
+    if not command and _SITE_OR_SPEED.search(text) and not _GUESSING.search(text):
         return None
     with suppress(InputError):
         return parse_guess(first[1])
