@@ -1,9 +1,13 @@
 """What the Celery workers and their clients agree on."""
 
 import ssl
+from typing import Any
 
 from celery import Celery
 from celery.backends.redis import RedisBackend
+from kombu.transport.redis import Channel
+
+from workers import redis_deadline
 
 TASK = "guesselo.run"
 QUEUE = "guesselo"
@@ -11,11 +15,17 @@ ROLL_CALL = "roll_call"
 JOB_LASTS_SECONDS = 300
 # A job may use the engine's time twice over: for the evals and for the review.
 _RUN_SECONDS = 150
+# The broker has no option for its kind of connection.
+Channel.connection_class = redis_deadline.Connection
+Channel.connection_class_ssl = redis_deadline.SSLConnection
 
 
 class PolledBackend(RedisBackend):  # type: ignore[misc]
     def on_task_call(self, producer: object, task_id: str) -> None:
         """The client subscribes by itself. Celery's way blocks the event loop when collected."""
+
+    def _get_pool(self, **options: Any) -> Any:
+        return redis_deadline.with_deadline(super()._get_pool(**options))
 
 
 def celery_app(redis_url: str, socket_timeout: float = 10) -> Celery:

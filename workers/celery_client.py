@@ -29,6 +29,8 @@ _MOST_DEATHS = 3
 # A busy worker may miss one roll call.
 _MISSES_WHEN_LOST = 2
 _CHECK_SECONDS = 0.5
+# With asyncio, this bounds a whole reply.
+_NEWS_SECONDS = 7.5
 
 
 class CeleryWorkers:
@@ -38,7 +40,9 @@ class CeleryWorkers:
         self._app = broker.celery_app(redis_url, socket_timeout=2.5)
         self._roll = RollKeeper(self._app, patience)
         self._threads = ThreadPoolExecutor(4, "celery")
-        self._redis = Redis.from_url(redis_url)
+        self._redis = Redis.from_url(
+            redis_url, socket_timeout=_NEWS_SECONDS, socket_connect_timeout=_NEWS_SECONDS
+        )
 
     @property
     def slots(self) -> int:
@@ -52,6 +56,10 @@ class CeleryWorkers:
     @property
     def fingerprints(self) -> Collection[str]:
         return self._roll.fingerprints
+
+    @property
+    def lacks_engine(self) -> bool:
+        return self._roll.latest.lacks_engine
 
     async def warm_up(self) -> None:
         """Workers warm themselves up before they take a job."""

@@ -30,6 +30,7 @@ class Roll:
     slots: int = 0
     jobs: Collection[str] = ()
     fingerprints: Collection[str] = ()
+    lacks_engine: bool = False
 
     @property
     def has_free_slot(self) -> bool:
@@ -48,6 +49,7 @@ def call_roll(app: Celery, worker: str | None = None, seconds: float = _REPLY_SE
         sum(each["slots"] for each in ours),
         [job for each in ours for job in each["jobs"]],
         {each["fingerprint"] for each in ours},
+        any(each.get("lacks_engine") for each in ours),
     )
 
 

@@ -47,6 +47,7 @@ def worker_app(redis_url: str, config: ScorerConfig) -> Celery:
             "slots": worker.consumer.pool.num_processes,
             "jobs": [request.id for request in state.reserved_requests],
             "fingerprint": runner.fingerprint,
+            "lacks_engine": runner.lacks_engine,
         }
 
     def on_ready(sender: Any, **_: object) -> None:

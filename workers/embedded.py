@@ -6,6 +6,7 @@ from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 
 from workers.config import ScorerConfig
+from workers.engine import find_stockfish
 from workers.jobs import Job, OutcomeT
 from workers.runner import JobRunner
 
@@ -13,6 +14,7 @@ from workers.runner import JobRunner
 class EmbeddedWorkers:
     def __init__(self, config: ScorerConfig, slots: int) -> None:
         self.slots, self.cores = slots, config.engines
+        self.lacks_engine = not find_stockfish(config.stockfish)
         self._config = config
         self._threads = ThreadPoolExecutor(slots, "scorer")
         self._loading = threading.Lock()

@@ -228,6 +228,10 @@ class Workers(Protocol):
     def fingerprints(self) -> Collection[str]:
         """Those that an outcome may carry just now."""
 
+    @property
+    def lacks_engine(self) -> bool:
+        """Whether a job may be run without Stockfish."""
+
     async def warm_up(self) -> None: ...
 
     async def run(self, job: Job[OutcomeT]) -> OutcomeT: ...

@@ -20,6 +20,7 @@ class JobRunner:
 
         self._scorer = Scorer(config)
         self.fingerprint = _fingerprint(config)
+        self.lacks_engine = not find_stockfish(config.stockfish)
 
     def warm_up(self) -> None:
         log.info("Warming up. After an install or an upgrade, that takes up to a minute.")

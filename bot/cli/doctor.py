@@ -22,6 +22,7 @@ from games.game import Game
 from workers.broker import celery_app
 from workers.celery_roll import REDIS_ERRORS, call_roll
 from workers.engine import Engines, find_stockfish
+from workers.redis_deadline import with_deadline
 from workers.scoring import Scorer
 from workers.uci import Query
 
@@ -78,6 +79,7 @@ def _redis(settings: Settings) -> str:
         with redis.Redis.from_url(
             settings.redis_url, socket_timeout=wait, socket_connect_timeout=wait
         ) as store:
+            with_deadline(store.connection_pool)
             store.set("guesselo:doctor", 1, ex=1)  # A full Redis still answers a ping.
     except redis.AuthenticationError:
         raise InputError(
@@ -101,6 +103,8 @@ def _workers(settings: Settings) -> str:
         raise ServiceError("none can be reached until Redis works.") from None
     if not roll.slots:
         raise ServiceError("none is running. Start `guesselo worker` with the same REDIS_URL.")
+    if roll.lacks_engine:
+        return f"{roll.slots} jobs can run at once, but a worker has no Stockfish."
     if len(roll.fingerprints) > 1:
         return f"{roll.slots} jobs can run at once, but not all on the same model and engine."
     return f"{roll.slots} jobs can run at once."

@@ -93,7 +93,9 @@ class Studio(Remote):
         await super().wait_out_the_delay()
 
     async def serve(self):
-        await self._server.enter_async_context(serve_shows(self.settings, self.app.part(Director)))
+        await self._server.enter_async_context(
+            serve_shows(self.settings, self.app.part(Director), self.app.jobs.workers)
+        )
 
     async def stop_serving(self):
         await self._server.aclose()

@@ -205,6 +205,7 @@ async def test_the_cache_follows_the_workers_model_not_the_bots(processes, clien
     await until(lambda: client.fingerprints)
     worker.kill()
     assert await jobs.score(ANALYSED, 1) == first
-    await processes.worker(GUESSELO_MODEL="reference")
-    await until(lambda: first.fingerprint not in client.fingerprints)
+    assert not client.lacks_engine
+    await processes.worker(GUESSELO_MODEL="reference", STOCKFISH_PATH="missing")
+    await until(lambda: first.fingerprint not in client.fingerprints and client.lacks_engine)
     assert (await jobs.score(ANALYSED, 1)).report.ratings != first.report.ratings

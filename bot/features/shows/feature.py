@@ -33,6 +33,6 @@ FEATURE = Feature(
     cogs=(Showing,),
     parts=(_director,),
     loops=(lambda app: app.part(Director).run(),),
-    servers=(lambda app: serve_shows(app.settings, app.part(Director)),),
+    servers=(lambda app: serve_shows(app.settings, app.part(Director), app.jobs.workers),),
     hooks=(OffTheMenu(hosts=["show"]), SHOW, Board(CHANNEL_PERIOD, ("twitch",), shows.periods_of)),
 )

@@ -20,14 +20,14 @@ from bot.features.shows.rules import Show
 from bot.features.shows.service.shows import UnknownKeyError
 from games.errors import InputError, ServiceError
 from workers.drawing.fonts import INTER
-from workers.engine import find_stockfish
+from workers.jobs import Workers
 
 _STATIC = Path(__file__).parent / "static"
 # The pages take three times as long a silence for a lost server.
 _KEEP_ALIVE_SECONDS = 4
 _MOST_BYTES = 1024
 _DIRECTOR = web.AppKey("director", Director)
-_LACKS_ENGINE = web.AppKey("lacks_engine", bool)
+_WORKERS = web.AppKey[Workers]("workers")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'",
     "Referrer-Policy": "no-referrer",
@@ -43,20 +43,17 @@ def links(settings: Settings, show: Show) -> tuple[str, str]:
     return f"{base}/overlay/{show.overlay_key}", f"{base}/host/{show.host_key}"
 
 
-def lacks_engine(settings: Settings) -> bool:
-    """Celery's workers have engines of their own."""
-    return not (settings.redis_url or find_stockfish(settings.stockfish_path))
-
-
 @asynccontextmanager
-async def serve_shows(settings: Settings, director: Director) -> AsyncIterator[None]:
+async def serve_shows(
+    settings: Settings, director: Director, workers: Workers
+) -> AsyncIterator[None]:
     """Serves nothing unless a port is set."""
     port = settings.guesselo_show_port
     if port is None:
         yield
         return
     app = web.Application(middlewares=[_errors], client_max_size=_MOST_BYTES)
-    app[_DIRECTOR], app[_LACKS_ENGINE] = director, lacks_engine(settings)
+    app[_DIRECTOR], app[_WORKERS] = director, workers
     app.on_response_prepare.append(_add_headers)
     app.add_routes(
         [
@@ -107,7 +104,7 @@ async def _errors(request: web.Request, handler: Handler) -> web.StreamResponse:
 async def _scene(request: web.Request) -> dict[str, object]:
     as_host = request.match_info["page"] == "host"
     scene = await request.app[_DIRECTOR].scene(request.match_info["key"], as_host=as_host)
-    return scene | {"lacksEngine": request.app[_LACKS_ENGINE]} if as_host else scene
+    return scene | {"lacksEngine": request.app[_WORKERS].lacks_engine} if as_host else scene
 
 
 async def _page(request: web.Request) -> web.StreamResponse:

@@ -7,8 +7,8 @@ the links and the viewers' totals, is brought into the one that goes on air.
 import asyncio
 import signal
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import closing
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,20 +23,21 @@ from bot.features import load_features
 from bot.features.pool.service.pool_stocker import PoolStocker
 from bot.features.shows.pages.director import Director
 from bot.features.shows.pages.scene import scene
-from bot.features.shows.pages.server import lacks_engine, links
+from bot.features.shows.pages.server import links
 from bot.features.shows.rules import Show, Total
 from bot.features.shows.service import local_shows, shows, stage
 from bot.features.shows.service.local_shows import GUILD
 from bot.features.shows.terminal.sources import Source, choose_games, identity, whereabouts
 from games.errors import InputError, ServiceError
 from games.game import Game
-from workers.jobs import ScoreJob
+from workers.jobs import ScoreJob, Workers
 
 _DEFAULT_PORT = 8750
 _KEYS_FILE = "show-keys.txt"
 _NO_ENGINE = (
     "Stockfish is missing. The show works, but its review has no better moves, and finds mistakes "
-    "only in games that carry evals. Install Stockfish, or set STOCKFISH_PATH."
+    "only in games that carry evals. Install Stockfish, or set STOCKFISH_PATH. With REDIS_URL, do "
+    "that where each worker runs."
 )
 
 
@@ -70,10 +71,8 @@ async def run_show(settings: Settings, request: Request) -> None:
         app, stopping = App(settings, database, _deliver_nowhere), asyncio.Event()
         for each in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(each, stopping.set)
-        if lacks_engine(settings):
-            print(_NO_ENGINE, file=sys.stderr)
         app.part(Director).is_getting_ready = True
-        async with app.running():
+        async with _telling_of_no_engine(app.jobs.workers), app.running():
             job = ScoreJob(game=games[0], card=False) if games else None
             first = (await app.jobs.score(job, BACKGROUND)).report if job else None
 
@@ -98,6 +97,20 @@ async def run_show(settings: Settings, request: Request) -> None:
             print(f"Overlay, for an OBS browser source of 1920 x 1080: {overlay}")
             print(f"Your controls (keep this link off the stream): {host}", flush=True)
             await stopping.wait()
+
+
+@asynccontextmanager
+async def _telling_of_no_engine(workers: Workers) -> AsyncIterator[None]:
+    async def tell() -> None:
+        while not workers.lacks_engine:  # noqa: ASYNC110 - Celery's come at any time.
+            await asyncio.sleep(1)
+        print(_NO_ENGINE, file=sys.stderr)
+
+    telling = asyncio.create_task(tell())
+    try:
+        yield
+    finally:
+        telling.cancel()
 
 
 def _show_to_open(request: Request, bookmark: Path) -> tuple[Path, bool]:

@@ -12,6 +12,8 @@ from bot.features.shows.pages.tallies import histogram
 from bot.features.shows.service.local_shows import GUILD
 from tests.support.samples import EXAMPLE, rated_game
 from tests.support.studio import has_guesses, has_heard, is_joined
+from workers.config import ScorerConfig
+from workers.embedded import EmbeddedWorkers
 
 GAMES = [rated_game(7, rating=1737), rated_game(8, rating=1111), rated_game(9, rating=2100)]
 
@@ -121,7 +123,7 @@ async def test_the_host_plays_a_moments_lines_on_the_board(studio):
 
 async def test_what_only_the_host_is_told(studio):
     await studio.stop_serving()
-    studio.settings = studio.settings.model_copy(update={"stockfish_path": "missing"})
+    studio.app.jobs.workers = EmbeddedWorkers(ScorerConfig(stockfish="missing"), 1)
     await studio.serve()
     await studio.start(GAMES[0], channel=None)
     assert (await studio.scene())["lacksEngine"]
