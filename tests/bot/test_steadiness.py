@@ -187,7 +187,7 @@ async def test_a_terminal_command_leaves_the_database_fit_for_the_release_still_
     path.write_bytes(gzip.decompress(RELEASED_DATABASE.read_bytes()))
     async with services() as (finder, _):
         await finder.cache.put("name", "Otter", 60)
-        assert await finder.cache.get("name") == "Otter"
+        assert await finder.cache.get("name") is None  # It goes without a cache until the upgrade.
     assert "is sound" in doctor.CHECKS["database"](load_settings())
     with closing(sqlite3.connect(path)) as db:
         assert db.execute("PRAGMA user_version").fetchone() == (3,)
