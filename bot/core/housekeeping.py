@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
+import sqlite3
 from collections.abc import Callable, Collection
+from pathlib import Path
 
 from bot.core.storage import cache, copies, deletion, departures
-from bot.core.storage.database import Database
+from bot.core.storage.database import SMALL_BYTES, Database
 from bot.core.transactions import Transactions
 from bot.core.waiting import keep_working
 
@@ -24,6 +26,7 @@ class Housekeeping:
         self._changed = asyncio.Event()
         self._scrubbing = asyncio.Lock()
         self._owes_a_scrub = True  # The last run may have been stopped during one.
+        self._unscrubbed_copies: set[Path] = set()
 
     def wake(self) -> None:
         self._changed.set()
@@ -55,9 +58,15 @@ class Housekeeping:
     async def _forget(self, member: int) -> None:
         await self._transactions.run(deletion.forget_member, member)
         self._owes_a_scrub = True
-        await self._scrub()
         path, features = self._database.path, self._database.features
-        await asyncio.to_thread(deletion.forget_in_copies, path, features, member)
+        try:
+            await asyncio.to_thread(deletion.forget_in_copies, path, features, member)
+        finally:
+            self._unscrubbed_copies.update(kept := copies.upgrade_copies(path))
+            if sum(each.stat().st_size for each in (path, *kept)) <= SMALL_BYTES:
+                await self._scrub()
+            else:  # The rows are gone, and the member need not wait while every page is read.
+                self.wake()
 
     async def _scrub(self) -> None:
         """All who ask during one pass share the next."""
@@ -68,6 +77,19 @@ class Housekeeping:
                     is_done = await self._database.scrub()
                 finally:
                     self._owes_a_scrub |= not is_done
+            for copy in list(self._unscrubbed_copies):
+                await self._scrub_copy(copy)
+
+    async def _scrub_copy(self, copy: Path) -> None:
+        self._unscrubbed_copies.remove(copy)
+        try:
+            done = 0
+            while await asyncio.to_thread(deletion.scrub_a_bite_of, copy, done):
+                done += 1
+        except (sqlite3.Error, OSError) as error:
+            if copy in copies.upgrade_copies(self._database.path):  # Else it has expired.
+                log.info("Deleted rows in %s are overwritten later: %s", copy, error)
+                self._unscrubbed_copies.add(copy)
 
     async def _delete_server(self, guild: int) -> None:
         """What the database says is not enough: it may be from a backup, or have been locked."""

@@ -83,7 +83,7 @@ def forget_in_copies(database: Path, features: Features, member: int) -> None:
 
 
 def _forget_in_copy(copy: Path, statements: Sequence[str], member: int) -> None:
-    with closing(Scrubber(copy)) as scrubber, closing(sqlite3.connect(copy, timeout=60)) as db:
+    with closing(sqlite3.connect(copy, timeout=60)) as db:
         db.create_function("alias", 1, alias, deterministic=True)
         db.executescript(
             "PRAGMA journal_mode = DELETE; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON"
@@ -91,10 +91,17 @@ def _forget_in_copy(copy: Path, statements: Sequence[str], member: int) -> None:
         for statement in statements:
             _run_if_it_fits(db, statement, member)
         db.commit()
-        db.execute("BEGIN IMMEDIATE")
-        done = 0
-        while scrubber.bite(db, done):
-            done += 1
+
+
+def scrub_a_bite_of(copy: Path, done: int) -> bool:
+    """Says whether more is left. Between two bites, another member can be forgotten in it."""
+    with (
+        _IN_COPIES,
+        closing(Scrubber(copy)) as scrubber,
+        closing(sqlite3.connect(f"{copy.absolute().as_uri()}?mode=rw", uri=True)) as db,
+    ):
+        db.executescript("PRAGMA journal_mode = DELETE; BEGIN IMMEDIATE")
+        return scrubber.bite(db, done)
 
 
 def _run_if_it_fits(db: sqlite3.Connection, statement: str, member: int) -> None:

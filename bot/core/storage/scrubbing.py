@@ -17,6 +17,7 @@ _HEADER_BYTES = {2: 12, 5: 12, 10: 8, 13: 8}
 # Any other page starts with a page's number, whose first byte is under 2 in a file up to this.
 _MOST_PAGES = 2**25 - 1
 _FIRST_PAGE = 1  # From 0. The one before it holds the file's header and the schema.
+_RESERVED_AT = 20  # Where that header says how many bytes of each page are not SQLite's own.
 
 
 class Scrubber:
@@ -39,12 +40,14 @@ class Scrubber:
             return False
         if self._file is None:
             self._file = os.open(self._path, os.O_RDWR)
+        if any(os.pread(self._file, 1, _RESERVED_AT)):  # An extension's checksums would break.
+            return False
         first = _FIRST_PAGE + done * PAGES_A_BITE
         pages = os.pread(self._file, size * max(0, min(PAGES_A_BITE, count - first)), first * size)
         has_written = False
         for at in range(0, len(pages) - size + 1, size):
-            start, end = _gap(pages[at : at + size])
-            if pages[at + start : at + end] != (zeros := bytes(end - start)):
+            start, end = _gap(page := pages[at : at + size])
+            if page[start:end] != (zeros := bytes(end - start)) and _is_unused(page, start, end):
                 os.pwrite(self._file, zeros, first * size + at + start)
                 has_written = True
         if has_written:
@@ -64,3 +67,10 @@ def _gap(page: bytes) -> tuple[int, int]:
     rows, end = struct.unpack_from(">HH", page, 3)
     start, end = _HEADER_BYTES[page[0]] + 2 * rows, end or 2**16
     return (start, end) if start <= end <= len(page) else (0, 0)
+
+
+def _is_unused(page: bytes, start: int, end: int) -> bool:
+    """A damaged header can put rows in the gap, and those can still be recovered."""
+    pointers = page[_HEADER_BYTES[page[0]] : start]
+    first_free = int.from_bytes(page[1:3]) or end
+    return min((first_free, *struct.unpack(f">{len(pointers) // 2}H", pointers))) >= end

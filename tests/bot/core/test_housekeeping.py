@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 
 from bot.core.housekeeping import Housekeeping
-from bot.core.storage import copies, departures, scrubbing
+from bot.core.storage import copies, deletion, departures, scrubbing
 from bot.core.transactions import Transactions
 from bot.features.accounts import store as stored_accounts
 from bot.features.rounds.rules.guesses import Guess
@@ -120,3 +120,52 @@ async def test_a_scrub_that_a_reader_holds_up_is_made_up_for(database, housekeep
     assert strays(database.path)
     await housekeeping.sweep()
     assert not strays(database.path)
+
+
+async def test_a_large_database_is_scrubbed_after_the_answer(database, housekeeping, monkeypatch):
+    monkeypatch.setattr("bot.core.housekeeping.SMALL_BYTES", 0)
+    monkeypatch.setattr(copies, "KEPT_DAYS", 36500)  # The copy is dated by the real clock.
+    paths = database.path, copies.copy_before_upgrade(database.path, 1)
+    await housekeeping.forget_member(MEMBERS[-1])
+    assert all(map(strays, paths))
+    await housekeeping.sweep()
+    assert not any(map(strays, paths))
+
+
+def churned(path, pragma):
+    """With rebalanced, overflow and free pages, whose bytes look like a page's kind."""
+    dice = random.Random(0)
+    with closing(sqlite3.connect(path)) as db, db:
+        db.executescript(f"PRAGMA {pragma}; PRAGMA secure_delete = OFF")
+        db.execute("CREATE TABLE rows (member UNIQUE, body)")
+        for member in MEMBERS[:600]:
+            body = bytes([dice.choice((2, 5, 10, 13))]) * dice.choice((9, 90, 900) * 20 + (70_000,))
+            db.execute("INSERT INTO rows VALUES (?, ?)", (member, body))
+        db.execute("DELETE FROM rows WHERE member % 3")
+    return path
+
+
+def scrub(path):
+    done = 0
+    while deletion.scrub_a_bite_of(path, done):
+        done += 1
+
+
+@pytest.mark.parametrize("pragma", ["page_size = 512", "page_size = 65536", "auto_vacuum = 2"])
+def test_scrubbing_harms_no_kind_of_page(tmp_path, pragma):
+    path = churned(tmp_path / "a #1?.sqlite3", pragma)
+    before, held = contents(path), path.read_bytes()
+    scrub(path)
+    assert contents(path) == before and before[0] == [("ok",)]
+    assert (path.read_bytes() == held) == pragma.startswith("auto_vacuum")
+
+
+def test_rows_behind_a_damaged_header_are_not_scrubbed(tmp_path):
+    path = tmp_path / "damaged.sqlite3"
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript("PRAGMA page_size = 512; CREATE TABLE rows AS SELECT 'recoverable'")
+    held = bytearray(path.read_bytes())
+    held[512 + 5 : 512 + 7] = (512).to_bytes(2)  # Where the second page's rows start.
+    path.write_bytes(held)
+    scrub(path)
+    assert path.read_bytes() == held
