@@ -1,5 +1,6 @@
 """Fetches from Lichess. Every method blocks, and all share one limiter."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from games.lichess_json import NO_RESULT, Outcome, Reply, game_from_json
 from games.links import LichessStudy
 from games.studies import chapters
 
+log = logging.getLogger(__name__)
 _PERFS: dict[str, Speed] = {
     "ultraBullet": "ultrabullet",
     "bullet": "bullet",
@@ -36,8 +38,8 @@ _PRIVATE_STUDY = (
     "Make it unlisted or public, or paste the PGN."
 )
 _NEEDS_TOKEN = (
-    "Lichess gives broadcast games only to a bot with a token. Paste the game's PGN, "
-    "or ask this bot's operator to set LICHESS_TOKEN to one with the study:read scope."
+    "Lichess does not give this bot its broadcast games. "
+    "Copy the game's PGN from the broadcast and send that."
 )
 
 
@@ -119,6 +121,7 @@ class Lichess:
                 return "\n\n".join(self._client.studies.export(link.id))
         except (NotFoundError, ForbiddenError) as error:
             if lacks_token:
+                log.warning("Broadcasts need a LICHESS_TOKEN with the study:read scope.")
                 raise ServiceError(_NEEDS_TOKEN) from None
             if isinstance(error, ForbiddenError):
                 raise InputError(_PRIVATE_STUDY) from None

@@ -132,10 +132,11 @@ def test_a_rejected_token_is_not_taken_for_a_private_study(sites):
 
 
 @pytest.mark.parametrize("token", [None, "plain"])
-def test_a_broadcast_without_the_scope_is_read_as_a_study_or_names_the_token(sites, token):
+def test_a_broadcast_without_the_scope_is_read_as_a_study_or_logs_the_token(sites, token, caplog):
     lichess, link = _with_token(sites, token), LichessStudy("Round001", "Finished", True)
-    with pytest.raises(ServiceError, match=r"LICHESS_TOKEN.*study:read"):
+    with pytest.raises(ServiceError, match="Copy the game's PGN") as refusal:
         lichess.study(link)
+    assert "LICHESS_TOKEN" in caplog.text and "TOKEN" not in str(refusal.value)
     sites.pgns["/api/study/Round001/Finished.pgn"] = _chapter(_game_url("Finished"), "0-1")
     assert lichess.study(link)[0].result == "0-1"
 
