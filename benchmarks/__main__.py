@@ -43,8 +43,14 @@ BENCHMARKS = {
     "large-database": large_database.large_database,
 }
 
-if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
-    sys.exit(f"No such benchmark: {', '.join(unknown)}. There are: {', '.join(BENCHMARKS)}.")
-for name in sys.argv[1:] or BENCHMARKS:
-    with tempfile.TemporaryDirectory() as folder, closing(Processes(Path(folder))) as processes:
-        print(f"{name}: {asyncio.run(BENCHMARKS[name](processes))}", flush=True)
+
+def main() -> None:
+    if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
+        sys.exit(f"No such benchmark: {', '.join(unknown)}. There are: {', '.join(BENCHMARKS)}.")
+    for name in sys.argv[1:] or BENCHMARKS:
+        with tempfile.TemporaryDirectory() as folder, closing(Processes(Path(folder))) as processes:
+            print(f"{name}: {asyncio.run(BENCHMARKS[name](processes))}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
