@@ -1,6 +1,6 @@
 """The verdict on one move, played or only tried, and the lines that bear it out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import chess
 
@@ -35,3 +35,11 @@ class Verdict:
         if self.note.gain and self.note.gain.line:
             return self.note.gain.line
         return (self.move.uci(), *self.note.refutation)
+
+
+def without_answer(report: Report, ply: int) -> Report:
+    """That move keeps only its label and chances, since even its cause can name the better one."""
+    assert report.commentary
+    notes = list(report.commentary.moves)
+    notes[ply] = MoveNote(notes[ply].label, notes[ply].before, notes[ply].after)
+    return replace(report, commentary=replace(report.commentary, moves=tuple(notes)))

@@ -11,7 +11,7 @@ from bot.discord.components import ActionButton, picture
 from bot.discord.context import Interaction
 from bot.features.analysis.buttons.loading import open_card, review_of
 from bot.features.analysis.messages import card_messages, line_messages
-from bot.features.analysis.rules import Verdict
+from bot.features.analysis.rules import Verdict, without_answer
 from bot.features.analysis.service.cards import Cards
 from games.pgn.typed_move import typed_move
 from models.report import Report
@@ -29,7 +29,10 @@ _ANIMATED = 0
 
 @dataclass(frozen=True)
 class UnderStep:
-    """A hook: more buttons for a step of the review, given also its ply. Row 3 is theirs."""
+    """A hook: more buttons for a step of the review, given also its ply. Row 3 is theirs.
+
+    They ask for a better move, so at the asking member's own moves the step withholds it at first.
+    """
 
     buttons: Callable[[int, Report, int], Sequence[ActionButton]]
 
@@ -52,6 +55,15 @@ class ReviewStepButton(ActionButton, action="review-step", numbers=4):
         job = await open_card(interaction, card, in_place=True)
         report = await review_of(interaction, card, job)
         await _show_step(interaction, card, report, ply, job.side, flipped=bool(flipped))
+
+
+class AnswerButton(ActionButton, action="review-answer", numbers=3):
+    async def press(self, interaction: Interaction, card: int, ply: int, flipped: int) -> None:
+        job = await open_card(interaction, card, in_place=True)
+        report = await review_of(interaction, card, job)
+        await _show_step(
+            interaction, card, report, ply, job.side, flipped=bool(flipped), is_revealed=True
+        )
 
 
 class LineButton(ActionButton, action="line", numbers=7):
@@ -89,7 +101,7 @@ class WhyNotButton(ActionButton, action="why-not", numbers=3):
         await interaction.response.send_modal(form)
 
 
-BUTTONS = (ReviewButton, ReviewStepButton, LineButton, WhyNotButton)
+BUTTONS = (ReviewButton, ReviewStepButton, AnswerButton, LineButton, WhyNotButton)
 
 
 async def take_move(interaction: Interaction, card: int, ply: int, flipped: int) -> None:
@@ -108,6 +120,7 @@ async def _show_step(
     side: bool | None,
     *,
     flipped: bool,
+    is_revealed: bool = False,
 ) -> None:
     assert report.commentary
     last = len(report.game.moves) - 1
@@ -130,18 +143,25 @@ async def _show_step(
         )
         for slot, (row, name, to) in enumerate(targets)
     ]
-    flip = ReviewStepButton("Flip", card, ply, int(not flipped), len(steps), row=1)
+    flip: ActionButton = ReviewStepButton("Flip", card, ply, int(not flipped), len(steps), row=1)
+    if is_revealed:
+        flip = AnswerButton("Flip", card, ply, int(not flipped), row=1)
     verdict = Verdict.of_the_games_move(report, ply)
     app = interaction.client.app
     hooks = app.features.hooks(UnderStep)
     added = [button for hook in hooks for button in hook.buttons(card, report, ply)]
-    image = await app.pictures.draw_here(StepPicture(report, ply, flipped))
-    described = f"The board at {report.label(ply)}. {move_text(report, ply)}"
+    asks = bool(added) and report.game.mover(ply) == side and not is_revealed
+    shown = without_answer(report, ply) if asks else report
+    why = _asking_why(card, verdict, int(flipped))
+    if asks:
+        why, added = [], [*added, AnswerButton("Show answer", card, ply, int(flipped), row=3)]
+    image = await app.pictures.draw_here(StepPicture(shown, ply, flipped))
+    described = f"The board at {report.label(ply)}. {move_text(shown, ply)}"
     await responding.fill(
         interaction,
-        content=card_messages.step_text(report, ply, side),
+        content=card_messages.step_text(shown, ply, side, asks=asks),
         attachments=[picture(image, "review.png", described)],
-        view=components.view(*steps, flip, *_asking_why(card, verdict, int(flipped)), *added),
+        view=components.view(*steps, flip, *why, *added),
     )
 
 

@@ -54,12 +54,14 @@ def figures_text(report: Report) -> str:
     return "\n".join(accuracy_review(report, _STYLE)) or NO_ACCURACY
 
 
-def step_text(report: Report, ply: int, side: chess.Color | None = None) -> str:
+def step_text(
+    report: Report, ply: int, side: chess.Color | None = None, *, asks: bool = False
+) -> str:
     """The first step opens with the story. `side` is that of the member who asked."""
     assert report.commentary
     note = report.commentary.moves[ply]
     plies = [each.ply for each in report.commentary.moments_for(report.game, side)]
-    lines = [move_text(report, ply)]
+    lines = [move_text(report, ply) + " Can you find a better move?" * asks]
     if ply in plies:
         place = f"moment {plies.index(ply) + 1} of {len(plies)}"
         lines.insert(0, f"**{heading(report.commentary, ply)}** · {place}")

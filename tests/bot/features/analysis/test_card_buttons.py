@@ -116,6 +116,18 @@ async def at_the_blunder(club, card):
     return step
 
 
+async def test_a_members_own_slip_asks_for_the_better_move_first(club, sites):
+    sites.users["heron"] = {"username": "Heron"}
+    await club.ask(club.ann, "!link lichess heron")
+    asked = await at_the_blunder(club, await club.ask(club.ann, f'!guess [White "Heron"] {MOVES}'))
+    assert "6. Nf3 is a blunder" in asked.content and "Can you find" in asked.content
+    assert "green" not in asked.content and "Qc1" not in asked.attachments[0].description
+    hidden = await asked.attachments[0].read()
+    shown = await press(club.bob, asked, "Show answer")
+    assert "allows mate" in shown.content and await shown.attachments[0].read() != hidden
+    assert "green the better one" in (await press(club.bob, shown, "Flip")).content
+
+
 async def test_why_and_better_play_their_lines_animated_or_move_by_move(club, card):
     why = await press(club.bob, await at_the_blunder(club, card), "Why?")
     assert why.content.endswith("The line: 6. Nf3 Qc1#")
