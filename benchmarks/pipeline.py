@@ -7,7 +7,7 @@ from contextlib import closing
 from benchmarks.measuring import median_ms
 from games.pgn import read_game
 from games.pgn.writing import write_pgn
-from models.rating.blind import blind
+from models.blind import blind
 from tests.support.processes import Processes
 from tests.support.samples import ROOT, rated_game
 from workers.config import ScorerConfig

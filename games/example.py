@@ -1,4 +1,4 @@
-"""The bundled example: the Immortal Game, with Stockfish's evals."""
+"""The bundled example: Kasparov against Topalov, 1999, with Stockfish's evals."""
 
 from importlib.resources import files
 

@@ -10,7 +10,7 @@ import numpy as np
 import onnxruntime
 
 from games.errors import InputError
-from models.rating.encoding import Tables
+from models.tables import Tables
 
 ABOUT_KEY, TABLES_KEY = "guesselo", "guesselo.tables"
 

@@ -11,7 +11,8 @@ from models.accuracy.lichess import Accuracy, missing_evals
 from models.accuracy.phases import Phases
 from models.accuracy.review import Review
 from models.rating.ratings import Ratings, TellingMove
-from models.rating.scales import (
+from models.review.commentary import PRAISE, SLIPS, Commentary, PlayedLike
+from models.scales import (
     FIDE_FLOOR,
     SCALE_NAMES,
     Scale,
@@ -20,7 +21,6 @@ from models.rating.scales import (
     listed_scale,
     on_todays_scale,
 )
-from models.review.commentary import LEAST_PLIES, PRAISE, SLIPS, Commentary, PlayedLike
 
 EngineTrouble = Literal["engine failed", "engine out of time", "review unfinished"]
 RatingNote = Literal[
@@ -104,10 +104,13 @@ class Report:
         if "BOT" in (game.white.title, game.black.title):
             yield "bot played"
 
+    def shows_too_little(self, color: chess.Color) -> bool:
+        """Whether that is why a side has no played-like."""
+        return self.played_like is not None and self.played(color) is None
+
     @property
-    def is_too_short(self) -> bool:
-        """Whether that is why a game with a guess has no played-like."""
-        return self.ratings is not None and len(self.game.moves) < LEAST_PLIES
+    def has_played_like(self) -> bool:
+        return any(map(self.played, chess.COLORS))
 
     def played(self, color: chess.Color) -> int | None:
         """Played like, on the scale of the guess."""

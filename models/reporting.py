@@ -10,15 +10,15 @@ from models.accuracy.lichess import lichess_accuracy
 from models.accuracy.percentiles import Peers
 from models.accuracy.phases import Phases, divide
 from models.accuracy.review import Review, review
+from models.blind import blind
 from models.eval_scale import rescaled_evals
 from models.moves.forecast import Forecast
-from models.rating.blind import blind
-from models.rating.guess import guess_ratings
+from models.rating.guess import guess_ratings, guesses_elsewhere
 from models.rating.model import RatingModel
 from models.rating.ratings import MIN_PLIES, Ratings, trained_speed
-from models.rating.scales import conversion_speed, convert, listed_scale, on_todays_scale
 from models.report import Report
 from models.review.played_like import played_like
+from models.scales import conversion_speed, convert, listed_scale, on_todays_scale
 
 
 def report_on(
@@ -32,8 +32,9 @@ def report_on(
     if forecast and game.is_standard and len(game.moves) >= MIN_PLIES:
         view = blind(given, todays.evals)
         ratings = guess_ratings(model, view, model.predict(view, forecast=forecast))
-        rescaled = accuracy if todays.evals == game.evals else lichess_accuracy(todays, phases)
-        played = played_like(todays, ratings, forecast, rescaled)
+        if given.site is None and not given.over_the_board:
+            ratings = replace(ratings, elsewhere=guesses_elsewhere(model, view, forecast))
+        played = played_like(todays, ratings, forecast)
     day = game.played_on.isoformat() if game.played_on and game.site == "lichess" else None
     return Report(
         game=game,

@@ -15,9 +15,9 @@ from models.practice.drills import Drill
 from models.practice.habits import Lapse, Position
 from models.practice.showing import Showing
 from models.rating.ratings import Estimate
-from models.rating.scales import Scale
 from models.report import Report
 from models.review.commentary import MoveNote
+from models.scales import Scale
 from models.tactics.facts import Fault
 from workers.pictures import Picture
 

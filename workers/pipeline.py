@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from games.game import Game
 from models.accuracy.lichess import missing_evals
+from models.blind import blind
 from models.board.set_up import could_arise
 from models.moves.forecast import Forecast
-from models.rating.blind import blind
 from models.rating.model import RatingModel
 from models.report import Report
 from models.reporting import report_on

@@ -9,12 +9,12 @@ from models.practice.occasions import PlayedSide
 from models.practice.showing import STRONGER, Highlight, Showing, lapses_of, position_at
 from models.practice.yardstick import counted, shipped_yardstick
 from models.rating.model import RatingModel
-from models.rating.scales import conversion_speed, convert
 from models.report import Report
 from models.review.analysed_game import AnalysedGame
 from models.review.explaining import explained, plain_note
 from models.review.moments import is_worth_showing
 from models.review.reviewing import outline_of
+from models.scales import conversion_speed, convert
 from workers import pipeline
 from workers.jobs import ScoreJob, Surveyed, SurveyJob
 from workers.search.lines import LineFinder

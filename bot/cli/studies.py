@@ -1,5 +1,6 @@
 """Finds the files for `evaluate`'s studies other than the ratings, in a folder of sets."""
 
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,9 +11,15 @@ from games.errors import InputError
 from games.game import Game
 from games.pgn.reader import game_from_sheet
 from models.odds import shipped_odds
+from models.rating.model import RatingModel
 from models.review.played_like import shipped_fit
 from models.training.evaluation.percentile_checks import check_percentiles
-from models.training.evaluation.review_checks import check_played_like, count_labels
+from models.training.evaluation.puzzle_figures import puzzle_table
+from models.training.evaluation.review_checks import (
+    check_elite_winners,
+    check_played_like,
+    count_labels,
+)
 from models.training.outcomes.odds_fit import check_odds, read_pairings
 from models.training.outcomes.thesis import reproduce
 from models.training.running import Progress
@@ -39,11 +46,21 @@ def review(source: Path, split: str, model: Path, limit: int | None, progress: P
     games = [game for game in games if game.evals]
     with closing(Scorer(replace(load_settings().scorer(engines=1), model=model))) as scorer:
         played_like = check_played_like(shipped_fit(), scorer.model, games)
+        for file in source.glob(f"over-the-board/{split}.pgn.zst"):
+            winners = check_elite_winners(shipped_fit(), scorer.model, spread_sample(file, limit))
+            played_like += f"\n\n{winners}"
         reviews, chosen = [], games[::_REVIEWED_EVERY]
         for done, game in enumerate(chosen, 1):
             reviews.append(scorer.score(ScoreJob(game=game, review=True)).commentary)
             progress("Reviewing", done / len(chosen))
     return f"{played_like}\n\n{count_labels(list(filter(None, reviews)))}"
+
+
+def look_ahead(
+    source: Path, split: str, models: Sequence[Path], limit: int | None, progress: Progress
+) -> str:
+    file = source / f"{split}.csv.zst" if source.is_dir() else source
+    return puzzle_table({str(each): RatingModel(each) for each in models}, file, limit, progress)
 
 
 def percentiles(folder: Path, split: str) -> str:

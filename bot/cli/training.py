@@ -175,7 +175,7 @@ def evaluate(
         list[str] | None, typer.Option(help="A file, 'default' or 'reference'; repeatable.")
     ] = None,
     study: Annotated[
-        Literal["ratings", "review", "percentiles", "odds", "thesis"],
+        Literal["ratings", "look-ahead", "review", "percentiles", "odds", "thesis"],
         typer.Option(help="What to measure."),
     ] = "ratings",
     split: Literal["test", "valid"] = "test",
@@ -199,6 +199,7 @@ def evaluate(
             "ratings": lambda: evaluate_models(
                 paths, games, split, analysed, plots, limit, progress
             ),
+            "look-ahead": lambda: studies.look_ahead(games, split, paths, limit, progress),
             "review": lambda: studies.review(games, split, paths[0], limit, progress),
             "percentiles": lambda: studies.percentiles(games, split),
             "odds": lambda: studies.odds(games, split),

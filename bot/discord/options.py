@@ -6,7 +6,7 @@ from typing import get_args
 from bot.discord.typos import nearest
 from games.errors import InputError
 from games.game import Site, Speed
-from models.rating.scales import Scale
+from models.scales import Scale
 
 SCALE_HELP = "Whose rating scale to answer on. Default: the game's own."
 

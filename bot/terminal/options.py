@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from games.game import Site, Speed
-from models.rating.scales import Scale
+from models.scales import Scale
 
 OnScale = Annotated[
     Scale | None,

@@ -122,7 +122,7 @@ def _round_half_up(value: float) -> int:
     return math.floor(value + 0.5)
 
 
-def _move_accuracy(drop: float) -> float:
+def move_accuracy(drop: float) -> float:
     if drop <= 0:
         return 100
     raw = 103.1668100711649 * math.exp(-0.04354415386753951 * drop) - 3.166924740191411
@@ -144,7 +144,7 @@ def _accuracy(chances: Sequence[float | None], color: chess.Color, first: int) -
         mean = sum(window) / len(window)
         deviation = math.sqrt(sum((each - mean) ** 2 for each in window) / len(window))
         weight = min(12, max(0.5, deviation))
-        accuracy = _move_accuracy(_sign(color) * (before - after))
+        accuracy = move_accuracy(_sign(color) * (before - after))
         weighted += weight * accuracy
         weights += weight
         reciprocals += 1 / max(1, accuracy)

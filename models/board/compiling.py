@@ -35,7 +35,7 @@ def _say_once() -> None:
     logging.getLogger(__name__).warning("Preparing for this machine. It takes a minute, once.")
 
 
-event.register("numba:run_pass", _Notice())
+event.register("numba:run_pass", _Notice())  # type: ignore[no-untyped-call]
 
 
 @cache

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from models.blind import MIRROR_MOVE
 from models.board.bits import count, flip
 from models.board.compiling import compiled, kernel
 from models.board.position import (
@@ -30,7 +31,6 @@ from models.board.traits import (
     describe_moves,
     describe_position,
 )
-from models.rating.blind import MIRROR_MOVE
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]

@@ -8,6 +8,7 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
+from models.blind import MIRROR_MOVE
 from models.board.bits import flip
 from models.board.compiling import compiled, inlined
 from models.board.position import (
@@ -21,7 +22,6 @@ from models.board.position import (
     start,
     victim,
 )
-from models.rating.blind import MIRROR_MOVE
 
 Ints = NDArray[np.int64]
 _SAN = re.compile(r"([NBRQK]?)([a-h]?)([1-8]?)x?([a-h][1-8])(?:=([NBRQ]))?")

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from models.blind import MIRROR_MOVE
 from models.board.bits import FILES, KING_ATTACKS, count, distance, lowest
 from models.board.compiling import inlined, kernel
 from models.board.position import (
@@ -28,7 +29,6 @@ from models.board.tactics import (
     material,
     square_safety,
 )
-from models.rating.blind import MIRROR_MOVE
 
 Ints = NDArray[np.int64]
 MATE = 30

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from models.rating.encoding import Tables
+from models.tables import Tables
 
 BOOK_PLIES = 26
 MIN_BOOK_GAMES = 4
@@ -53,6 +53,16 @@ class Book:
             axis=1,
         )
         return out
+
+
+def games_reaching(
+    keys: NDArray[np.int64], book_keys: NDArray[np.int64], counts: NDArray[np.float32]
+) -> NDArray[np.float32]:
+    if not len(book_keys):
+        return np.zeros(len(keys), np.float32)
+    rows = np.minimum(np.searchsorted(book_keys, short_keys(keys)), len(book_keys) - 1)
+    found: NDArray[np.float32] = counts[rows] * (book_keys[rows] == short_keys(keys))
+    return found
 
 
 def short_keys(keys: NDArray[np.int64]) -> NDArray[np.int64]:

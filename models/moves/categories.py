@@ -98,6 +98,7 @@ SHORTFALL = _moves.take(OUTCOMES, SHORTFALLS)
 TEMPTATION = _moves.take(SHORTFALLS, CHANCE_BUCKETS)
 MANNER = _moves.take(SHORTFALLS, 4, 8)
 STALEMATE = _moves.take(1)
+EARLY_GIFT = _moves.take(1)
 MOVE_CATEGORIES = _moves.size
 
 _boards = _Numbering(TRAIT_VALUES - MOVE_TRAIT_VALUES)

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from models.blind import BlindGame
 from models.board.set_up import plies_before
-from models.rating.blind import BlindGame
-from models.rating.scales import convert
+from models.scales import convert
 
 Floats = NDArray[np.float32]
 # The network is asked at these levels, which are Lichess ratings at the game's speed.

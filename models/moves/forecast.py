@@ -6,14 +6,16 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
+from models.blind import MIRROR_MOVE, BlindGame
 from models.moves.categories import SHORTLIST
 from models.moves.circumstances import LEVELS, TYPICAL_SECONDS, level_of
 from models.moves.shortlist import Shortlists
-from models.rating.blind import MIRROR_MOVE, BlindGame
 
 Floats = NDArray[np.float32]
 # The first look's strength is in SDs of Lichess ratings.
 _MEAN_LEVEL, _LEVEL_SD = 1650, 400
+# Columns of `prospects.write_played`, which hold log(1 + pawns).
+_PLAIN_LOSS, _DEEP_LOSS, _LEAD, _TWO_PAWNS = 4, 5, 7, 1.0
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Forecast:
     plain_logs: Floats
     hints: Floats
     opinions: Floats
+    # In how many training games the position after each ply came up.
+    book_games: Floats
 
     @property
     def played(self) -> NDArray[np.int64]:
@@ -69,6 +73,23 @@ class Forecast:
         logs = self.time_chances(white, black) @ np.log1p(TYPICAL_SECONDS)
         seconds: Floats = np.expm1(logs)
         return seconds
+
+    def repeats(self) -> NDArray[np.bool_]:
+        """For each ply, whether the position after it had come up before."""
+        positions = self.shortlists.keys - np.arange(len(self.played))
+        return ~np.isin(np.arange(len(positions)), np.unique(positions, return_index=True)[1])
+
+    def falls_short(self) -> NDArray[np.bool_]:
+        """For each ply, whether the look ahead saw a move that nets more."""
+        return self.shortlists.tactics[:, _DEEP_LOSS] > 0
+
+    def gives_material(self) -> NDArray[np.bool_]:
+        """For each ply, whether it nets two pawns less than another move, once exchanges end."""
+        return self.shortlists.tactics[:, _PLAIN_LOSS] > _TWO_PAWNS
+
+    def only_shots(self) -> NDArray[np.bool_]:
+        """For each ply, whether the look ahead puts it two pawns above every other move."""
+        return self.shortlists.tactics[:, _LEAD] > _TWO_PAWNS
 
     def _levels(self, white: float, black: float | None) -> Floats:
         sides = [level_of(each, self.game) for each in (white, white if black is None else black)]

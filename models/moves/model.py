@@ -6,16 +6,17 @@ from pathlib import Path
 import numpy as np
 
 from games.errors import InputError
+from models.blind import BlindGame
 from models.board.set_up import could_arise
 from models.board.sums import sum_bags
+from models.long_clocks import with_steady_clocks
 from models.moves import categories
+from models.moves.book import games_reaching
 from models.moves.circumstances import LEVELS, SETTING, circumstances
 from models.moves.forecast import Floats, Forecast
 from models.moves.shortlist import FIRST_PRIORS, PRIORS, MoveTables, look_at
 from models.onnx_file import OnnxFile, read_model_file
-from models.rating.blind import BlindGame
-from models.rating.encoding import Tables
-from models.rating.long_clocks import with_steady_clocks
+from models.tables import Tables
 
 DESIGN = "moves"
 # A rating model's file holds its move model's whole file, as the table of this name.
@@ -67,7 +68,9 @@ class MoveModel:
             levels=np.tile(LEVELS, (len(game.moves), 2)),
         )
         given, plain = slots[:, : len(LEVELS)], slots[:, len(LEVELS) :]
-        return Forecast(game, shortlists, given, times[:, : len(LEVELS)], plain, hints, opinions)
+        known = games_reaching(shortlists.keys, self._tables.book_keys, self._tables.book_counts)
+        times = times[:, : len(LEVELS)]
+        return Forecast(game, shortlists, given, times, plain, hints, opinions, known)
 
 
 def move_model_in(tables: Tables) -> MoveModel:

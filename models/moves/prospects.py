@@ -9,7 +9,8 @@ from models.board.compiling import inlined, kernel
 from models.board.first_look import Choice
 from models.board.look_ahead import MATED, Stack, exact_outcome, is_stalemate, new_stack, outcome
 from models.board.position import MAX_MOVES, Position, in_check, play
-from models.board.tactics import exchange, gain
+from models.board.sums import filled
+from models.board.tactics import exchange, gain, material
 from models.board.traits import bucket, is_forcing, signed_bucket
 from models.moves import categories
 from models.moves.categories import (
@@ -28,6 +29,7 @@ PRIORS, COLUMNS = 5, 10
 _CREDITS, _MATING = 2, MATED - 20
 # A less likely move is searched only to see whether it beats the others.
 _LIKELY, _MOST_FOUND, _MOST_DEFENCES = 0.015, 3, 14
+_EARLY_PLIES, _GIFT = 10, 6
 
 
 class Prospects(NamedTuple):
@@ -123,9 +125,9 @@ def _loss(best: int, value: int) -> float:
 
 @kernel
 def describe_prospect(
-    at: Position, choice: Choice, row: int, seen: Prospects, best: Summary, bag: Bag, size: int
+    at: Position, ply: int, choice: Choice, row: int, seen: Prospects, best: Summary, bag: Bag
 ) -> int:
-    move, deep = choice.moves[row], seen.deep[row]
+    move, deep, size = choice.moves[row], seen.deep[row], filled(bag)
     after, shortfall = play(at, move), _shortfall(best.deep, deep)
     ending = _kind(deep) if seen.is_searched[row] else OUTCOMES
     size = put(bag, size, categories.OUTCOME + _kind(seen.plain[row]) * (OUTCOMES + 1) + ending)
@@ -137,6 +139,9 @@ def describe_prospect(
     size = put(bag, size, categories.MANNER + (shortfall * 4 + alone) * 8 + manner)
     if is_stalemate(after, choice.spare):
         size = put(bag, size, categories.STALEMATE)
+    ahead = material(at, at.us) - material(at, at.them) + min(deep, gain(at, move))
+    if ply < _EARLY_PLIES and min(deep, ahead) >= _GIFT:
+        size = put(bag, size, categories.EARLY_GIFT)
     return size
 
 

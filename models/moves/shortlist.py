@@ -10,6 +10,7 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
+from models.blind import MIRROR_MOVE
 from models.board import first_look
 from models.board.compiling import compiled, inlined, kernel
 from models.board.first_look import HEADS, Choice, fill_chances, weigh, write_ply
@@ -39,8 +40,7 @@ from models.moves.categories import (
     put,
 )
 from models.moves.prospects import Prospects
-from models.rating.blind import MIRROR_MOVE
-from models.rating.encoding import Tables
+from models.tables import Tables
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -295,6 +295,7 @@ def _write_priors(
 def _add_prospects(
     at: Position,
     ply: int,
+    earlier: int,
     choice: Choice,
     seen: Prospects,
     best: prospects.Summary,
@@ -305,7 +306,7 @@ def _add_prospects(
     prospects.describe_prospects(best, bag, filled(bag))
     for slot, row in enumerate(order):
         bag = shortlists.move_bags[ply, slot]
-        prospects.describe_prospect(at, choice, row, seen, best, bag, filled(bag))
+        prospects.describe_prospect(at, earlier + ply, choice, row, seen, best, bag)
         prospects.write_priors(seen.plain[row], seen.deep[row], best, priors[slot, FIRST_PRIORS:])
     rest = min(best.second, 0)
     prospects.write_priors(min(rest, best.plain), rest, best, priors[SHORTLIST, FIRST_PRIORS:])
@@ -383,7 +384,7 @@ def _walk(
             mass = chance_bucket(np.exp(priors[SHORTLIST, 0]))
             shortlists.move_bags[ply, SHORTLIST, 0] = categories.THE_REST + crowd + mass
         if known.looks_ahead:
-            _add_prospects(at, ply, choice, seen, best, order, shortlists)
+            _add_prospects(at, ply, earlier, choice, seen, best, order, shortlists)
         _remember(at, ply, choice, total, played, memory)
         at = play(at, choice.moves[played])
         shortlists.keys[ply] = position_key(at) + ply

@@ -4,8 +4,8 @@ import chess
 
 from games.game import Game
 from models.moves.forecast import Forecast
-from models.rating.scales import conversion_speed, convert, listed_scale, on_todays_scale
 from models.review.choices import Choices
+from models.scales import conversion_speed, convert, listed_scale, on_todays_scale
 
 
 def listed_level(game: Game, side: chess.Color) -> int | None:

@@ -5,10 +5,11 @@ from typing import ClassVar
 
 import numpy as np
 
+from models.blind import BlindGame
 from models.board.position import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
 from models.board.replay import move_facts
-from models.rating.blind import BlindGame
-from models.rating.encoding import RESULT_SIGNS, Columns, Encoded, Hideable, Tables
+from models.rating.encoding import RESULT_SIGNS, Columns, Encoded, Hideable
+from models.tables import Tables
 
 
 class BennettEncoder:

@@ -6,15 +6,15 @@ from models.rating.bennett import BennettEncoder
 from models.rating.encoding import Encoder
 from models.rating.evidence import EvidenceEncoder
 from models.rating.ratingnet import RatingNetEncoder
-from models.rating.studied import StudiedEncoder
+from models.rating.studied import StudiedEncoder, TacticalEncoder
 
 Design = Literal["evidence", "bennett", "ratingnet"]
 ENCODERS: dict[Design, type[Encoder]] = {
-    "evidence": StudiedEncoder,
+    "evidence": TacticalEncoder,
     "bennett": BennettEncoder,
     "ratingnet": RatingNetEncoder,
 }
-_EARLIER: dict[Design, list[type[Encoder]]] = {"evidence": [EvidenceEncoder]}
+_EARLIER: dict[Design, list[type[Encoder]]] = {"evidence": [EvidenceEncoder, StudiedEncoder]}
 
 
 def encoder_of(design: Design, version: int) -> type[Encoder] | None:

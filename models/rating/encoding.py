@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from models.rating.blind import BlindGame
+from models.blind import BlindGame
+from models.tables import Tables
 
 if TYPE_CHECKING:
     from models.moves.forecast import Forecast
 
 Floats = NDArray[np.float32]
-Tables = Mapping[str, NDArray[Any]]
 Hideable = Literal["clocks", "evals", "time_control", "result"]
 RESULT_SIGNS = {"1-0": 1, "0-1": -1}
 

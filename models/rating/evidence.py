@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.game import TimeControl
+from models.blind import BlindGame
 from models.board import first_look
 from models.board.replay import move_facts
 from models.moves import book
-from models.rating.blind import BlindGame
-from models.rating.encoding import RESULT_SIGNS, Columns, Encoded, Floats, Hideable, Tables, span
+from models.rating.encoding import RESULT_SIGNS, Columns, Encoded, Floats, Hideable, span
+from models.tables import Tables
 
 # Each of these draws its own crowd.
 _POOLS = (
@@ -19,13 +20,13 @@ _POOLS = (
     *((300, 3), (600, 0), (600, 5), (900, 10), (1800, 0)),
 )
 _ALWAYS = first_look.COLUMNS + book.COLUMNS + 3
-_CLOCKS = slice(_ALWAYS, _ALWAYS + 14)
-_EVALS = slice(_CLOCKS.stop, _CLOCKS.stop + 9)
+CLOCKS = slice(_ALWAYS, _ALWAYS + 14)
+_EVALS = slice(CLOCKS.stop, CLOCKS.stop + 9)
 _LAST_MOVES = slice(_EVALS.stop, _EVALS.stop + 3)
 # Game columns: what is known from the first move on, then the ending, then the era.
 SETTING = slice(0, 8 + len(_POOLS))
 ENDING = slice(SETTING.stop, SETTING.stop + 5)
-ERA = ENDING.stop
+CHESSCOM, PACE, ERA = 0, 4, ENDING.stop
 PLY_COLUMNS, GAME_COLUMNS = _LAST_MOVES.stop, ERA + 1
 
 
@@ -34,7 +35,7 @@ class EvidenceEncoder:
 
     version: ClassVar[int] = 1
     hideable: ClassVar[Mapping[Hideable, Columns]] = {
-        "clocks": Columns(span(_CLOCKS), [1]),
+        "clocks": Columns(span(CLOCKS), [1]),
         "evals": Columns(span(_EVALS), [2]),
         "time_control": Columns(game=range(3, SETTING.stop)),
         "result": Columns(span(_LAST_MOVES), span(ENDING)),
@@ -62,7 +63,7 @@ def evidence(game: BlindGame, first_looks: Floats, openings: Floats) -> tuple[Fl
     plies[:, :_ALWAYS] = np.hstack([first_looks, openings, place])
     control = _time_control(game)
     if control and game.has_clocks:
-        plies[:, _CLOCKS] = _clock_columns(game, control)
+        plies[:, CLOCKS] = _clock_columns(game, control)
     if game.has_evals:
         plies[:, _EVALS] = _eval_columns(game.evals, side)
     if game.result != "*":

@@ -1,10 +1,12 @@
 """From a game to its guessed ratings, with the moves that told most."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from models.rating.blind import BlindGame
+from models.blind import BlindGame
+from models.moves.forecast import Forecast
 from models.rating.encoding import Floats
 from models.rating.model import Prediction, RatingModel
 from models.rating.ratings import Estimate, Ratings, TellingMove, whole_rating
@@ -29,6 +31,19 @@ def guess_ratings(
         speed=game.speed,
         line=tuple((whole(white), whole(black)) for white, black in line),
         telling=() if prediction.influence is None else _telling(prediction.influence),
+    )
+
+
+def guesses_elsewhere(
+    model: RatingModel, game: BlindGame, forecast: Forecast
+) -> tuple[Ratings, ...]:
+    """For a game that does not say where it was played: asking for a scale suggests its site."""
+    places = [replace(game, site="chesscom")] if model.crowds else []
+    if places and model.knows_fide and not (game.time_control or game.has_clocks):
+        places.append(replace(game, over_the_board=True))
+    return tuple(
+        guess_ratings(model, each, model.predict(each, forecast=replace(forecast, game=each)))
+        for each in places
     )
 
 

@@ -9,19 +9,20 @@ from typing import Any
 import numpy as np
 
 from games.errors import InputError
+from models.blind import BlindGame
 from models.moves import model as moves
 from models.moves.forecast import Forecast
 from models.onnx_file import OnnxFile, read_model_file
-from models.rating.blind import BlindGame
+from models.rating.crowds import Crowds, on_own_scale, ratings_on_own_scale
 from models.rating.encoders import ENCODERS, Design, encoder_of
 from models.rating.encoding import Encoded, Floats, hide
 from models.rating.profile import ProfileFit
 from models.rating.ratings import trained_speed
-from models.rating.scales import Scale
 from models.rating.studied import StudiedEncoder
+from models.scales import Scale
 from models.shipped import DEFAULT_MODEL
 
-FORMAT = 2
+FORMAT = 3
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,10 @@ class RatingModel:
                 f"{path} was trained with encoder version {self.about['encoder_version']}, but "
                 f"this guesselo has version {ENCODERS[self.design].version}. Train it again."
             )
-        self.encoder = encoder(self._file.tables())
+        tables = self._file.tables()
+        self.encoder = encoder(tables)
+        # A model with crowds guesses levels. One without guesses on each game's own scale.
+        self.crowds = Crowds.from_tables(tables)
         fitted = self.about.get("calibration", {})
         self.calibration = Calibration(fitted.get("stretch", {}), fitted.get("profiles", {}))
 
@@ -111,7 +115,16 @@ class RatingModel:
         # Where training games seldom had evals, having them would only point to those that did.
         if game.has_evals and group not in self.about.get("reads_evals_in", [group]):
             encoded = hide(self.encoder, encoded, "evals")
-        ratings, *story = self._file.run(plies=encoded.plies, ids=encoded.ids, game=encoded.game)
+        facts = np.hstack([encoded.game, self.crowds.of(game)]) if self.crowds else encoded.game
+        ratings, *story = self._file.run(plies=encoded.plies, ids=encoded.ids, game=facts)
+        if self.crowds:
+            line, influence = story
+            movers = np.resize(ratings[:2, 0], len(influence))
+            influence = on_own_scale(movers, game) - on_own_scale(movers - influence, game)
+            ratings, story = (
+                ratings_on_own_scale(ratings, game),
+                [on_own_scale(line, game), influence],
+            )
         stretch = self.calibration.stretch
         player, mean = stretch.get(group) or stretch.get("any") or (1, 1)
         guesses = ratings[:, :1]

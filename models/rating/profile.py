@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from models.rating.ratings import Z_80, Estimate, whole_rating
-from models.rating.scales import Scale
+from models.scales import Scale
 
 FULL_PROFILE = 10
 
@@ -25,6 +25,8 @@ class ProfileFit:
     luck_variance: float
     # Real errors are not normal, so a full profile's range is resized to hold 80% of players.
     stretch: float = 1
+    # How far the mean guess lies above the mean rating.
+    offset: float = 0
 
     def combine(self, estimates: Sequence[Estimate], scale: Scale | None = None) -> Estimate:
         weights = [1 / max(each.high - each.low, 1) ** 2 for each in estimates]
@@ -32,7 +34,7 @@ class ProfileFit:
         noise = self.quirk_variance + self.luck_variance / len(estimates)
         signal = self.pull**2 * self.rating_variance
         gain = self.pull * self.rating_variance / (signal + noise)
-        guess = self.centre + gain * (weighted / sum(weights) - self.centre)
+        guess = self.centre + gain * (weighted / sum(weights) - self.offset - self.centre)
         stretch = self.stretch ** min((len(estimates) - 1) / (FULL_PROFILE - 1), 1)
         reach = Z_80 * stretch * math.sqrt(self.rating_variance * noise / (signal + noise))
         return Estimate(*(whole_rating(guess + each, scale) for each in (0, -reach, reach)))

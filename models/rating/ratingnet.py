@@ -5,9 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
+from models.blind import BlindGame
 from models.board.replay import piece_boards
-from models.rating.blind import BlindGame
-from models.rating.encoding import Columns, Encoded, Hideable, Tables
+from models.rating.encoding import Columns, Encoded, Hideable
+from models.tables import Tables
 
 
 class RatingNetEncoder:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import chess
 
 from games.game import Speed
-from models.rating.scales import Scale, convert, floor_of, spread
+from models.scales import Scale, convert, floor_of, spread
 
 LOWEST_RATING, HIGHEST_RATING = 100, 3500
 MIN_PLIES = 10
@@ -60,6 +60,7 @@ class Ratings:
     """`line` holds White's and Black's guess after each ply.
 
     Converted ratings keep their `original`, so that converting again widens no range twice.
+    `elsewhere` are the guesses had the game been played on other sites, which need no converting.
     """
 
     scale: Scale
@@ -70,6 +71,7 @@ class Ratings:
     telling: tuple[TellingMove, ...] = ()
     speed: Speed | None = None
     original: "Ratings | None" = None
+    elsewhere: "tuple[Ratings, ...]" = ()
 
     def side(self, color: chess.Color) -> Estimate:
         return self.white if color == chess.WHITE else self.black
@@ -79,6 +81,8 @@ class Ratings:
             return self
         if self.original:
             return self.original.on(scale)
+        if there := next((each for each in self.elsewhere if each.scale == scale), None):
+            return replace(there, original=self)
 
         def across(rating: float) -> int:
             return whole_rating(convert(rating, self.scale, scale, self.speed))

@@ -6,20 +6,23 @@ from typing import ClassVar
 
 import numpy as np
 
+from models.blind import BlindGame
+from models.moves import prospects
 from models.moves.book import Book
 from models.moves.circumstances import TYPICAL_SECONDS, UNTIMED, time_bins
 from models.moves.forecast import Forecast
 from models.moves.model import HINTS, OPINIONS, move_model_in
 from models.rating import evidence
-from models.rating.blind import BlindGame
-from models.rating.encoding import Columns, Encoded, Floats, Hideable, Tables, span
+from models.rating.encoding import Columns, Encoded, Floats, Hideable, span
 from models.rating.evidence import EvidenceEncoder
+from models.tables import Tables
 
 # Places in `LEVELS`: 1800, then 1000, 1400, 2200 and 2600.
 _MIDDLE, _OTHERS = 3, [1, 2, 4, 5]
 _WEAK, _STRONG = _OTHERS[0], _OTHERS[-1]
 _TIMED = slice(evidence.PLY_COLUMNS, evidence.PLY_COLUMNS + 14)
 STUDY = slice(_TIMED.start, _TIMED.stop + 11 + HINTS + OPINIONS)
+TACTICS = slice(STUDY.stop, STUDY.stop + prospects.COLUMNS)
 # Chess.com's games of these years are marked; earlier ones count as the first.
 _DRIFT_YEARS = np.arange(2020, 2025)
 OVER_THE_BOARD = evidence.GAME_COLUMNS
@@ -28,6 +31,8 @@ _INHERITED = EvidenceEncoder.hideable
 
 
 class StudiedEncoder:
+    """Only model files of format 2 use it alone; `TacticalEncoder` adds to its columns."""
+
     version: ClassVar[int] = 2
     hideable: ClassVar[Mapping[Hideable, Columns]] = {
         **_INHERITED,
@@ -58,6 +63,19 @@ class StudiedEncoder:
             facts[[0, *self.hideable["time_control"].game, evidence.ERA]] = 0
         plies = np.hstack([plies, timed, _plain(forecast), forecast.hints, forecast.opinions])
         return Encoded(plies, shortlists.traits, facts, forecast)
+
+
+class TacticalEncoder(StudiedEncoder):
+    """Adds what the look ahead saw of each ply."""
+
+    version: ClassVar[int] = 3
+
+    def encode(self, game: BlindGame, forecast: Forecast | None = None) -> Encoded:
+        encoded = super().encode(game, forecast)
+        assert encoded.forecast
+        return replace(
+            encoded, plies=np.hstack([encoded.plies, encoded.forecast.shortlists.tactics])
+        )
 
 
 def _by_level(logs: Floats, chosen: np.ndarray) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from games.game import Game
 from models.moves.forecast import Forecast
 from models.rating.ratings import Ratings
-from models.rating.scales import Scale, conversion_speed, convert, listed_scale
+from models.scales import Scale, conversion_speed, convert, listed_scale
 
 _CHARTED = 4
 _USUAL_LEVEL = 1500

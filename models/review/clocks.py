@@ -6,7 +6,7 @@ from functools import cached_property
 import chess
 
 from games.game import Game
-from models.rating.blind import blind
+from models.blind import blind
 from models.review.commentary import ClockFact
 
 _HASTY_SECONDS = {"blitz": 1, "rapid": 2, "classical": 3}

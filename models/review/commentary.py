@@ -7,11 +7,10 @@ import chess
 
 from games.game import Game, Speed
 from models.rating.ratings import HIGHEST_RATING
-from models.rating.scales import Scale, convert, floor_of
+from models.scales import Scale, convert, floor_of
 from models.tactics.facts import Cause, Draw, Explanation, Fault, Placed, Theme
 
 # A shorter game shows too little of how well anyone plays.
-LEAST_PLIES = 20
 Label = Literal[
     "book", "forced", "best", "good", "inaccuracy", "mistake", "blunder", "miss", "great",
     "brilliant",
@@ -37,16 +36,21 @@ MARKS: dict[Label | None, str] = {
 
 @dataclass(frozen=True, slots=True)
 class PlayedLike:
-    """`is_rough` without evals: the move model and the result then stand in for accuracy."""
+    """A side is None where the game shows too little of it.
 
-    white: int
-    black: int
+    `is_rough` without evals: the move model and the result then stand in for accuracy.
+    """
+
+    white: int | None
+    black: int | None
     scale: Scale
     is_rough: bool = False
 
-    def side(self, color: chess.Color, scale: Scale, speed: Speed | None = None) -> int:
+    def side(self, color: chess.Color, scale: Scale, speed: Speed | None = None) -> int | None:
         """To the nearest ten: one game says nothing finer."""
-        rating = convert(self.white if color else self.black, self.scale, scale, speed)
+        if (own := self.white if color else self.black) is None:
+            return None
+        rating = convert(own, self.scale, scale, speed)
         return 10 * round(min(HIGHEST_RATING, max(floor_of(scale), rating)) / 10)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from models.rating.scales import Scale, conversion_speed, convert, floor_of
 from models.review.analysed_game import AnalysedGame, MoveLines
 from models.review.clocks import Clocks
 from models.review.commentary import LICHESS_LEVELS, SLIPS, Commentary, Label, Moment
@@ -18,6 +17,7 @@ from models.review.moments import (
     worst_moments,
 )
 from models.review.story import story_of, turning_point
+from models.scales import Scale, conversion_speed, convert, floor_of
 
 # Which moves are explained. Each takes in those of the one before, so that they never disagree.
 Scope = Literal["card", "moments", "every move"]

@@ -34,7 +34,8 @@ class Window:
         shards = [load_arrays(path) for path in paths]
         joined = {name: np.concatenate([each[name] for each in shards]) for name in shards[0]}
         self.lengths, self.ratings = joined["lengths"], joined["ratings"]
-        self._showings = joined["showings"]
+        if "crowd" in joined:
+            joined["game"] = np.hstack([joined["game"], joined["crowd"]])
         self._starts = np.cumsum(self.lengths) - self.lengths
         self.plies, self.ids, self.game = (
             torch.from_numpy(joined[name]) for name in ("plies", "ids", "game")
@@ -50,7 +51,7 @@ class Window:
     ) -> list[np.ndarray]:
         """Shuffled batches of game indices. Like lengths go together, which spares padding."""
         mean = self.ratings.mean(axis=1)
-        weights = np.where((mean < _TAILS[0]) | (mean > _TAILS[1]), tail_weight, 1) * self._showings
+        weights = np.where((mean < _TAILS[0]) | (mean > _TAILS[1]), tail_weight, 1)
         games = np.repeat(np.arange(len(mean)), (weights + random.random(len(mean))).astype(int))
         games = games[np.argsort(self.lengths[games] * random.uniform(0.94, 1.06, len(games)))]
         groups = np.array_split(games, max(1, len(games) // size))

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from models.rating.blind import BlindGame
+from models.blind import BlindGame
+from models.rating.crowds import GRID, Crowds, ratings_on_own_scale
 from models.rating.encoders import ENCODERS, Design
 from models.rating.encoding import Floats, Hideable
 from models.rating.model import Calibration, range_group, speed_of
@@ -32,13 +33,13 @@ class _Guess:
 
 
 def calibrate(
-    network: Network, design: Design, valid: Corpus, shards: Sequence[Path]
+    network: Network, design: Design, valid: Corpus, shards: Sequence[Path], crowds: Crowds | None
 ) -> Calibration:
     def guesses(*hidden: Hideable) -> list[_Guess]:
         return [
             guess
             for index, path in enumerate(shards)
-            for guess in _guess(network, design, valid.shard(index), path, hidden)
+            for guess in _guess(network, design, valid.shard(index), path, hidden, crowds)
         ]
 
     as_given = guesses()
@@ -56,14 +57,23 @@ def _guess(
     examples: Sequence[Example],
     shard: Path,
     hidden: Sequence[Hideable],
+    crowds: Crowds | None,
 ) -> Iterable[_Guess]:
     window, hideable = Window([shard]), ENCODERS[design].hideable
     for columns in (hideable[part] for part in hidden if part in hideable):
         window.plies[:, list(columns.plies)] = window.game[:, list(columns.game)] = 0
+    if crowds:
+        window.game[:, -len(GRID) :] = torch.tensor(
+            np.stack([crowds.of(each.game) for each in examples])
+        )
     ratings = torch.cat([network(*batch[:4]) for batch in window.in_order(32)]) * UNIT + CENTRE
     ordered = [examples[index] for index in np.argsort(window.lengths, kind="stable")]
     return [
-        _Guess(each, each.game.without_clocks() if "clocks" in hidden else each.game, row)
+        _Guess(
+            each,
+            each.game.without_clocks() if "clocks" in hidden else each.game,
+            ratings_on_own_scale(row, each.game) if crowds else row,
+        )
         for each, row in zip(ordered, ratings.numpy(), strict=True)
     ]
 
@@ -73,7 +83,7 @@ def _stretches(guesses: Sequence[_Guess]) -> dict[str, list[float]]:
     needed = defaultdict(list)
     for each in guesses:
         guess, low, high = each.ratings.T
-        miss = np.array([*each.example.ratings, np.mean(each.example.ratings)]) - guess
+        miss = np.array([*each.example.labels, np.mean(each.example.labels)]) - guess
         factors = miss / np.where(miss > 0, high - guess, low - guess)
         needed["any"].append(factors)
         needed[range_group(each.game)].append(factors)
@@ -94,7 +104,7 @@ def _stretches(guesses: Sequence[_Guess]) -> dict[str, list[float]]:
 def _profiles(guesses: Sequence[_Guess]) -> dict[str, dict[str, float]]:
     sides = defaultdict(list)
     for each in guesses:
-        for side in (0, 1):
+        for side in {0, 1} - {each.example.owner}:
             row = (each.example.players[side], each.example.ratings[side], *each.ratings[side])
             for speed in {speed_of(each.game), "any"}:
                 sides[f"{each.game.scale} {speed}"].append(row)
@@ -137,4 +147,5 @@ def _profile_fit(rows: np.ndarray) -> ProfileFit:
         shared += own.sum() ** 2 - (own**2).sum()
         pairs += len(own) * (len(own) - 1)
     quirk = min(max(shared / pairs, 0), residuals.var()) if pairs else residuals.var() / 4
-    return ProfileFit(*map(float, (centre, variance, pull, quirk, residuals.var() - quirk + 1)))
+    fitted = map(float, (centre, variance, pull, quirk, residuals.var() - quirk + 1))
+    return ProfileFit(*fitted, offset=float(guesses.mean() - centre))

@@ -15,11 +15,11 @@ from games.pgn import lines_of, tags
 from games.pgn.movetext import Scoresheet
 from games.pgn.reader import game_from_sheet, unplayed_game
 from games.pgn.splitting import passages, scoresheets
+from models.blind import BlindGame, blind
 from models.board.replay import pack_san
 from models.eval_scale import rescaled_evals
-from models.rating.blind import BlindGame, blind
 from models.rating.ratings import MIN_PLIES
-from models.rating.scales import on_todays_scale
+from models.scales import on_todays_scale
 from models.training.running import Progress, digest, in_parallel, stamps, write_whole
 
 SHARD_GAMES = 1024
@@ -37,6 +37,13 @@ class Example:
     ratings: tuple[int, int]
     players: tuple[int, int]
     owner: int | None = None
+
+    @property
+    def labels(self) -> tuple[int, int]:
+        """The ratings to learn. An owner's opponent stands for both sides."""
+        if self.owner is None:
+            return self.ratings
+        return self.ratings[1 - self.owner], self.ratings[1 - self.owner]
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ import torch
 from torch import Tensor, nn
 
 from models.onnx_file import ABOUT_KEY, TABLES_KEY
-from models.rating.encoding import Encoded, Tables
+from models.rating.encoding import Encoded
+from models.tables import Tables
 from models.training.networks.base import Network
 from models.training.running import write_whole
 

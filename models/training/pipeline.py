@@ -9,13 +9,17 @@ from itertools import chain
 from pathlib import Path
 from random import Random
 
+import numpy as np
+
 from games.errors import InputError
 from models.moves.model import move_file_in
+from models.rating.crowds import Crowds
 from models.rating.encoders import ENCODERS
 from models.rating.model import FORMAT, range_group
 from models.shipped import DEFAULT_MODEL
 from models.training.calibration import calibrate
 from models.training.corpus import SHARD_GAMES, Corpus, corpus_in
+from models.training.crowds import serving_crowds, thinned
 from models.training.earlier_model import EarlierModel
 from models.training.export import export
 from models.training.loop import Place, mean_error, train_network
@@ -34,6 +38,7 @@ _SAMPLE_SHARDS, _OFTEN = 24, 0.1
 
 @dataclass(frozen=True)
 class Data:
+    work: Path
     encoding: Encoding
     train: Corpus
     train_shards: list[Path]
@@ -41,6 +46,7 @@ class Data:
     valid_shards: list[Path]
     earlier: EarlierModel | None
     groups_with_evals: frozenset[str]
+    crowds: Crowds | None
 
 
 def prepare(
@@ -54,9 +60,7 @@ def prepare(
     moves: Path | None = None,
 ) -> Data:
     """The move model is the one in `moves`, or else the earlier model's, or else the default's."""
-    has_own_moves = (
-        earlier and earlier.about["design"] == "evidence" and earlier.about["format"] > 1
-    )
+    has_own_moves = earlier and earlier.about["design"] == "evidence"
     move_file = move_file_in(
         moves or (earlier.path if earlier and has_own_moves else DEFAULT_MODEL)
     )
@@ -67,25 +71,30 @@ def prepare(
     held_out = replace(held_out, shards=min(held_out.shards, _MOST_VALID_SHARDS))
     if min(games.games, held_out.games) < _LEAST_GAMES:
         raise InputError(f"Training and validation need {_LEAST_GAMES} usable games each.")
-    encoding = Encoding.fitted(recipe.design, games, move_file, progress)
-    if recipe.most_games and (shards := -(-recipe.most_games // SHARD_GAMES)) < games.shards:
-        games = replace(games, shards=shards, games=games.games * shards // games.shards)
+    learnt = games
+    if recipe.most_games and recipe.most_games < games.games:
+        first = replace(games, shards=-(-recipe.most_games // SHARD_GAMES), games=recipe.most_games)
+        # Only the default design allows for which levels it is shown.
+        learnt = thinned(games, recipe.most_games) if recipe.design == "evidence" else first
+    encoding = Encoding.fitted(recipe.design, games, learnt, move_file, progress)
     skipped = ", ".join(f"{count:,} {reason}" for reason, count in games.skipped.items())
-    log.info("Training on %s games; skipped %s.", f"{games.games:,}", skipped or "none")
+    log.info("Training on %s games; skipped %s.", f"{learnt.games:,}", skipped or "none")
     return Data(
+        work,
         encoding,
-        games,
-        encoding.encode(games, jobs, progress, trains=True),
+        learnt,
+        encoding.encode(learnt, jobs, progress, trains=True),
         held_out,
         encoding.encode(held_out, jobs, progress, trains=False),
         earlier,
         _groups_with_evals(games),
+        serving_crowds(games.examples()) if encoding.crowds else None,
     )
 
 
 def with_analysed(data: Data, files: Sequence[Path], jobs: int, progress: Progress) -> Data:
     """Adds games with both clocks and evals. They are few, so each epoch shows them often."""
-    games = corpus_in(data.train.folder.parent, files, jobs, progress)
+    games = corpus_in(data.work, files, jobs, progress)
     shards = data.encoding.encode(games, jobs, progress, trains=True)
     return replace(
         data,
@@ -132,7 +141,7 @@ def write_model(recipe: Recipe, network: Network, place: Place, data: Data, outp
     encoder, tables = ENCODERS[recipe.design], data.encoding.tables()
     days = {day for day, games in data.train.days.items() if games >= _GAMES_OF_A_TRAINING_DAY}
     before = data.earlier.about if data.earlier else {}
-    calibration = calibrate(network, recipe.design, data.valid, data.valid_shards)
+    calibration = calibrate(network, recipe.design, data.valid, data.valid_shards, data.crowds)
     about = {
         "format": FORMAT,
         "design": recipe.design,
@@ -146,6 +155,9 @@ def write_model(recipe: Recipe, network: Network, place: Place, data: Data, outp
         "reads_evals_in": sorted(data.groups_with_evals),
     }
     sample = encoder(tables).encode(data.valid.shard(0)[0].game)
+    if data.crowds:
+        tables = {**tables, **data.crowds.tables()}
+        sample = replace(sample, game=np.hstack([sample.game, data.crowds.shares["any"]]))
     export(network, sample, tables, about, output)
 
 

@@ -11,34 +11,28 @@ from games.errors import InputError
 from games.game import Game
 from models.accuracy.lichess import lichess_accuracy
 from models.accuracy.phases import divide
+from models.blind import blind
 from models.eval_scale import rescaled_evals
-from models.rating.blind import blind
 from models.rating.guess import guess_ratings
 from models.rating.model import RatingModel
-from models.rating.scales import Scale, listed_scale, on_todays_scale
-from models.review.commentary import LEAST_PLIES
-from models.review.played_like import (
-    Lean,
-    Play,
-    PlayedLikeFit,
-    lean_group,
-    plays_in,
-    shift,
-)
+from models.rating.ratings import MIN_PLIES
+from models.review.played_like import Lean, Play, PlayedLikeFit, lean_group, plays_in
+from models.scales import along_curve, conversion_speed, listed_scale, on_todays_scale
 
 ONE_SIDED = 15
 # The median gap between the sides of a one-sided game. A wider one would be mostly noise.
-_ONE_SIDED_GAP = 320
+_ONE_SIDED_GAP = 270
 _FEWEST_GAMES = 50
-_LEAST_PULL = 0.7
+_LEAST_PULL = 0.75
 
 
 @dataclass(frozen=True)
 class Case:
+    """`levels` are the listed ratings, as Lichess's."""
+
     plays: tuple[Play, Play]
-    ratings: tuple[int, int]
-    scale: Scale
-    has_clocks: bool
+    levels: tuple[float, float]
+    group: str
     # White's lead in accuracy, as a card shows it.
     accuracy_gap: int
 
@@ -46,34 +40,39 @@ class Case:
 def cases_of(model: RatingModel, games: Iterable[Game]) -> Iterator[Case]:
     for game in games:
         white, black, scale = game.white.rating, game.black.rating, listed_scale(game)
-        if not (white and black and scale and game.is_standard) or len(game.moves) < LEAST_PLIES:
+        if not (white and black and scale and game.is_standard) or len(game.moves) < MIN_PLIES:
             continue
         evals = rescaled_evals(game)
         view = blind(game, evals)
         prediction = model.predict(view)
         ratings = guess_ratings(model, view, prediction)
-        scored = replace(game, evals=evals)
-        accuracy = lichess_accuracy(scored, divide(game)) if evals else None
-        if ratings.scale == scale and (
-            plays := plays_in(scored, ratings, prediction.forecast, accuracy)
-        ):
-            listed = on_todays_scale(white, game), on_todays_scale(black, game)
-            shown = accuracy if evals == game.evals else lichess_accuracy(game, divide(game))
-            gap = shown.white.accuracy - shown.black.accuracy if shown else 0
-            yield Case(plays, listed, scale, view.has_clocks, gap)
+        if ratings.scale != scale:
+            continue
+        plays = plays_in(replace(game, evals=evals), ratings, prediction.forecast)
+        first, second = (
+            along_curve(on_todays_scale(each, game), scale, "lichess", conversion_speed(game))
+            for each in (white, black)
+        )
+        shown = lichess_accuracy(game, divide(game)) if evals else None
+        gap = shown.white.accuracy - shown.black.accuracy if shown else 0
+        yield Case(plays, (first, second), lean_group(scale, has_clocks=view.has_clocks), gap)
 
 
 def fit_played_like(
     model: RatingModel, games: Iterable[Game], more_analysed: Iterable[Game] = ()
 ) -> PlayedLikeFit:
     """`more_analysed` need not be typical players' games: they only show what accuracy is usual."""
-    cases = list(cases_of(model, _varied(games)))
+    return fit_to_cases(list(cases_of(model, _varied(games))), list(cases_of(model, more_analysed)))
+
+
+def fit_to_cases(cases: Sequence[Case], more_analysed: Sequence[Case]) -> PlayedLikeFit:
     groups = defaultdict(list)
     for case in cases:
-        groups[lean_group(case.scale, has_clocks=case.has_clocks)].append(case)
-    cases += cases_of(model, more_analysed)
+        groups[case.group].append(case)
     analysed = [
-        case for case in cases if case.scale == "lichess" and case.plays[0].accuracy is not None
+        case
+        for case in (*cases, *more_analysed)
+        if case.group.startswith("lichess") and case.plays[0].accuracy is not None
     ]
     if len(analysed) < _FEWEST_GAMES:
         raise InputError(f"The fit needs {_FEWEST_GAMES} analysed Lichess games or more.")
@@ -89,13 +88,15 @@ def fit_played_like(
         winners_edge=_least_squares([[each.outcome] for each in plays], surplus)[0],
         points=0,
     )
-    edges = [fit.edges(case.plays) for case in analysed if abs(case.accuracy_gap) >= ONE_SIDED]
+    fits = (fit.model_copy(update={"points": each / 2}) for each in range(2, 60))
+    return min(fits, key=lambda each: abs(np.median(leads(each, analysed)) - _ONE_SIDED_GAP))
 
-    def miss(points: float) -> float:
-        gaps = [abs(shift(white, points) - shift(black, points)) for white, black in edges]
-        return abs(float(np.median(gaps)) - _ONE_SIDED_GAP)
 
-    return fit.model_copy(update={"points": min((each / 2 for each in range(2, 80)), key=miss)})
+def leads(fit: PlayedLikeFit, cases: Iterable[Case]) -> list[float]:
+    """In each one-sided game, how far the more accurate side's figure is above the other's."""
+    one_sided = (case for case in cases if abs(case.accuracy_gap) >= ONE_SIDED)
+    found = ((*fit.levels(case.plays, case.group), case.accuracy_gap) for case in one_sided)
+    return [(white - black) * np.sign(gap) for white, black, gap in found if white and black]
 
 
 def _varied(games: Iterable[Game]) -> Iterator[Game]:
@@ -106,8 +107,8 @@ def _varied(games: Iterable[Game]) -> Iterator[Game]:
 
 def _lean(cases: Sequence[Case]) -> Lean:
     """A weak signal is not stretched without end: that would mostly stretch its noise."""
-    truth = np.array([case.ratings for case in cases]).ravel()
-    guesses = np.array([play.guess for case in cases for play in case.plays])
+    truth = np.array([case.levels for case in cases]).ravel()
+    guesses = np.array([play.level + play.lift for case in cases for play in case.plays])
     pull = max(_LEAST_PULL, float(np.polyfit(truth, guesses, 1)[0]))
     return Lean(offset=round(float(guesses.mean() - pull * truth.mean())), pull=round(pull, 3))
 

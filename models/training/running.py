@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from models.rating.encoding import Tables
+from models.tables import Tables
 
 # Called with a stage's name and the share of it that is done.
 Progress = Callable[[str, float], None]

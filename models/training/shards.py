@@ -7,43 +7,53 @@ from pathlib import Path
 import numpy as np
 
 from models.moves.model import EMBEDDED, move_model_in
+from models.rating.crowds import Crowds
 from models.rating.encoders import ENCODERS, Design
-from models.rating.encoding import Encoder, Tables
-from models.rating.studied import StudiedEncoder
+from models.rating.encoding import Encoder
+from models.rating.studied import TacticalEncoder
+from models.tables import Tables
 from models.training import tables
-from models.training.corpus import Corpus, Example
+from models.training.corpus import Corpus
+from models.training.crowds import levels_of, training_crowd, training_crowds
 from models.training.running import (
     Progress,
     digest,
     in_parallel,
+    kept_arrays,
     load_arrays,
     save_arrays,
     write_whole,
 )
 
-# Published tournament games are mostly masters', but it is club players who will ask.
-_CLUB_EDGES, _CLUB_SHOWINGS = (1850, 2150), (4, 2, 1)
-
 
 @dataclass(frozen=True)
 class Encoding:
-    """A design's encoder. The default design's reads a book and a move model from files."""
+    """A design's encoder. The default design's reads its tables from files.
+
+    That design learns levels, each game against its crowd. The others learn listed ratings.
+    """
 
     design: Design
     book: Path | None = None
     moves: Path | None = None
+    crowds: Path | None = None
 
     @classmethod
-    def fitted(cls, design: Design, games: Corpus, moves: bytes, progress: Progress) -> "Encoding":
+    def fitted(
+        cls, design: Design, games: Corpus, learnt: Corpus, moves: bytes, progress: Progress
+    ) -> "Encoding":
+        """`learnt` are those of the games that the network will be shown."""
         if design != "evidence":
             return cls(design)
         tables.kept_book(games, progress)
         write_whole(path := games.folder / f"moves-{digest(moves)}.onnx", moves)
-        return cls(design, tables.book_path(games), path)
+        crowds = learnt.folder / f"crowds-{learnt.shards}.npz"
+        kept_arrays(crowds, lambda: training_crowds(learnt.examples()).tables())
+        return cls(design, tables.book_path(games), path, crowds)
 
     @property
     def name(self) -> str:
-        files = [each.parts[-2:] for each in (self.book, self.moves) if each]
+        files = [each.parts[-2:] for each in (self.book, self.moves, self.crowds) if each]
         return f"{self.design}-{ENCODERS[self.design].version}-{digest(files)}"
 
     def tables(self, fold: int | None = None) -> Tables:
@@ -71,7 +81,7 @@ def _encoders(encoding: Encoding, trains: bool) -> tuple[list[Encoder], Tables |
     whole, folds = encoding.tables(), range(tables.FOLDS)
     in_book = move_model_in(whole).has_book(whole)
     folded: list[Encoder] = [
-        StudiedEncoder(encoding.tables(each), in_book=in_book) for each in folds
+        TacticalEncoder(encoding.tables(each), in_book=in_book) for each in folds
     ]
     return folded, {"activity": load_arrays(encoding.book)["activity"]}
 
@@ -89,19 +99,17 @@ def _encode_shard(encoding: Encoding, folder: Path, trains: bool, index: int) ->
         plies.append(encoded.plies.astype(np.float16))
         ids.append(encoded.ids.astype(np.int16))
         facts.append(encoded.game)
-    arrays: Tables = {
+    arrays = {
         "plies": np.concatenate(plies),
         "ids": np.concatenate(ids),
         "game": np.stack(facts),
         "lengths": np.array([len(each) for each in plies]),
-        "ratings": np.array([each.ratings for each in examples], np.float32),
-        "showings": np.array([_showings(each) for each in examples]),
+        "ratings": np.array([each.labels for each in examples], np.float32),
     }
+    if encoding.crowds:
+        crowds = Crowds.from_tables(load_arrays(encoding.crowds))
+        assert crowds
+        arrays["ratings"] = np.array([levels_of(each) for each in examples], np.float32)
+        arrays["crowd"] = np.stack([training_crowd(crowds, each.game) for each in examples])
     save_arrays(path, arrays)
     return path
-
-
-def _showings(example: Example) -> int:
-    if not example.game.over_the_board:
-        return 1
-    return _CLUB_SHOWINGS[int(np.digitize(np.mean(example.ratings), _CLUB_EDGES))]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from models.board.first_look import Floats, Ints
 from models.board.replay import move_facts
 from models.moves.book import BOOK_PLIES, MIN_BOOK_GAMES, short_keys
-from models.rating.encoding import Tables
+from models.tables import Tables
 from models.training.corpus import Corpus, Example
 from models.training.first_look_fit import fit_first_look
 from models.training.running import Progress, kept_arrays
@@ -75,8 +75,15 @@ def _book_tables(corpus: Corpus, progress: Progress) -> Tables:
     levels = [_count(_column(spill, ply), folds, strengths) for ply in range(BOOK_PLIES)]
     spill.unlink()
     keys, counts, sums = (np.concatenate(part) for part in zip(*levels, strict=True))
+    return {**_merged(keys, counts, sums), "activity": activity}
+
+
+def _merged(keys: Ints, counts: Floats, sums: Floats) -> Tables:
+    """Sorted, and with one row for a position that is reached at several plies."""
     order = np.argsort(keys)
-    return {"keys": keys[order], "counts": counts[order], "sums": sums[order], "activity": activity}
+    distinct, firsts = np.unique(keys[order], return_index=True)
+    counts, sums = (np.add.reduceat(each[order], firsts) for each in (counts, sums))
+    return {"keys": distinct, "counts": counts, "sums": sums}
 
 
 def fold_of(example: Example, activity: NDArray[np.uint32]) -> int:

@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 
 from games.game import Game
 from games.pgn import read_game
+from models.blind import blind
 from models.board import position, tactics
 from models.board.compiling import compiled
 from models.board.replay import move_facts, own_view, pack_san
 from models.board.set_up import position_of
 from models.moves.shortlist import look_at
-from models.rating.blind import blind
 from tests.support.samples import random_moves
 
 legal_moves, play = compiled(position.legal_moves), compiled(position.play)
@@ -78,7 +78,7 @@ def test_what_white_can_grab(moves, pawns):
 )
 def test_what_the_look_ahead_sees(scorer, fen, move, column, is_marked):
     game = blind(Game((move,), start_fen=fen), None)
-    tables = scorer.model.encoder.moves._tables._replace(looks_ahead=True)
+    tables = scorer.model.encoder.moves._tables
     seen = look_at(game.moves, tables, game.start()).tactics[0]
     columns = {"loses": 5, "hidden gain": 6, "missed mate": 8, "mated": 9}
     assert (seen[columns[column]] > 0) == is_marked

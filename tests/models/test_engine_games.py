@@ -8,7 +8,7 @@ from games.pgn import read_games
 from models.accuracy.lichess import lichess_accuracy
 from models.accuracy.percentiles import percentiles, shipped_tables
 from models.accuracy.phases import Phases, divide
-from models.rating.blind import blind
+from models.blind import blind
 from models.rating.model import RatingModel
 from models.shipped import DEFAULT_MODEL, REFERENCE_MODEL
 from models.training.percentile_fit import sides_of

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from games.game import Game
 from games.pgn import read_game
+from models.blind import blind
 from models.board import compiling
 from models.board.set_up import could_arise
-from models.rating.blind import blind
-from models.rating.long_clocks import with_steady_clocks
+from models.long_clocks import with_steady_clocks
 from models.rating.model import RatingModel
 from models.shipped import REFERENCE_MODEL
 from models.training.corpus import read_examples
@@ -73,6 +73,23 @@ def test_beginners_go_for_scholars_mate(scorer):
 def test_taking_a_free_queen_is_the_likeliest_move_at_every_level(scorer, text, capture, rating):
     chances = last_chances(scorer, text, rating)
     assert max(chances, key=chances.get) == capture
+    assert chances[capture] > (0.8 if rating == 1500 else 0.7)
+
+
+@pytest.mark.parametrize(
+    ("fen", "move", "rises"),
+    [
+        ("3r2k1/2q2ppp/8/3N4/8/8/4RPPP/4R1K1 b - - 0 30", "Rxd5", False),  # Mated in two.
+        ("6k1/pp3ppp/2r1n3/8/2PP4/7P/5PP1/2R3K1 w - - 0 30", "d5", True),  # A pawn's fork.
+        ("2r3k1/pp3ppp/8/8/8/2Q4P/q4PP1/2R3K1 w - - 0 30", "Qxc8#", True),
+        ("r4r1k/pp4pp/7N/3Q4/8/7P/1q3PP1/6K1 w - - 0 30", "Qg8+", True),  # The smothered mate.
+    ],
+)
+def test_stronger_players_see_more_of_a_short_tactic(scorer, fen, move, rises):
+    game = Game((chess.Board(fen).parse_san(move).uci(),), start_fen=fen)
+    forecast = scorer.model.forecast(blind(game, None))
+    weak, strong = (forecast.chances(each)[0, forecast.played[0]] for each in (800, 2400))
+    assert strong > max(weak, 0.4) if rises else strong < min(weak, 0.1)
 
 
 def test_people_move_faster_with_seconds_left(scorer):

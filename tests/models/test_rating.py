@@ -13,9 +13,9 @@ from games.game import Eval, Player, TimeControl
 from games.lichess_json import game_from_json
 from games.pgn import read_game
 from games.pgn.writing import write_pgn
+from models.blind import blind
 from models.onnx_file import ABOUT_KEY
 from models.rating.bennett import BennettEncoder
-from models.rating.blind import blind
 from models.rating.encoding import hide
 from models.rating.guess import guess_ratings
 from models.rating.model import RatingModel

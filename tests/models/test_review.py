@@ -296,7 +296,7 @@ def test_another_move_is_answered_as_the_review_would(scorer):
 
 def test_the_games_that_a_review_must_get_right(scorer):
     rows, reports = json.loads(real_file("reviews/expected.json").read_text()), {}
-    for row in (each for each in rows if not {"played_like", "higher"} & set(each)):
+    for row in rows:
         if row["file"] not in reports:
             reports[row["file"]] = full(scorer, (REAL_GAMES / "reviews" / row["file"]).read_text())
         report = reports[row["file"]]
@@ -309,6 +309,12 @@ def test_the_games_that_a_review_must_get_right(scorer):
         assert not labels & {*row.get("label_not_in", ()), *row.get("no_label", ())}, row
         assert any(each in text for each in row.get("text_has", [""])), (row, text)
         assert not any(each in text for each in row.get("text_lacks", ())), (row, text)
+        played = {
+            chess.COLOR_NAMES[each]: report.on("lichess").played(each) for each in chess.COLORS
+        }
+        for side, wanted in row.get("played_like", {}).items():
+            assert wanted[0] <= played[side] <= wanted[1] if wanted else played[side] is None, row
+        assert "higher" not in row or played[row["higher"]] > min(played.values()), row
 
 
 @pytest.mark.parametrize(

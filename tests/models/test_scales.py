@@ -5,7 +5,7 @@ from itertools import pairwise, permutations
 import pytest
 
 from models.rating.ratings import Estimate, Ratings
-from models.rating.scales import FIDE_FLOOR, SCALE_NAMES, convert, on_todays_scale
+from models.scales import FIDE_FLOOR, SCALE_NAMES, convert, on_todays_scale
 from tests.support.samples import rated_game
 
 SPEEDS = ("bullet", "blitz", "rapid", "classical", None)

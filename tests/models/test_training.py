@@ -13,7 +13,7 @@ from games.pgn.writing import write_pgn
 from models.moves.model import MoveModel, move_file_in
 from models.moves.shortlist import MoveTables
 from models.rating.model import RatingModel
-from models.rating.studied import STUDY
+from models.rating.studied import TACTICS
 from models.shipped import DEFAULT_MODEL
 from models.training import corpus, loop
 from models.training.batches import Window
@@ -94,10 +94,9 @@ def test_each_design_learns_and_onnx_agrees_with_torch(files, tmp_path, design):
     model = RatingModel(tmp_path / "model.onnx")
     for example in data.valid.shard(0)[:9]:
         game = model.encoder.encode(example.game)
+        facts = np.hstack([game.game, model.crowds.of(example.game)]) if model.crowds else game.game
         with torch.no_grad():
-            ratings, *story = network.serve(
-                *map(torch.from_numpy, (game.plies, game.ids, game.game))
-            )
+            ratings, *story = network.serve(*map(torch.from_numpy, (game.plies, game.ids, facts)))
         served = model.predict(example.game)
         assert served.ratings[:, 0] == pytest.approx(ratings[:, 0].numpy(), abs=0.1)
         for ours, theirs in zip((served.line, served.influence), story, strict=False):
@@ -121,8 +120,8 @@ def test_an_interrupted_run_resumes_to_the_same_weights(files, tmp_path):
     torch.testing.assert_close(resumed.state_dict(), straight.state_dict(), rtol=0, atol=0)
 
 
-@pytest.mark.parametrize("path", [DEFAULT_MODEL, RELEASED_MODEL])
-def test_training_goes_on_from_a_model_of_either_format(files, tmp_path, path):
+@pytest.mark.parametrize("path", [DEFAULT_MODEL, RELEASED_MODEL.with_name("release-0.2.0.onnx")])
+def test_training_goes_on_from_a_trained_model(files, tmp_path, path):
     earlier = read_earlier_model(path, "evidence")
     recipe, data = prepared(files, "evidence", earlier)
     recipe = replace(
@@ -136,6 +135,8 @@ def test_training_goes_on_from_a_model_of_either_format(files, tmp_path, path):
     assert later.about["lichess_days"] == earlier.about["lichess_days"] != []
     with pytest.raises(InputError, match="Add --design evidence"):
         read_earlier_model(path, "bennett")
+    with pytest.raises(InputError, match="too old to train further"):
+        read_earlier_model(RELEASED_MODEL, "evidence")
 
 
 def test_a_move_model_learns_is_served_as_trained_and_goes_on(files, tmp_path):
@@ -203,7 +204,7 @@ def test_every_searched_variant_can_be_built(design):
         sum(
             each.numel()
             for each in loop.NETWORKS[design](
-                torch.randn(9, STUDY.stop), **variant.shape
+                torch.randn(9, TACTICS.stop), **variant.shape
             ).parameters()
         )
         for variant in variants

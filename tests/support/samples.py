@@ -9,7 +9,6 @@ from pathlib import Path
 import chess
 import pytest
 
-from games.example import EXAMPLE_PGN
 from games.game import Eval, Game, Player, TimeControl
 from games.pgn import read_game
 from games.pgn.writing import write_pgn
@@ -21,6 +20,8 @@ REAL_GAMES = Path(os.environ.get("REAL_GAMES") or ROOT.parent / "shared").absolu
 needs_real_games = pytest.mark.skipif(
     not (REAL_GAMES / "games").is_dir(), reason="REAL_GAMES names no folder of game sets"
 )
+IMMORTAL_FILE = FIXTURES / "immortal.pgn"
+EXAMPLE_PGN = IMMORTAL_FILE.read_text(encoding="utf-8")
 EXAMPLE = read_game(EXAMPLE_PGN)
 
 

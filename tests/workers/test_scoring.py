@@ -12,8 +12,8 @@ from games.errors import ServiceError
 from games.game import Eval, Player, TimeControl
 from games.pgn import read_game
 from models.accuracy.lichess import judged_moves
+from models.blind import blind
 from models.eval_scale import as_lichess
-from models.rating.blind import blind
 from tests.support.samples import EXAMPLE, rated_game
 from workers.config import Budget, ScorerConfig
 from workers.drawing import fonts

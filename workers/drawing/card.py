@@ -4,9 +4,9 @@ import chess
 
 from models.accuracy.lichess import SideAccuracy
 from models.rating.ratings import Estimate
-from models.rating.scales import FIDE_FLOOR
 from models.report import Report
 from models.review.commentary import MARKS, Commentary, Moment
+from models.scales import FIDE_FLOOR
 from workers.drawing.canvas import GOLD, MUTED, TEXT, Box, Canvas, line_height, wrap
 from workers.drawing.graphs import draw_chances
 from workers.drawing.palette import LABEL_INKS, palette
@@ -96,8 +96,8 @@ def _draw_side(canvas: Canvas, box: Box, report: Report, color: chess.Color) -> 
         used = canvas.text((left - 3, top + 112), str(played), 100, GOLD, bold=True)
         if report.scale == "fide" and played <= FIDE_FLOOR:
             canvas.text((left + used + 10, top + 112), "or less", 29, MUTED)
-    elif report.is_too_short:
-        words = "Too short a game to show how well this side plays."
+    elif report.shows_too_little(color):
+        words = "This game shows too little of how this side plays."
         canvas.paragraph(Box(left, top, box.width - 2 * PADDING, _PLAYED_LIKE), words, 29, MUTED)
     elif report.ratings:
         canvas.text((left, top + 22), "guessed", 29, MUTED)

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 import chess
 
-from models.rating.scales import SCALE_NAMES
 from models.report import Report
 from models.review.commentary import MARKS, MoveNote
+from models.scales import SCALE_NAMES
 from workers.drawing.canvas import BLUE, GREEN, MUTED, RULE, TEAL, TEXT, Box, Canvas
 from workers.drawing.graphs import draw_chances
 from workers.drawing.palette import LABEL_INKS, palette

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from models.rating.ratings import MIN_PLIES
-from models.rating.scales import FIDE_FLOOR
 from models.report import Note, Report
+from models.scales import FIDE_FLOOR
 
 FLOOR_NOTE = (
     f"FIDE ratings start at {FIDE_FLOOR}, and all weaker play shows as that, "

@@ -9,12 +9,12 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from models.blind import BlindGame
 from models.moves.forecast import Forecast
-from models.rating.blind import BlindGame
 from models.rating.encoding import hide
 from models.rating.guess import guess_ratings
 from models.rating.model import Prediction, RatingModel
-from models.rating.scales import Scale
+from models.scales import Scale
 from models.training.corpus import Example, read_examples
 
 Condition = Literal["as given", "no clocks", "no evals"]
@@ -32,6 +32,11 @@ class GameSet:
         """White's, Black's and the mean rating of each game."""
         sides = np.array([each.ratings for each in self.examples], np.float64)
         return np.column_stack([sides, sides.mean(1)])
+
+    @property
+    def scored(self) -> NDArray[np.bool_]:
+        """Every side but an owner's."""
+        return np.array([[each.owner != side for side in (0, 1)] for each in self.examples])
 
     @property
     def speeds(self) -> NDArray[np.str_]:

@@ -13,34 +13,41 @@ from games.game import Game
 from models.rating.model import RatingModel
 from models.review.commentary import FAULTS, Commentary, Label
 from models.review.played_like import PlayedLikeFit
+from models.scales import convert
 from models.training.evaluation.markdown import table
-from models.training.played_like_fit import ONE_SIDED, Case, cases_of
+from models.training.played_like_fit import ONE_SIDED, cases_of
 
 _BANDS = range(1000, 2600, 400)
+_FAR_OFF = 700
+# On FIDE's scale.
+_ELITE, _MASTERLY = 2600, 2350
 
 
 def check_played_like(fit: PlayedLikeFit, model: RatingModel, games: Sequence[Game]) -> str:
-    """On analysed games: with their evals, and as if they had none."""
+    """On analysed games: with their evals, and as if they had none. Points are Lichess's."""
     cases = list(cases_of(model, games))
     if not cases:
         raise InputError("None of those games has both ratings and is long enough.")
     bare = list(cases_of(model, (replace(game, evals=None) for game in games)))
     gaps = np.array([case.accuracy_gap for case in cases])
-    truth = np.array([case.ratings for case in cases])
-    one_sided = abs(gaps) >= ONE_SIDED
+    truth = np.array([case.levels for case in cases])
     bands = [(truth >= low) & (truth < low + 400) for low in _BANDS]
 
-    def played(each: Sequence[Case]) -> list[tuple[int, int]]:
-        found = (fit.ratings(case.plays, case.scale, has_clocks=case.has_clocks) for case in each)
-        return [(own.side(True, own.scale), own.side(False, own.scale)) for own in found]
-
     def row(name: str, figures: ArrayLike) -> list[str]:
-        found = np.array(figures)
-        lead = ((found[:, 0] - found[:, 1]) * np.sign(gaps))[one_sided]
+        found = np.array(figures, float)
+        shown, misses = ~np.isnan(found), found - truth
+        lead = ((found[:, 0] - found[:, 1]) * np.sign(gaps))[
+            (abs(gaps) >= ONE_SIDED) & shown.all(1)
+        ]
         return [
             name,
-            f"{np.corrcoef(found.ravel(), truth.ravel())[0, 1]:.3f}",
-            *(f"{(found - truth)[band].mean():+.0f}" if band.any() else "–" for band in bands),
+            f"{shown.mean():.1%}",
+            f"{np.corrcoef(found[shown], truth[shown])[0, 1]:.3f}",
+            f"{(abs(misses[shown]) > _FAR_OFF).mean():.1%}",
+            *(
+                f"{misses[band & shown].mean():+.0f}" if (band & shown).any() else "–"
+                for band in bands
+            ),
             f"{(lead > 0).mean():.1%}",
             f"{np.median(lead):.0f}",
         ]
@@ -50,18 +57,30 @@ def check_played_like(fit: PlayedLikeFit, model: RatingModel, games: Sequence[Ga
     ]
     return table(
         [
-            f"{len(cases)} games",
-            "correlation",
-            *heads,
-            f"more accurate side higher ({one_sided.sum()} games)",
+            *(f"{len(cases)} games", "sides shown", "correlation", f"over {_FAR_OFF} off", *heads),
+            f"more accurate side higher ({(abs(gaps) >= ONE_SIDED).sum()} games)",
             "by a median of",
         ],
         [
-            row("played like", played(cases)),
-            row("without evals", played(bare)),
-            row("the guess", [[play.guess for play in case.plays] for case in cases]),
+            row("played like", [fit.levels(case.plays, case.group) for case in cases]),
+            row("without evals", [fit.levels(case.plays, case.group) for case in bare]),
+            row("the guess", [[play.level for play in case.plays] for case in cases]),
         ],
     )
+
+
+def check_elite_winners(fit: PlayedLikeFit, model: RatingModel, games: Sequence[Game]) -> str:
+    """On games over the board."""
+    found = [
+        level
+        for game in games
+        if (side := {"1-0": 0, "0-1": 1}.get(game.result)) is not None
+        and (game.player(side == 0).rating or 0) >= _ELITE
+        for case in cases_of(model, [game])
+        if (level := fit.levels(case.plays, case.group)[side])
+    ]
+    masterly = sum(convert(each, "lichess", "fide", "classical") >= _MASTERLY for each in found)
+    return f"Of {len(found)} winners rated {_ELITE} and over, {masterly} get {_MASTERLY} or more."
 
 
 def count_labels(reviews: Sequence[Commentary]) -> str:

@@ -23,6 +23,7 @@ from models.training.running import Progress
 
 _MAIN, _RAPID, _DUMP, _CHESSCOM = "lichess-2026", "lichess-rapid", "lichess-dump", "chesscom"
 _OVER_THE_BOARD, _RECENT = "over-the-board", "over-the-board, recent"
+_CLUB = "chesscom-club"
 _ANALYSED = f"{_MAIN}, engine pass"
 _LEAST_GROUP = 1000
 _MAE, _RMSE, _GAP = "MAE per player", "RMSE of the mean", "gap correlation"
@@ -91,6 +92,8 @@ def evaluate_models(
     if source.is_dir():
         names = (_MAIN, _RAPID, _DUMP, _CHESSCOM, _OVER_THE_BOARD)
         files = {name: source / name / f"{split}.pgn.zst" for name in names}
+        # It has no test split.
+        files[_CLUB] = source / _CLUB / "valid.pgn.zst"
         if split == "test":
             files[_RECENT] = source / _OVER_THE_BOARD / "recent.pgn.zst"
         files = {name: file for name, file in files.items() if file.exists()}
@@ -137,7 +140,7 @@ def evaluate_models(
         *(
             breakdowns.by_rating(games, own, condition)
             for name, games in sets.items()
-            if name in (main.name, _CHESSCOM, _OVER_THE_BOARD, _RECENT)
+            if name in (main.name, _CHESSCOM, _CLUB, _OVER_THE_BOARD, _RECENT)
             for condition, own in first[name].items()
             if condition == "as given" or (condition == "no clocks" and games.scale == "fide")
         ),
@@ -145,6 +148,11 @@ def evaluate_models(
             breakdowns.by_year(games, first[name]["as given"])
             for name, games in sets.items()
             if name in (_CHESSCOM, _DUMP)
+        ),
+        *(
+            breakdowns.bare_against_tagged(first_model, games)
+            for name, games in sets.items()
+            if name == _CHESSCOM
         ),
         breakdowns.by_length(main, as_given),
         *(move_tables(tallies) if tallies else ()),
@@ -211,6 +219,8 @@ def _coverages(
 ) -> Iterator[tuple[str, tuple[int, float, float]]]:
     """Each speed with enough games to judge; a set with none such is judged whole."""
     for name, games in sets.items():
+        if not games.scored.all():
+            continue
         speeds, truth = games.speeds, games.truth
         groups = {str(each): speeds == each for each in np.unique(speeds)}
         groups = {each: rows for each, rows in groups.items() if rows.sum() >= _LEAST_GROUP}

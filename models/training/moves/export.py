@@ -12,8 +12,8 @@ from models.moves.categories import SLOTS
 from models.moves.model import DESIGN, embeddings
 from models.moves.shortlist import PRIORS
 from models.onnx_file import OnnxFile
-from models.rating.encoding import Tables
 from models.rating.model import FORMAT
+from models.tables import Tables
 from models.training.export import load_widened, traced, weights_in, with_metadata
 from models.training.moves.network import MoveNetwork, slot_marks
 

@@ -8,10 +8,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from models.long_clocks import with_steady_clocks
+from models.moves.categories import EARLY_GIFT
 from models.moves.circumstances import CLOCKS, SETTING, circumstances, level_of, time_bins
 from models.moves.shortlist import MoveTables, look_at
 from models.rating.encoding import RESULT_SIGNS
-from models.rating.long_clocks import with_steady_clocks
 from models.training.corpus import Example
 from models.training.moves.network import LEVEL_CENTRE, LEVEL_UNIT
 
@@ -22,6 +23,9 @@ _LAST_PLY = 160
 _CUT_UP, _FIRST_CUT = 24, 6
 # A position counts for more where the first look would often lose material or miss a win.
 _SHARP, _SHARP_WEIGHT = 0.6, 2.0
+# A queen hung in the first moves is often left by a premove, or after a think, on purpose. That
+# does not show whether a player can see it, so taking it counts for more than leaving it.
+_GIFT_WEIGHT = 12.0
 
 
 class Positions(NamedTuple):
@@ -73,11 +77,11 @@ def _columns(example: Example, known: MoveTables, in_book: bool) -> list[np.ndar
         3 * np.sqrt(np.maximum(before - after, 0)),
         (levels - LEVEL_CENTRE) / LEVEL_UNIT,
     ]
-    *shown, stakes = (np.concatenate(each) for each in zip(*parts, strict=True))
+    *shown, weights = (np.concatenate(each) for each in zip(*parts, strict=True))
     columns: list[np.ndarray] = [
         *shown,
         *(circumstances(game), levels, time_bins(game), np.array(facts, np.float32).T),
-        np.where(stakes > _SHARP, _SHARP_WEIGHT, 1).astype(np.float32),
+        weights,
     ]
     return [each[:_LAST_PLY] for each in columns]
 
@@ -97,5 +101,7 @@ def _shown(
     moves: np.ndarray, start: chess.Board, known: MoveTables, in_book: bool
 ) -> tuple[np.ndarray, ...]:
     seen = look_at(moves, known, start, in_book=in_book, evidence=False)
-    stakes = seen.tactics[:, 0]
-    return seen.board_bags, seen.move_bags, seen.priors, seen.totals, seen.played_slot, stakes
+    weights = np.where(seen.tactics[:, 0] > _SHARP, _SHARP_WEIGHT, 1).astype(np.float32)
+    played = seen.move_bags[np.arange(len(moves)), seen.played_slot]
+    weights[(played == EARLY_GIFT).any(1)] = _GIFT_WEIGHT
+    return seen.board_bags, seen.move_bags, seen.priors, seen.totals, seen.played_slot, weights

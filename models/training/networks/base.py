@@ -30,7 +30,7 @@ class Network(nn.Module, ABC):
     """`forward` gives White, Black and their mean, each as guess, low and high."""
 
     outputs: tuple[str, ...] = ("ratings",)
-    # Weights that files of format 1 lack. They start at zero, and so change nothing at first.
+    # Weights that files of format 2 lack.
     newer_weights: tuple[str, ...] = ()
 
     @abstractmethod

@@ -1,6 +1,7 @@
 """The default network: each ply casts a weighted vote, and a head reads each side's tally.
 
 Tallies are sums, so the guess after any ply, or without any one ply, costs only the head.
+The head says how likely the game is at each level, and the game's crowd does the rest.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,15 +12,21 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.board.traits import MOVE_TRAIT_VALUES
-from models.rating.evidence import ENDING, ERA, SETTING
-from models.rating.studied import OVER_THE_BOARD, STUDY, YEARS
+from models.rating.evidence import CHESSCOM, CLOCKS, ENDING, ERA, PACE, SETTING
+from models.rating.studied import OVER_THE_BOARD, STUDY, TACTICS, YEARS
 from models.training.batches import Batch
+from models.training.networks import levels
 from models.training.networks.base import CENTRE, UNIT, Network, Standardise, targets
 from models.training.optimiser import HAS_BFLOAT16
 
 _TALLIES = 8
 _EMBEDDING = 32
 _GAP_SCALE = 0.3
+_CROWD = slice(YEARS.stop, None)
+# A range trusts the crowd less than a guess does, so that it also holds the rarer players.
+_RANGE_TRUST = 0.5
+# A few weights have far to go, so each step counts this many times.
+_HASTE = 10
 
 
 def _spans(width: int, offsets: Sequence[int]) -> Iterator[tuple[slice, slice, slice]]:
@@ -79,7 +86,7 @@ class _Block(nn.Module):
 
 class EvidenceNetwork(Network):
     outputs = ("ratings", "line", "influence")
-    newer_weights = ("read_study.weight", "read_venue", "head_venue", "year_drift")
+    newer_weights = ("read_tactics.weight", "read_site_clocks.weight", "site_line", "to_likelihood")
 
     def __init__(
         self, sample: Tensor, width: int = 96, blocks: int = 3, dropout: float = 0.1
@@ -108,6 +115,13 @@ class EvidenceNetwork(Network):
         self.read_venue = nn.Parameter(torch.zeros(width))
         self.head_venue = nn.Parameter(torch.zeros(160))
         self.year_drift = nn.Parameter(torch.zeros(YEARS.stop - YEARS.start, 1))
+        self.read_tactics = nn.Linear(TACTICS.stop - TACTICS.start, width, bias=False)
+        self.read_site_clocks = nn.Linear(CLOCKS.stop - CLOCKS.start, width, bias=False)
+        for layer in (self.read_tactics, self.read_site_clocks):
+            nn.init.zeros_(layer.weight)
+        # By site: a shift and a stretch of the likeliest level, and a change in the doubt.
+        self.site_line = nn.Parameter(torch.zeros(3, 3))
+        self.to_likelihood = nn.Parameter(torch.tensor([1.2, 0.0, -1.5]))
 
     def votes(self, plies: Tensor, ids: Tensor, game: Tensor, mask: Tensor) -> Tensor:
         """Each ply's weighted vote, followed by its weights."""
@@ -116,11 +130,14 @@ class EvidenceNetwork(Network):
         else:  # The same sum, in a form that exports without a loop.
             traits = functional.embedding(ids, self.traits.weight).sum(2)
         venue = game[:, OVER_THE_BOARD, None] * self.read_venue
-        setting = self.read_setting(game[:, SETTING]) + venue
+        setting = self.read_setting(_without_site(game)[:, SETTING]) + venue
         mask = mask[..., None]
         with torch.autocast(plies.device.type, torch.bfloat16, self.training and HAS_BFLOAT16):
             states = self.read(torch.cat([self.standardise(plies[..., : STUDY.start]), traits], -1))
             states = states + self.read_study(self.standardise_study(plies[..., STUDY]))
+            states = states + self.read_tactics(2 * plies[..., TACTICS])
+            clocks = plies[..., CLOCKS] * game[:, None, CHESSCOM, None]
+            states = states + self.read_site_clocks(clocks)
             states = states + setting[:, None].to(states.dtype)
             for block in self.blocks:
                 states = block(states, mask.to(states.dtype))
@@ -131,28 +148,45 @@ class EvidenceNetwork(Network):
         votes = votes.relu().view(*weights.shape, -1) * weights[..., None]
         return torch.cat([votes.flatten(2), weights], -1)
 
-    def verdict(self, tallies: Tensor, game: Tensor) -> Tensor:
-        """From summed votes, shaped (games, side, vote), to the ratings."""
+    def _weighed(self, tallies: Tensor, game: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """From summed votes, shaped (games, side, vote).
+
+        Gives the log likelihood of each mean level, half of White's lead, and how much further a
+        player's range reaches than the mean's.
+        """
         votes, weights = tallies[..., :-_TALLIES], tallies[..., -_TALLIES:].clamp(min=0)
         means = (torch.unflatten(votes, -1, (_TALLIES, -1)) / (weights[..., None] + 2)).flatten(2)
         own = torch.cat(
             [functional.dropout(means, self.dropout, self.training), weights.log1p() - 2], -1
         )
         side = torch.tensor([1.0, -1.0], device=game.device)[None, :, None]
-        facts = game[:, None, : ENDING.stop].expand(-1, 2, -1)
+        facts = _without_site(game)[:, None, : ENDING.stop].expand(-1, 2, -1)
         won = facts[..., ENDING.start : ENDING.start + 1] * side
         inputs = [own, own.flip(1), facts[..., : ENDING.start], won, facts[..., ENDING.start + 1 :]]
         venue = game[:, None, OVER_THE_BOARD, None] * self.head_venue
         out = self.head[1:](self.head[0](torch.cat([*inputs, side.expand_as(won)], -1)) + venue)
-        mean = out[..., 0].mean(1, keepdim=True)
+        mean = out[..., 0].mean(1, keepdim=True) * self.to_likelihood[0]
         # Linear, so that it carries over to old games of kinds that training never saw.
         mean = mean + game[:, ERA, None] * (self.drift[0] + 0.3 * self.drift[1] * mean)
         mean = mean + game[:, YEARS] @ self.year_drift
+        # A site can only tilt the scale, so it cannot learn who happened to be in its games.
+        sites = [game[:, CHESSCOM], game[:, CHESSCOM] * game[:, PACE], game[:, OVER_THE_BOARD]]
+        shift, stretch, unsure = (_HASTE * torch.stack(sites, 1) @ self.site_line).chunk(3, 1)
+        doubt = out[..., 4:].mean((1, 2))[:, None] + self.to_likelihood[1] + unsure
+        likelihood = levels.log_likelihood(
+            mean + shift + stretch * mean, functional.softplus(doubt)
+        )
         half_gap = _GAP_SCALE * (out[:, :1, 1] - out[:, 1:, 1])
-        guesses = torch.cat([mean + half_gap, mean - half_gap, mean], 1)
-        reach = functional.softplus(torch.cat([out[..., 2:4], out[..., 4:].mean(1, True)], 1))
-        fixed = guesses.detach()
-        return torch.stack([guesses, fixed - reach[..., 0], fixed + reach[..., 1]], -1)
+        return likelihood, half_gap, functional.softplus(out[..., 2:4] + self.to_likelihood[2])
+
+    def verdict(self, tallies: Tensor, game: Tensor) -> Tensor:
+        return _ratings(*self._weighed(tallies, game), game[:, _CROWD], _RANGE_TRUST)
+
+    def _guesses(self, tallies: Tensor, game: Tensor) -> Tensor:
+        """White's and Black's alone, which spares working out ranges."""
+        likelihood, half_gap, _ = self._weighed(tallies, game)
+        mean = levels.expected(likelihood + game[:, _CROWD])
+        return torch.cat([mean + half_gap, mean - half_gap], 1)
 
     def forward(self, plies: Tensor, ids: Tensor, game: Tensor, mask: Tensor) -> Tensor:
         return self.verdict(_movers(mask) @ self.votes(plies, ids, game, mask), game)
@@ -166,9 +200,10 @@ class EvidenceNetwork(Network):
         cut = torch.rand_like(batch.mask[:, :1]) * (batch.mask.sum(1, keepdim=True) - 2)
         early = movers * (batch.mask.cumsum(1) <= cut)[:, None]
         tallies = torch.cat([movers, early], 1) @ votes
-        whole = self.verdict(tallies[:, :2], batch.game)
-        partial = self.verdict(tallies[:, 2:], _before_the_end(batch.game))
-        return _error(whole, targets(batch)) + 0.15 * _error(partial, targets(batch))
+        whole = self._weighed(tallies[:, :2], batch.game)
+        partial = self._weighed(tallies[:, 2:], _before_the_end(batch.game))
+        crowd, truth = batch.game[:, _CROWD], targets(batch)
+        return _error(*whole, crowd, truth) + 0.15 * _error(*partial, crowd, truth)
 
     def serve(self, plies: Tensor, ids: Tensor, game: Tensor) -> tuple[Tensor, ...]:
         mask = torch.ones_like(plies[None, :, 0])
@@ -178,9 +213,9 @@ class EvidenceNetwork(Network):
         total = by_side.sum(0, keepdim=True)
         games = game[None].expand(plies.shape[0], -1)
         ratings = self.verdict(total, game[None])[0]
-        so_far = self.verdict(by_side.cumsum(0), _before_the_end(games))[:-1, :2, 0]
+        so_far = self._guesses(by_side.cumsum(0), _before_the_end(games))[:-1]
         line = torch.cat([so_far, ratings[None, :2, 0]])
-        without = self.verdict(total - by_side, games)[:, :2, 0]
+        without = self._guesses(total - by_side, games)
         influence = ((ratings[:2, 0] - without) * movers).sum(1)
         return ratings * UNIT + CENTRE, line * UNIT + CENTRE, influence * UNIT
 
@@ -195,10 +230,30 @@ def _before_the_end(game: Tensor) -> Tensor:
     return torch.cat([game[:, SETTING], game[:, ENDING] * 0, game[:, ERA:]], 1)
 
 
-def _error(ratings: Tensor, truth: Tensor) -> Tensor:
+def _without_site(game: Tensor) -> Tensor:
+    return torch.cat([game[:, :CHESSCOM], game[:, CHESSCOM, None] * 0, game[:, CHESSCOM + 1 :]], 1)
+
+
+def _ratings(
+    likelihood: Tensor, half_gap: Tensor, further: Tensor, crowd: Tensor, trust: float
+) -> Tensor:
+    mean = levels.expected(likelihood + crowd)
+    guesses = torch.cat([mean + half_gap, mean - half_gap, mean], 1)
+    low, high = levels.central_range(likelihood + trust * crowd).chunk(2, 1)
+    own = torch.cat([mean - low, high - mean], 1).detach().clamp(min=0.1)[:, None]
+    reach = torch.cat([(own * own + further * further).sqrt(), own], 1)
+    fixed = guesses.detach()
+    return torch.stack([guesses, fixed - reach[..., 0], fixed + reach[..., 1]], -1)
+
+
+def _error(
+    likelihood: Tensor, half_gap: Tensor, further: Tensor, crowd: Tensor, truth: Tensor
+) -> Tensor:
+    ratings = _ratings(likelihood, half_gap, further, crowd, 1)
+    surprise = levels.surprise(likelihood + crowd, truth[:, 2])
     misses = truth[..., None] - ratings
     guess = functional.smooth_l1_loss(ratings[..., 0], truth, beta=0.6)
     gap = functional.smooth_l1_loss(misses[:, 0, 0], misses[:, 1, 0], beta=0.8)
     low, high = misses[..., 1], misses[..., 2]
     pinball = torch.maximum(0.1 * low, -0.9 * low) + torch.maximum(0.9 * high, -0.1 * high)
-    return guess + 0.7 * gap + 0.5 * pinball.mean()
+    return guess + 0.7 * gap + 0.5 * pinball.mean() + 0.15 * surprise

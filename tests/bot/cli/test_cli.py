@@ -9,7 +9,7 @@ from PIL import Image
 from games.game import Player
 from games.pgn import read_games
 from games.pgn.writing import write_pgn
-from tests.support.samples import EXAMPLE, rated_game
+from tests.support.samples import EXAMPLE, IMMORTAL_FILE, rated_game
 
 GAME = rated_game()
 
@@ -46,7 +46,9 @@ def test_the_json_of_a_link_from_a_folder_with_its_own_models_package(processes,
 
 
 def test_the_worst_moves_and_another_power(processes):
-    found = json.loads(processes.run("guess", "example", "--json", "--power", 2).stdout)["black"]
+    found = json.loads(processes.run("guess", IMMORTAL_FILE, "--json", "--power", 2).stdout)[
+        "black"
+    ]
     assert found["worst_moves"][0] == {
         "ply": 35,
         "move": "18... Bxg1",
@@ -105,7 +107,7 @@ def test_a_second_game_is_announced_and_the_engine_is_quit(processes, engine):
         (["bot"], {}, 2, "DISCORD_TOKEN is not set"),
         (["worker"], {"REDIS_URL": "localhost"}, 2, "REDIS_URL is wrong"),
         (["worker"], {"REDIS_URL": "redis://127.0.0.1:9/0?foo=1"}, 2, "REDIS_URL is wrong"),
-        (["guess", "example", "--user", "bob smith"], {}, 2, "Anderssen"),
+        (["guess", "example", "--user", "bob smith"], {}, 2, "Kasparov"),
     ],
     ids=range(10),
 )

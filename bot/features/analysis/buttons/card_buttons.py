@@ -16,8 +16,8 @@ from bot.features.analysis.buttons.review_buttons import ReviewButton
 from bot.features.analysis.messages import card_messages
 from bot.features.analysis.messages.annotated_pgn import annotated_pgn
 from games.errors import InputError
-from models.rating.scales import SCALE_NAMES, Scale
 from models.report import Report
+from models.scales import SCALE_NAMES, Scale
 from workers.jobs import ScoreJob
 from workers.pictures import AccuracyPicture, CardPicture
 

@@ -19,7 +19,7 @@ from bot.features.analysis.commands.files import command_pattern, quoting
 from bot.features.analysis.commands.requests import GuessRequest, parse_guess_request
 from bot.features.servers.commands.settings import settings_for
 from games.errors import InputError
-from models.rating.scales import Scale
+from models.scales import Scale
 
 _LONG_PASTE = "message.txt"
 _GAME_HELP = {

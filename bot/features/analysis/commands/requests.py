@@ -10,7 +10,7 @@ from bot.discord.options import SITE, is_speed, misread, scale_named, site_named
 from bot.discord.requests import Request, Upload
 from games.errors import InputError
 from games.game import Site
-from models.rating.scales import Scale
+from models.scales import Scale
 
 _OPTION = (
     rf"(?:--)?(?:scale[:= ]\s*({SITE}|fide)|game[:= ]\s*#?([1-9]\d{{0,3}})"

@@ -24,7 +24,7 @@ def annotated_pgn(report: Report, sheet: Scoresheet | None = None) -> str:
     bare = replace(game, evals=None)
     sheet = sheet or next(scoresheets(lines_of(write_pgn(bare, with_occasion=True))))
     opening = [story_text(report)]
-    if report.played_like:
+    if all(map(report.played, chess.COLORS)):
         white, black = (card_wording.played_like(report, color) for color in chess.COLORS)
         opening.append(f"White {white} and Black {black} ({report.scale_label}).")
     told = {moment.ply for moment in commentary.moments}

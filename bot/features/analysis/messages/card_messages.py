@@ -21,7 +21,7 @@ def card_text(report: Report) -> str:
     lines = [f"**{first}**" if report.ratings else first, *rest, story_text(report)]
     if real := card_wording.real_ratings(report):
         lines.append(f"Real ratings: ||{real}||")
-    if report.played_like:
+    if report.has_played_like:
         lines.append(f"-# {PLAYED_LIKE}")
     return "\n".join(lines)
 

@@ -38,13 +38,14 @@ def summary(report: Report, quote: Callable[[str], str] = printable) -> list[str
             figures.append(faults(report.accuracy.side(color)))
         if figures:
             lines.append(f"{who(report.game, color, quote)}: {', '.join(figures)}")
-    if report.is_too_short:
-        lines.append("So short a game shows too little to say what each side played like.")
+    if hidden := [color for color in chess.COLORS if report.shows_too_little(color)]:
+        side = "either side" if len(hidden) > 1 else chess.COLOR_NAMES[hidden[0]].title()
+        lines.append(f"This game shows too little to say what {side} played like.")
     return [*lines, *notes_text(report)]
 
 
 def played_like(report: Report, color: chess.Color) -> str | None:
-    if report.played_like is None:
+    if report.played_like is None or report.played(color) is None:
         return None
     return f"played {'roughly ' * report.played_like.is_rough}like {report.played(color)}"
 

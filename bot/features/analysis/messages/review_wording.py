@@ -3,9 +3,9 @@
 import chess
 
 from games.game import Game
-from models.rating.scales import SCALE_NAMES
 from models.report import Report
 from models.review.commentary import MARKS, Commentary, MoveNote
+from models.scales import SCALE_NAMES
 from workers.wording.moves import written
 from workers.wording.review import heading, move_text, story_text
 from workers.wording.tactics import written_line
@@ -29,7 +29,7 @@ def review_lines(report: Report, side: chess.Color | None = None) -> list[str]:
     for ply, (board, move) in enumerate(report.game.replay()):
         lines.append(_row(board, move, commentary.moves[ply]))
     lines += ["", "“Chosen by” and “usual” are among players of the mover's guessed level."]
-    return [*lines, PLAYED_LIKE] if report.played_like else lines
+    return [*lines, PLAYED_LIKE] if report.has_played_like else lines
 
 
 def _variations(game: Game, note: MoveNote, ply: int) -> list[str]:

@@ -28,7 +28,7 @@ from games.pgn import lines_of
 from games.pgn.annotating import as_written, has_our_evals
 from games.pgn.movetext import Scoresheet
 from games.pgn.splitting import scoresheets, sheets_with_text
-from models.rating.scales import Scale
+from models.scales import Scale
 from workers.jobs import Scored, ScoreJob
 from workers.wording.review import story_text
 

@@ -5,7 +5,7 @@ from bot.discord.text import escape
 from bot.features.duels.rules import STREAK_LIVES, Contest, Duel, Ending, HeadToHead, Rivalry, Side
 from bot.features.duels.service.duels import Career
 from bot.features.rounds.rules.guesses import MODEL_ID
-from models.rating.scales import SCALE_NAMES
+from models.scales import SCALE_NAMES
 
 _RIVALS_LISTED = 8
 

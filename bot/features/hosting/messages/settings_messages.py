@@ -15,7 +15,7 @@ from bot.features.servers.rules.settings import GuildSettings
 from bot.features.servers.rules.weekly import RECAP_SLOT, Slot
 from bot.features.troubles.messages import troubles_of
 from games.game import SITE_NAMES
-from models.rating.scales import SCALE_NAMES
+from models.scales import SCALE_NAMES
 
 SHOWING_HOST = (
     "-# That role can now type hosts' commands. To show it `/host` too, allow it that command "

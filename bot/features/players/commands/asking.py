@@ -21,7 +21,7 @@ from bot.features.players.commands.requests import (
 from bot.features.players.service.profiles import PROFILE_GAMES
 from bot.features.players.service.progress import MOST_GAMES
 from games.game import Site, Speed
-from models.rating.scales import Scale
+from models.scales import Scale
 
 _SITE_HELP = "Where they play. Default: Lichess."
 _PLAYER_HELP = {

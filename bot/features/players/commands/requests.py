@@ -18,7 +18,7 @@ from bot.discord.requests import Request, Upload
 from bot.features.players.service.profiles import PROFILE_GAMES
 from games.errors import InputError
 from games.game import Site, Speed
-from models.rating.scales import Scale
+from models.scales import Scale
 
 _COUNT = re.compile(r"(?<!\S)(?:last\s+)?(-?\d{1,9})(?:\s+games)?(?!\S)", re.I)
 _VERSUS = ("v", "vs", "vs.", "versus", "against", "-")

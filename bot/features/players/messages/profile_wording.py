@@ -5,7 +5,7 @@ from collections.abc import Callable
 from bot.core.words import counted, printable
 from bot.features.players.service.profiles import Sample
 from games.game import SITE_NAMES
-from models.rating.scales import FIDE_FLOOR, SCALE_NAMES, Scale, listed_scale, on_todays_scale
+from models.scales import FIDE_FLOOR, SCALE_NAMES, Scale, listed_scale, on_todays_scale
 from workers.jobs import Profiled
 from workers.wording.notes import FLOOR_NOTE
 

@@ -12,7 +12,7 @@ from models.practice.habits import Lapse
 from models.practice.progress import Finding, advise, trend
 from models.practice.showing import Highlight, Showing
 from models.practice.yardstick import shipped_yardstick
-from models.rating.scales import SCALE_NAMES
+from models.scales import SCALE_NAMES
 from workers.jobs import Profiled
 from workers.pictures import BoardView, Lesson, ProgressPicture
 from workers.wording.habits import habit_figures, habit_title, strength_text, weakness_text

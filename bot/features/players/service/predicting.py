@@ -13,7 +13,7 @@ from games.game import SITE_NAMES, Site, Speed
 from games.links import profile_site, username
 from models.odds import Contender, Forecast, Form, shipped_odds
 from models.rating.ratings import HIGHEST_RATING, LOWEST_RATING, trained_speed
-from models.rating.scales import convert
+from models.scales import convert
 
 _RECENT_GAMES = 30
 _RATING = re.compile(r"[+-]?(?:\d[,.]\d{3}|\d{1,5})")

@@ -13,7 +13,7 @@ from games.game import Game
 from models.practice.progress import Advice, advise
 from models.practice.showing import Showing
 from models.practice.yardstick import shipped_yardstick
-from models.rating.scales import conversion_speed, convert, listed_scale, on_todays_scale
+from models.scales import conversion_speed, convert, listed_scale, on_todays_scale
 from workers.jobs import Profiled
 
 MOST_GAMES = 100

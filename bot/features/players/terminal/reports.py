@@ -22,7 +22,7 @@ from bot.terminal.running import aside, services
 from bot.terminal.sources import games_in
 from games.errors import InputError
 from games.game import Site, Speed
-from models.rating.scales import Scale
+from models.scales import Scale
 from workers.jobs import DrawJob, ProfileJob
 
 
@@ -36,7 +36,7 @@ class PlayerRun:
     as_json: bool
 
     def scale_for(self, sample: profiles.Sample) -> Scale:
-        is_fide = sample.games[0][0].over_the_board and not self.as_json
+        is_fide = sample.games[0][0].over_the_board
         return self.scale or ("fide" if is_fide else sample.site or "lichess")
 
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from games.game import Game, Speed
 from models.rating.ratings import HIGHEST_RATING, LOWEST_RATING
-from models.rating.scales import Scale, convert, listed_scale, on_todays_scale
+from models.scales import Scale, convert, listed_scale, on_todays_scale
 
 MIN_PLIES, MAX_PLIES = 30, 300
 # On Lichess's scale.

@@ -20,7 +20,7 @@ from bot.features.rounds.rules.round import Round
 from bot.features.rounds.service import rounds
 from bot.features.servers.rules.options import Options
 from games.game import Speed
-from models.rating.scales import Scale
+from models.scales import Scale
 
 # A button carries a place in each of these, so they only grow at the end.
 _SPEEDS = (None, *get_args(Speed))

@@ -12,7 +12,7 @@ from bot.features.rounds.messages.presenting import OpeningExtras
 from bot.features.rounds.rules.round import Round
 from bot.features.rounds.rules.state import State
 from bot.features.rounds.service import rounds
-from models.rating.scales import SCALE_NAMES
+from models.scales import SCALE_NAMES
 
 GUESS_FORM = "guessed"
 

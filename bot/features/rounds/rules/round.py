@@ -7,7 +7,7 @@ from bot.features.rounds.rules.fairness import Unfair
 from bot.features.rounds.rules.modes import Mode, Timing
 from bot.features.rounds.rules.state import State
 from bot.features.servers.rules.options import Options
-from models.rating.scales import Scale
+from models.scales import Scale
 
 
 class Refusal(Enum):

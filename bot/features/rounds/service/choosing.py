@@ -13,8 +13,8 @@ from bot.features.rounds.rules.modes import Stock, Timing
 from bot.features.rounds.rules.round import Series
 from bot.features.rounds.store.shelves import Found, Shelves
 from bot.features.servers import store as guilds
-from models.rating.scales import Scale
 from models.report import Report
+from models.scales import Scale
 
 
 def draw(

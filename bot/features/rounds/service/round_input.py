@@ -16,7 +16,7 @@ from bot.features.servers.rules.options import (
 from games.errors import InputError
 from games.game import Speed
 from models.rating.ratings import HIGHEST_RATING, LOWEST_RATING
-from models.rating.scales import Scale
+from models.scales import Scale
 
 _BAND = r"(\d{3,4})\s*(?:[-–—]|to)\s*(\d{3,4})|(\d{3,4})\s*\+|(?:<|u|under)\s*(\d{3,4})"
 _LENGTH = r"(\d{1,5})\s*(s|secs?|seconds?|m|mins?|minutes?)?"

@@ -8,7 +8,7 @@ from bot.core.storage.database import Connection
 from bot.features.pool.store.exposure import has_seen_sql
 from bot.features.pool.store.pool import IS_CHECKED, SCALES
 from bot.features.rounds.rules.round import Series
-from models.rating.scales import Scale
+from models.scales import Scale
 
 _SAMPLE = 200
 _FEW_IN_A_BAND = 100

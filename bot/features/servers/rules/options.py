@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from games.game import Site, Speed
-from models.rating.scales import Scale
+from models.scales import Scale
 
 SHORTEST_SECONDS, LONGEST_SECONDS = 15, 3600
 MOST_ROUNDS = 100

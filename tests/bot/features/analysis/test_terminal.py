@@ -12,12 +12,12 @@ from games.errors import InputError
 from games.game import Player
 from games.pgn import read_game
 from games.pgn.writing import write_pgn
-from tests.support.samples import rated_game
+from tests.support.samples import IMMORTAL_FILE, rated_game
 from workers.jobs import Scored, ScoreJob
 
 
 def test_the_review_as_json_is_on_fides_scale_over_the_board(processes):
-    done = processes.run("guess", "example", "--review", "--json", "--pgn", "review.pgn")
+    done = processes.run("guess", IMMORTAL_FILE, "--review", "--json", "--pgn", "review.pgn")
     found = json.loads(done.stdout)
     assert (found["scale"], found["over_the_board"], found["ending"]) == ("fide", True, "normal")
     assert isinstance(found["white"]["played_like"], int)
@@ -74,7 +74,9 @@ async def test_a_coach_annotates_a_file_of_games(tmp_path, monkeypatch):
 
 
 def test_the_review_in_a_terminal(processes):
-    said = processes.run("guess", "example", "--review", "--scale", "fide", "--no-engine").stdout
+    said = processes.run(
+        "guess", IMMORTAL_FILE, "--review", "--scale", "fide", "--no-engine"
+    ).stdout
     assert "FIDE (80% range" in said and "played like" in said and "Turning point: " in said
     assert "\n18…Bxg1??        blunder" in said
     refutation, *rows = said.partition("Turning point: ")[2].splitlines()[1:]

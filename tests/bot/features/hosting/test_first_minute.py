@@ -24,7 +24,7 @@ async def test_a_new_server_is_welcomed_once_and_its_buttons_work(club, sites):
         club.bot.dispatch("guild_join", club.bot.get_guild(guild.id))
         welcome = await club.hears("Hello!")
     example = (await ann.click(welcome, label="Score an example")).response
-    assert "Anderssen" in example.content and example.attachments and example.ephemeral
+    assert "Kasparov" in example.content and example.attachments and example.ephemeral
     assert "Manage Server" in (await ann.click(welcome, label="Set up")).response.content
 
     sites.arenas["Arena001"] = [lichess_json(rated_game(7))]

@@ -13,7 +13,7 @@ from bot.features.pool.service.chesscom_stocker import ChesscomStocker
 from bot.features.rounds.service.round_input import parse_options
 from games.errors import InputError
 from games.game import Player
-from models.rating.scales import convert
+from models.scales import convert
 from tests.support.pool import stock
 from tests.support.samples import rated_game
 from tests.support.table import NOW, column, configure, finish, start

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.game import Ending, Eval, Game, Result, Site, Speed, TimeControl, went_berserk
-from models.rating.scales import Scale
+from models.scales import Scale
 
 MATE_CENTIPAWNS = 2000
 # Turns a packed move into the same move as the other side sees it.

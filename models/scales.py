@@ -45,11 +45,15 @@ def convert(rating: float, source: Scale, target: Scale, speed: Speed | None) ->
     """What people with that rating typically have on the other scale. No speed means blitz."""
     if source == target:
         return round(rating)
+    return round(max(along_curve(rating, source, target, speed), floor_of(target)))
+
+
+def along_curve(rating: float, source: Scale, target: Scale, speed: Speed | None) -> float:
+    """The same, unrounded, and going on below the target's floor."""
     given, wanted = _knots(source, speed), _knots(target, speed)
     above = min(max(bisect(given, rating), 1), len(given) - 1)
     share = (rating - given[above - 1]) / (given[above] - given[above - 1])
-    converted = wanted[above - 1] + share * (wanted[above] - wanted[above - 1])
-    return round(max(converted, floor_of(target)))
+    return wanted[above - 1] + share * (wanted[above] - wanted[above - 1])
 
 
 def floor_of(scale: Scale) -> int:

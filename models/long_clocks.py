@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from games.game import TimeControl
-from models.rating.blind import BlindGame
+from models.blind import BlindGame
 
 _LONG_SECONDS = 2400
 _LARGEST_INCREMENT = 62
