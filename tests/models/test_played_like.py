@@ -40,7 +40,9 @@ def test_the_far_more_accurate_side_played_far_better(scorer, color):
     evals = tuple(Eval(cp=each if color else -each) for each in losses)
     report = scored(scorer, replace(GAME, moves=GAME.moves[:24], evals=evals))
     assert report.accuracy.side(color).accuracy > report.accuracy.side(not color).accuracy + 15
-    assert report.played(color) > report.played(not color) + 150
+    assert report.played(color) > report.played(not color) + 100
+    guessed_lead = report.ratings.side(color).guess - report.ratings.side(not color).guess
+    assert report.played(color) - report.played(not color) > guessed_lead + 150
 
 
 @pytest.mark.parametrize(
