@@ -15,6 +15,7 @@ from bot.features.analysis.commands.files import with_files_read
 from bot.features.analysis.commands.requests import GuessRequest
 from bot.features.analysis.messages import card_messages
 from bot.features.analysis.service.cards import Cards, review_job
+from bot.features.analysis.service.levels import own_level
 from bot.features.servers.commands.settings import scale_in
 from games.game import SITE_NAMES
 from models.report import Report
@@ -62,6 +63,7 @@ async def answer_guess(
         scale=request.scale or (None if game.over_the_board else servers_scale),
         flipped=side is False,
         side=side,
+        level=await own_level(app, game, member),
     )
     async with app.unless_secret(game, member):
         scored = await app.jobs.score(review_job(job) if request.accuracy else job, member)

@@ -76,7 +76,7 @@ class Cards:
         game, ratings = review.game, review.ratings and review.ratings.on("lichess")
         note = self._tries.pop((card, ply, move), None)
         if note is None:
-            level = ratings.side(game.mover(ply)).guess if ratings else None
+            level = ratings.side(game.mover(ply)).guess if ratings else (await self.job(card)).level
             better = review.commentary.moves[ply].better
             job = TryMoveJob(game=game, ply=ply, move=move.uci(), better=better, level=level)
             note = (await self._jobs.run(job, member)).note

@@ -6,6 +6,7 @@ import chess.pgn
 import pytest
 from PIL import Image
 
+from bot.features.analysis.service import levels
 from bot.features.analysis.store import KEPT_DAYS
 from games.game import Player
 from games.pgn.writing import write_pgn
@@ -107,6 +108,19 @@ async def test_the_board_is_seen_from_the_linked_members_side(club, sites):
     ]
     assert own.content == others.content and "played like" in own.content
     assert await own.attachments[0].read() != await others.attachments[0].read()
+
+
+async def test_a_game_with_no_guess_is_reviewed_at_the_members_level(club, sites, monkeypatch):
+    monkeypatch.setattr(levels, "_LONGEST_WAIT", 60)
+    perfs = {"blitz": {"rating": 900, "games": 80}, "rapid": {"rating": 1300, "games": 20}}
+    sites.users["heron"] = {"username": "Heron", "perfs": perfs}
+    await club.ask(club.ann, "!link lichess heron")
+    short = "1. f3 e5 2. g4 Qh4# 0-1"
+    for member, moves in ((club.ann, short), (club.ann, MOVES), (club.bob, short)):
+        await club.ask(member, f"!guess {moves}")
+    query = "SELECT json_extract(job, '$.level') FROM cards ORDER BY id"
+    kept = await club.app.database.run(lambda db: db.execute(query).fetchall())
+    assert [level for (level,) in kept] == [900, None, None]
 
 
 async def at_the_blunder(club, card):
