@@ -2,12 +2,11 @@
 
 import asyncio
 import logging
-import sqlite3
 from collections.abc import Callable, Collection
 from pathlib import Path
 
 from bot.core.storage import cache, copies, deletion, departures
-from bot.core.storage.database import SMALL_BYTES, Database
+from bot.core.storage.database import SMALL_BYTES, Database, StorageError
 from bot.core.transactions import Transactions
 from bot.core.waiting import keep_working
 
@@ -86,7 +85,7 @@ class Housekeeping:
             done = 0
             while await asyncio.to_thread(deletion.scrub_a_bite_of, copy, done):
                 done += 1
-        except (sqlite3.Error, OSError) as error:
+        except StorageError as error:
             if copy in copies.upgrade_copies(self._database.path):  # Else it has expired.
                 log.info("Deleted rows in %s are overwritten later: %s", copy, error)
                 self._unscrubbed_copies.add(copy)

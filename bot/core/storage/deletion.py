@@ -95,13 +95,16 @@ def _forget_in_copy(copy: Path, statements: Sequence[str], member: int) -> None:
 
 def scrub_a_bite_of(copy: Path, done: int) -> bool:
     """Says whether more is left. Between two bites, another member can be forgotten in it."""
-    with (
-        _IN_COPIES,
-        closing(Scrubber(copy)) as scrubber,
-        closing(sqlite3.connect(f"{copy.absolute().as_uri()}?mode=rw", uri=True)) as db,
-    ):
-        db.executescript("PRAGMA journal_mode = DELETE; BEGIN IMMEDIATE")
-        return scrubber.bite(db, done)
+    try:
+        with (
+            _IN_COPIES,
+            closing(Scrubber(copy)) as scrubber,
+            closing(sqlite3.connect(f"{copy.absolute().as_uri()}?mode=rw", uri=True)) as db,
+        ):
+            db.executescript("PRAGMA journal_mode = DELETE; BEGIN IMMEDIATE")
+            return scrubber.bite(db, done)
+    except (sqlite3.Error, OSError) as error:
+        raise StorageError(str(error)) from error
 
 
 def _run_if_it_fits(db: sqlite3.Connection, statement: str, member: int) -> None:
