@@ -1,7 +1,7 @@
 """Retakes the docs' pictures: `python -m scripts.pictures`, where `scripts/test` has run.
 
-The product draws each one. The game is the bundled example; in the rounds and the show its
-ratings, and all who guess them, are made up.
+The product draws each one. The card and the review are of the bundled example. In the rounds and
+the show, the ratings and all who guess them are made up.
 """
 
 import asyncio
@@ -24,7 +24,9 @@ from bot.features.rounds.rules.round import Round
 from bot.features.rounds.service import results, rounds
 from bot.features.seasons.messages import leaderboards
 from bot.features.seasons.service import boards
+from games.example import EXAMPLE_PGN
 from games.game import Player, TimeControl
+from games.pgn import read_game
 from tests.support import table
 from tests.support.browser import BROWSER
 from tests.support.gateway import GUILD
@@ -58,8 +60,9 @@ def keep(name: str, image: bytes) -> None:
 
 
 def card_and_review(scorer: Scorer) -> None:
-    keep("card", draw(CardPicture(scorer.score(ScoreJob(game=EXAMPLE)))))
-    report = scorer.score(ScoreJob(game=EXAMPLE, review=True))
+    game = read_game(EXAMPLE_PGN)
+    keep("card", draw(CardPicture(scorer.score(ScoreJob(game=game)))))
+    report = scorer.score(ScoreJob(game=game, review=True))
     assert report.commentary
     notes = report.commentary.moves
     ply = next(each.ply for each in report.commentary.moments if notes[each.ply].better)
