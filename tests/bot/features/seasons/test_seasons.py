@@ -166,7 +166,8 @@ def test_the_ladder_shows_only_servers_that_joined_and_rounds_with_a_crowd(
 
 
 def ask(run, now, channel=CHANNEL, is_host=False, fetches=True):
-    wish = Wish(GUILD, channel, 9, Options(), now)
+    starter = 9 if channel == CHANNEL else 90 + channel  # A member may hold only one channel.
+    wish = Wish(GUILD, channel, starter, Options(), now)
     return run(starting.start, wish, is_host=is_host, pool_fetches=fetches)
 
 
@@ -189,7 +190,7 @@ def test_a_round_waits_for_the_pools_first_game_but_not_for_ever(database, score
     stock(database, scorer, count=1)
     advance(run, NOW + 40)
     assert column(run, "SELECT opened FROM rounds") == [NOW + 40]
-    run(deletion.forget_member, 9)
+    run(deletion.forget_member, 92)
     assert column(run, "SELECT starter FROM waiting_rounds") == [None]
     advance(run, NOW + starting.PATIENCE + 2)
     assert len(owed(run, "no-game")) == 1 and not column(run, "SELECT id FROM waiting_rounds")
