@@ -70,7 +70,7 @@ class Process:
         return self
 
     async def ended(self):
-        await until(lambda: self.popen.poll() is not None)
+        await until(lambda: self.popen.poll() is not None, 120)
         return self.popen.returncode
 
     def kill(self):
