@@ -71,10 +71,10 @@ async def test_chat_other_bots_and_other_bots_commands_get_no_answer(club, sites
 async def test_help_names_every_command(club):
     text = (await club.ask(club.ann, club.bot.user.mention)).content
     assert [each.name for each in club.bot.commands if each.name not in text] == []
-    slash = {
-        each.name for each in club.bot.tree.get_commands(type=discord.AppCommandType.chat_input)
+    typed_only = {
+        each.name for each in club.bot.commands if not club.bot.menu.slash_form(each.name)
     }
-    assert slash == {each.name for each in club.bot.commands}
+    assert typed_only == {"accuracy"}  # It is a button under every card.
 
 
 @pytest.mark.parametrize(
