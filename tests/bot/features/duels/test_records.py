@@ -4,7 +4,7 @@ from bot.core.storage import deletion, departures
 from bot.features.duels.rules import CHALLENGE_SECONDS, MODEL_DUEL, STREAK, Ending, Side
 from bot.features.duels.service import duels, scores
 from bot.features.hosting.service import moderating
-from bot.features.pool.service import pool
+from bot.features.pool.service import secrecy
 from bot.features.rounds.rules.guesses import MODEL_ID
 from bot.features.rounds.rules.modes import PRACTICE
 from bot.features.rounds.service import rounds
@@ -97,7 +97,7 @@ def test_looking_the_game_up_loses_it(run):
         guess(run, round_, side, 0)
     advance(run, NOW + 10)
     round_ = run(stored_rounds.latest_in_series, duel.series)
-    assert run(pool.note_asked_about, run(rounds.report_of, round_).game, ANN.member)
+    assert run(secrecy.note_asked_about, run(rounds.report_of, round_).game, ANN.member)
     guess(run, round_, ANN, 0)
     guess(run, round_, BOB, 400)
     assert [each.wins for each in run(duels.rivalry, duel.id).duel.sides] == [0, 1]
