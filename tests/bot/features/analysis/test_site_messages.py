@@ -24,7 +24,7 @@ async def test_each_refusal_names_its_cause(club, sites):
         "https://www.chess.com/game/coach/5": "against its bots",
         "https://www.chess.com/analysis/game/pgn/3kQv8WmZt2": "press Share",
         "https://lichess.org/study/Private1": "is private",
-        "https://lichess.org/broadcast/open/round-1/Round001": "with a token",
+        "https://lichess.org/broadcast/open/round-1/Round001": "Copy the game's PGN",
     }.items():
         assert cause in (await club.ask(club.ann, f"!guess {text}")).content
     sites.faults = [403]

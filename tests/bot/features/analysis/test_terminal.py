@@ -89,7 +89,8 @@ def test_the_review_in_a_terminal(processes):
 
 def test_progress_from_a_file(processes):
     games = [rated_game(seed, 20, black=Player("Heron", 1500 + seed)) for seed in range(5)]
-    games[3] = rated_game(3, 12, black=Player("Heron", 1503))
+    theory = read_game("1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5").moves
+    games[3] = rated_game(3, 12, black=Player("Heron", 1503), moves=theory)
     (processes.folder / "a.pgn").write_text("".join(map(write_pgn, games)))
     options = ("--games", "a.pgn", "--last", 4, "--no-engine", "--json", "--card", "chart.png")
     found = json.loads(processes.run("progress", "heron", *options).stdout)
