@@ -54,7 +54,7 @@ class Crowds:
 def on_own_scale(levels: Floats, game: BlindGame) -> Floats:
     if game.scale == "lichess":
         return levels
-    ratings = [along_curve(each, "lichess", game.scale, game.speed) for each in levels.flat]
+    ratings = [along_curve(float(each), "lichess", game.scale, game.speed) for each in levels.flat]
     return np.array(ratings, np.float32).reshape(levels.shape)
 
 

@@ -28,7 +28,7 @@ _FASTEST_SECONDS, _USUAL_SECONDS, _SLOWEST_SECONDS = 60, 600, 1500
 # Both sides' accuracy falls in a sharp or fast game. This much of what they share is put down
 # to the game, and the rest to the players.
 _SHARED = 0.9
-# In Lichess points: the most that accuracy and hard moves can add.
+# In Lichess points: the most that accuracy adds to the figure, and hard moves to the guess.
 _FARTHEST_SHIFT, _FARTHEST_LIFT = 170, 450
 # Anyone finds one hard move now and then. This many nats of them is a rare game.
 _RARE_FINDS = 11

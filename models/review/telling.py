@@ -70,7 +70,7 @@ def telling(game: Game, forecast: Forecast, rating: int) -> Telling:
         is_sound = (drops < _SOUND) & (after + 50 > _PLAYABLE)
     # A finish counts though the engine already calls the game won: the player had to see it.
     is_find = is_live & is_sound & (forecast.only_shots() | forecast.gives_material())
-    finds = is_find * np.log(_RARE / np.clip(played, _RAREST, _RARE))
+    finds = np.where(is_find, np.log(_RARE / np.clip(played, _RAREST, _RARE)), 0.0)
     weights *= is_live & ~is_decided
     return Telling(weights, drops, finds, usual.max(1), float(is_decided.mean()))
 

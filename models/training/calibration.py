@@ -147,5 +147,5 @@ def _profile_fit(rows: np.ndarray) -> ProfileFit:
         shared += own.sum() ** 2 - (own**2).sum()
         pairs += len(own) * (len(own) - 1)
     quirk = min(max(shared / pairs, 0), residuals.var()) if pairs else residuals.var() / 4
-    fitted = map(float, (centre, variance, pull, quirk, residuals.var() - quirk + 1))
-    return ProfileFit(*fitted, offset=float(guesses.mean() - centre))
+    fit = ProfileFit(*map(float, (centre, variance, pull, quirk, residuals.var() - quirk + 1)))
+    return replace(fit, offset=float(guesses.mean() - centre))

@@ -95,8 +95,12 @@ def fit_to_cases(cases: Sequence[Case], more_analysed: Sequence[Case]) -> Played
 def leads(fit: PlayedLikeFit, cases: Iterable[Case]) -> list[float]:
     """In each one-sided game, how far the more accurate side's figure is above the other's."""
     one_sided = (case for case in cases if abs(case.accuracy_gap) >= ONE_SIDED)
-    found = ((*fit.levels(case.plays, case.group), case.accuracy_gap) for case in one_sided)
-    return [(white - black) * np.sign(gap) for white, black, gap in found if white and black]
+    found = ((fit.levels(case.plays, case.group), case.accuracy_gap > 0) for case in one_sided)
+    return [
+        white - black if white_leads else black - white
+        for (white, black), white_leads in found
+        if white and black
+    ]
 
 
 def _varied(games: Iterable[Game]) -> Iterator[Game]:

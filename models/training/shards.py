@@ -99,7 +99,7 @@ def _encode_shard(encoding: Encoding, folder: Path, trains: bool, index: int) ->
         plies.append(encoded.plies.astype(np.float16))
         ids.append(encoded.ids.astype(np.int16))
         facts.append(encoded.game)
-    arrays = {
+    arrays: dict[str, np.ndarray] = {
         "plies": np.concatenate(plies),
         "ids": np.concatenate(ids),
         "game": np.stack(facts),

@@ -53,7 +53,7 @@ class Scrubber:
         if has_written:
             db.execute("PRAGMA shrink_memory")  # Or a cached page would bring the bytes back.
             os.fsync(self._file)
-        return first + PAGES_A_BITE < count
+        return bool(first + PAGES_A_BITE < count)
 
     def close(self) -> None:
         if self._file is not None:

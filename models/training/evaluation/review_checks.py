@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import get_args
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from games.errors import InputError
 from games.game import Game
@@ -33,7 +32,7 @@ def check_played_like(fit: PlayedLikeFit, model: RatingModel, games: Sequence[Ga
     truth = np.array([case.levels for case in cases])
     bands = [(truth >= low) & (truth < low + 400) for low in _BANDS]
 
-    def row(name: str, figures: ArrayLike) -> list[str]:
+    def row(name: str, figures: Sequence[Sequence[float | None]]) -> list[str]:
         found = np.array(figures, float)
         shown, misses = ~np.isnan(found), found - truth
         lead = ((found[:, 0] - found[:, 1]) * np.sign(gaps))[

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -59,14 +60,18 @@ async def answer_progress(
         sample, unread = await _sample(app, request, member, count), 0
     newest = sample.games[0][0]
     scale = request.scale or ("fide" if newest.over_the_board else scale_in(bot, address.guild))
-    profile = await app.jobs.run(ProfileJob(games=sample.games, scale=scale), member)
-    tracked = await progress.track(
-        sample,
-        profile,
-        Surveys(app.cache, app.jobs.workers, runner(app.jobs, member)),
-        lambda found: tell(progress_wording.so_far(sample, profile, found, escape)),
-        partial(app.is_secret, member=member),
-    )
+    async with AsyncExitStack() as guards:
+        # Anyone can put a round's game in a file. Refusing an account would name a player.
+        for game, _ in sample.games if request.files else ():
+            await guards.enter_async_context(app.unless_secret(game, member))
+        profile = await app.jobs.run(ProfileJob(games=sample.games, scale=scale), member)
+        tracked = await progress.track(
+            sample,
+            profile,
+            Surveys(app.cache, app.jobs.workers, runner(app.jobs, member)),
+            lambda found: tell(progress_wording.so_far(sample, profile, found, escape)),
+            partial(app.is_secret, member=member),
+        )
     is_own = any(
         same_name(each.name, sample.name) and sample.site in (None, each.site) for each in own
     )

@@ -43,7 +43,8 @@ async def test_a_game_that_waits_for_the_pool_says_so(club, database, scorer, mo
         if not bob_sees("getting games ready") and not bob_sees("mean rating?"):
             return 0.02
         if not await club.scalar("SELECT count(*) FROM pool"):
-            await asyncio.to_thread(stock, database, scorer, count=1)
+            # On the database's own thread, since the bot's loops share its connection.
+            await asyncio.wrap_future(database._thread.submit(stock, database, scorer, count=1))
         return 0.02
 
     monkeypatch.setattr(club.app.part(PoolStocker), "_lichess", club.app.finder.sites.lichess)
