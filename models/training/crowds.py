@@ -71,7 +71,8 @@ def _shares(
     def share(name: str) -> np.ndarray:
         leaning = _LEANING_GAMES * share(wider[name]) if name in wider else 1
         games: np.ndarray = _blurred(counts[name], _BLUR) + leaning
-        return games / float(games.sum())
+        games /= games.sum()
+        return games
 
     kept = [name for name in counts if counts[name].sum() >= _LEAST_GAMES or name == "any"]
     return {name: np.log(share(name)).astype(np.float32) for name in kept}
