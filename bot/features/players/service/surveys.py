@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from bot.core.job_queue import JobQueue
 from bot.core.storage.cache import DAY, Cache
+from games.errors import ServiceError
 from games.game import Game, Player
 from models.practice.showing import Showing
 from workers.jobs import Job, OutcomeT, Surveyed, SurveyJob, Workers
@@ -38,18 +39,30 @@ class Surveys:
         self, game: Game, side: chess.Color, level: int | None = None, ply: int | None = None
     ) -> Showing:
         """`level` is the player's Lichess rating, for a game that lists none."""
+        return (await self._surveyed(game, side, level, ply)).showing
+
+    async def for_drills(self, game: Game, side: chess.Color) -> Showing:
+        """A game is searched for drills only once, so part of a survey will not do."""
+        outcome = await self._surveyed(game, side, None, None)
+        if not (outcome.is_whole and outcome.showing.has_evals):
+            raise ServiceError("Drills need Stockfish, which is not installed or did not finish.")
+        return outcome.showing
+
+    async def _surveyed(
+        self, game: Game, side: chess.Color, level: int | None, ply: int | None
+    ) -> Surveyed:
         level = None if game.player(side).rating else level
         job = SurveyJob(game=_nameless(game), side=side, level=level, engine=self._engine, ply=ply)
         key = hashlib.sha256(job.model_dump_json().encode()).hexdigest()
         for fingerprint in self._workers.fingerprints:
             if kept := await self._cache.get(f"survey {fingerprint} {key}"):
                 with suppress(ValidationError):
-                    return Surveyed.model_validate_json(kept).showing
+                    return Surveyed.model_validate_json(kept)
         outcome = await self._run(job)
         if outcome.is_whole:
             value = outcome.model_dump_json(exclude_defaults=True)
             await self._cache.put(f"survey {outcome.fingerprint} {key}", value, _KEPT_SECONDS)
-        return outcome.showing
+        return outcome
 
 
 def _nameless(game: Game) -> Game:

@@ -100,9 +100,7 @@ class DrillFinder:
         self, member: int, game: Game, side: bool, run: Run, search: Search
     ) -> None:
         app = self._app
-        showing = await Surveys(app.cache, app.jobs.workers, run).of(game, side)
-        if not showing.has_evals:
-            raise ServiceError("Drills need Stockfish, which is not installed.")
+        showing = await Surveys(app.cache, app.jobs.workers, run).for_drills(game, side)
         async for drill in drills_of(showing.lapses, run):
             await app.run(store.add_drill, member, drill, game, is_own=True)
             search.found += 1

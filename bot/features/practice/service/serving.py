@@ -78,6 +78,9 @@ async def begin_with_card(app: App, member: int, card: int, ply: int | None) -> 
     surveys, lapses = Surveys(app.cache, app.jobs.workers, run), list[Lapse]()
     for side in sides if ply is None else [job.game.mover(ply)]:
         lapses += (await surveys.of(report.game, side, ply=ply)).lapses
+    if not lapses and ply is None and known is not None:
+        # The button is there for either side's mistakes.
+        lapses += (await surveys.of(report.game, not known)).lapses
     drills = [each async for each in drills_of(lapses if ply is None else (), run)]
     drills = drills or await _any_of(sorted(lapses, key=lambda each: -each.cost), run)
     if not drills:

@@ -62,8 +62,13 @@ def _move_on(db: Connection, seen: Shown, member: int, later: Sitting, now: floa
     if current.sitting.turn != seen.sitting.turn:
         return current
     store.save_sitting(db, seen.id, later)
-    if later.attempt and later.attempt.result and (kept := current.kept):
-        store.set_schedule(db, kept.id, rules.rescheduled(kept.schedule, later.attempt.result, now))
+    before, tried, kept = current.sitting.attempt, later.attempt, current.kept
+    if before and tried and kept and not before.has_slipped:
+        # A slip is noted at once, since the member may read the refutation and leave.
+        result = "missed" if tried.has_slipped else tried.result
+        if result:
+            store.set_schedule(db, kept.id, rules.rescheduled(kept.schedule, result, now))
+    if tried and tried.result and kept:
         was = current.practiser
         streak = rules.streak_after(was.streak, was.practised, current.deck.soonest, now)
         remind_at = was.remind_at and now + DAY

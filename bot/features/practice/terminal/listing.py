@@ -10,7 +10,6 @@ from bot.features.players.terminal.reports import PlayerRun, counting, sample_fo
 from bot.features.practice.messages import export
 from bot.features.practice.service.choosing import drills_of
 from bot.terminal.running import aside, services
-from games.errors import ServiceError
 from models.practice.drills import Drill
 
 # A Lichess study holds no more.
@@ -25,9 +24,7 @@ async def show_drills(run: PlayerRun, count: int, pgn: Path | None) -> None:
         with counting("Looking for drills") as advance:
             for done, (game, side) in enumerate(sample.games):
                 advance(done, len(sample.games))
-                showing = await surveys.of(game, side)
-                if not showing.has_evals:
-                    raise ServiceError("Drills need Stockfish, which is not installed.")
+                showing = await surveys.for_drills(game, side)
                 async for drill in drills_of(showing.lapses, workers.run):
                     found.setdefault(drill.key, drill)
     drills = sorted(found.values(), key=lambda each: -each.merit)

@@ -15,7 +15,8 @@ from bot.features.players.commands.requests import (
 from bot.features.players.service.files import games_of
 from bot.features.players.service.profiles import Sample, from_games
 from bot.features.players.service.progress import track
-from games.errors import InputError
+from bot.features.players.service.surveys import Surveys
+from games.errors import InputError, ServiceError
 from games.game import Player, TimeControl
 from games.pgn.writing import write_pgn
 from tests.support.pool import stock
@@ -183,3 +184,20 @@ def test_the_words_of_a_command(parse, text, wanted):
 
 def test_the_site_of_a_link_may_stand_either_side():
     assert parse_link("otter Chess.com") == parse_link("chesscom otter") == ("chesscom", "otter")
+
+
+async def test_progress_refuses_a_file_that_holds_a_rounds_game(club, database, scorer):
+    game = rated_game(8, 30, white=Player("Otter", 1500))
+    stock(database, scorer, game)
+    await club.start_round()
+    pgn = write_pgn(replace(game, white=Player("a"), black=Player("b"), lichess_id=None)).encode()
+    await club.bob.send(club.channel, "!progress a", attachments=[("games.pgn", pgn)])
+    assert "80% range" not in (await club.hears("in a round right now")).content
+
+
+async def test_a_survey_that_the_engine_cut_short_gives_no_drills(scorer):
+    outcome = scorer.run(SurveyJob(game=EXAMPLE, side=True, engine=False))
+    run = AsyncMock(return_value=outcome.model_copy(update={"is_whole": False}))
+    surveys = Surveys(AsyncMock(), AsyncMock(fingerprints=()), run)
+    with pytest.raises(ServiceError, match="did not finish"):
+        await surveys.for_drills(EXAMPLE, True)

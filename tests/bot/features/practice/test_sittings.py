@@ -127,3 +127,12 @@ def test_forgetting_a_member_leaves_nothing(run):
     assert run(filled) == list(tables)
     run(forget_member, ANN)
     assert run(filled) == []
+
+
+def test_a_drill_left_after_a_wrong_answer_comes_back(run):
+    (drill,) = add(run, 1)
+    seen = run(sittings.serve, run(sittings.start, ANN, NOW), ANN, drill, NOW)
+    run(sittings.attempt, seen, ANN, Attempt(drill).refuted("a2a3", FAULT), NOW)
+    assert sit(run, NOW + 60).sitting.served == ()
+    assert sit(run, NOW + DAY).sitting.served == (drill,)
+    assert run(store.drill, drill).schedule.due
