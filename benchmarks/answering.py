@@ -68,7 +68,8 @@ async def flood(processes: Processes) -> str:
             await discord.say(command, member=nth_member(1000 + index % 199))
 
         def answers() -> int:
-            return len(discord.posted()) - len(discord.posted("…"))
+            # Word of progress ends in dots, which a card has only in a move of Black.
+            return sum(not each["content"].endswith("…") for each in discord.posted())
 
         await until(lambda: answers() >= len(commands), 300)
         seconds = time.monotonic() - began
