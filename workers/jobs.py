@@ -122,10 +122,11 @@ class TryMoveJob(Job[Tried]):
 
 
 class ProfileJob(Job[Profiled]):
-    """Games of one site and speed, each with whether the player had White."""
+    """Games of one site and speed, each with whether the player had White, and their rating."""
 
     kind: Literal["profile"] = "profile"
     games: list[tuple[Game, bool]]
+    listed: int | None = None
     scale: Scale | None = None
 
 

@@ -14,12 +14,11 @@ def profile(job: ProfileJob, model: RatingModel) -> Profiled:
         (guess_ratings(model, blind(game, rescaled_evals(game))), is_white)
         for game, is_white in job.games
     ]
-    newest, had_white = job.games[0]
+    newest, actual = job.games[0][0], job.listed
     speed = trained_speed(newest.speed)
     own = guesses[0][0].scale
     estimates = [ratings.on(own).side(is_white) for ratings, is_white in guesses]
     rating = model.profile_fit(own, speed).combine(estimates, own)
-    actual = newest.player(had_white).rating
     wanted, pace = job.scale or listed_scale(newest) or own, conversion_speed(newest)
     if actual and (listed := listed_scale(newest)):
         actual = convert(on_todays_scale(actual, newest), listed, wanted, pace)

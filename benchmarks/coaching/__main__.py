@@ -55,4 +55,5 @@ def check_findings(
         print(findings.fit_and_check(scorer, data / "games", accounts, kept, output))
 
 
-app()
+if __name__ == "__main__":
+    app()

@@ -45,7 +45,7 @@ class Housekeeping:
             has_more: object = True
             while has_more and each.expired:
                 has_more = await run(each.expired, self._clock())
-        while await run(cache.drop_expired):
+        while await run(cache.GENERAL.drop_expired):
             pass
         await self._scrub()
         await self._database.empty_log()

@@ -16,7 +16,7 @@ from models.tactics.facts import Fault
 from models.tactics.material import VALUES, best_capture, captured, exchange, played
 
 # In points of winning chances.
-_WON, _WORSE, _LOST = 80, 35, 20
+_WON, _WORSE, _LOST = 80, 35, 15
 _AFTER_THEORY = 20
 # Time trouble is a clock under this share of what it began with.
 _SHORT_OF_TIME = 0.1
@@ -111,8 +111,9 @@ class PlayedSide:
         traits = (*self._player, increment, float(increment > 0), length, length * increment)
         limit = _SHORT_OF_TIME * control.initial
         short = [ply for ply in self._plies if (left := clocks[ply]) is not None and left < limit]
-        rushed = tuple(ply for ply in self._mistakes if ply in short)
-        yield Occasion("time trouble", traits, bool(short), rushed)
+        # Without a mistake in the scramble itself, the last one made is the nearest to it.
+        rushed = (*(ply for ply in self._mistakes if ply in short),) or (*self._mistakes[-1:],)
+        yield Occasion("time trouble", traits, bool(short), rushed if short else ())
         flagged = self._game.ending == "time" and self._score == 0
         yield Occasion("lost on time", traits, flagged, rushed if flagged else ())
 
@@ -139,7 +140,7 @@ class PlayedSide:
         if won := [ply for ply, *both in held if min(both) >= _WON]:
             thrown = tuple(ply for ply in self._mistakes if ply >= won[0] and chances[ply] > 60)
             yield Occasion("converting", traits, self._score < 1, thrown if self._score < 1 else ())
-        if bad := [ply for ply, *both in held if max(both) <= _LOST]:
+        if bad := [ply for ply, *both in held if min(both) > _LOST and max(both) <= _WORSE]:
             later = tuple(ply for ply in lost if ply >= bad[0])
             yield Occasion("defending", traits, self._score == 0, later)
 

@@ -13,7 +13,7 @@ from models.practice.yardstick import Yardstick
 
 _FEWEST_GAMES = 8
 _TACTICS: tuple[Habit, ...] = (*ALLOWED.values(), *MISSED.values())
-# A strength that is only a plain count must still be one where that level often goes wrong.
+# A strength means more where that level often goes wrong.
 _WORTH_AVOIDING = 1
 
 
@@ -53,12 +53,8 @@ def advise(games: Sequence[Showing], yardstick: Yardstick) -> Advice:
     compared = compare([each.counts for each in games], yardstick)
     weak = [each for each in compared if each.stands_out and each.z > 0][:MOST_FINDINGS]
     weak = weak or _costliest(games, compared)
-    strong = [
-        each
-        for each in compared
-        if each.z < 0 and each.count.expected >= _WORTH_AVOIDING and each not in weak
-    ]
-    best = max(strong, key=lambda each: (each.stands_out, -each.z), default=None)
+    strong = [each for each in compared if _may_be_a_strength(each) and each not in weak]
+    best = max(strong, key=_how_strong, default=None)
     return Advice(
         tuple(_with_examples(each, games) for each in weak),
         Finding(best.habit, best.count, best.stands_out) if best else None,
@@ -78,6 +74,15 @@ def trend(levels: Sequence[int | None]) -> int | None:
     if abs(slope) <= error * (1.96 + (1.96**3 + 1.96) / (4 * freedom)):
         return None
     return 10 * round(slope * (order[-1] - order[0]) / 10) or None
+
+
+def _may_be_a_strength(found: Comparison) -> bool:
+    """Even a player who is behind their level in everything is least so in something."""
+    return found.z < 0 or (not found.stands_out and 2 * found.count.seen < found.count.occasions)
+
+
+def _how_strong(found: Comparison) -> tuple[bool, bool, float]:
+    return found.stands_out, found.count.expected >= _WORTH_AVOIDING, -found.z
 
 
 def _costliest(games: Sequence[Showing], compared: Sequence[Comparison]) -> list[Comparison]:

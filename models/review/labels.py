@@ -47,11 +47,13 @@ def _best_capture(board: chess.Board) -> int:
 
 
 def _walks_into_mate(game: AnalysedGame, ply: int) -> bool:
-    """Into a mate in one that another move puts off, though the game was lost anyway."""
+    """Into a quick mate that another move puts off, though the game was lost anyway."""
     board = game.boards[ply]
-    if not mate_for(game.evals[ply + 1], not board.turn) or not mate_in_one(game.boards[ply + 1]):
-        return False
-    return any(not mate_in_one(played(board, move)) for move in board.legal_moves)
+    faced, faces = (mate_for(each, not board.turn) for each in game.evals[ply : ply + 2])
+    if faces and mate_in_one(game.boards[ply + 1]):
+        return any(not mate_in_one(played(board, move)) for move in board.legal_moves)
+    is_sudden = faces and faces <= _MISSED_MATE and not faced
+    return bool(is_sudden and game.better_line(ply))
 
 
 def _is_slower(game: AnalysedGame, ply: int) -> bool:
@@ -66,8 +68,8 @@ def _lets_go(game: AnalysedGame, ply: int) -> bool:
     """A quick mate or a piece, in a game so lopsided that Lichess counts no fault."""
     mover = game.game.mover(ply)
     had, has = (mate_for(each, mover) for each in game.evals[ply : ply + 2])
-    if had and has:
-        return had <= _MISSED_MATE and has >= had
+    if had and had <= _MISSED_MATE:
+        return not has or has >= had
     if game.centipawns_lost(ply) < _MISSED_CENTIPAWNS or has:
         return False
     board, move = game.boards[ply], game.moves[ply]

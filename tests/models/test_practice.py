@@ -55,6 +55,11 @@ def test_where_nothing_stands_out_the_costliest_is_a_plain_count():
     assert strength_text(advice.strength, 20, "Ann") == "Ann allowed skewers only once in 20 games."
 
 
+def test_a_player_who_is_behind_in_everything_still_has_a_strength():
+    seen = {habit.split()[1]: 6 for habit in ALLOWED.values()} | {"skewer": 5}
+    assert advise(twenty(**seen), YARDSTICK).strength.habit == "allowed skewer"
+
+
 def test_one_terrible_game_is_no_habit():
     games = [each.counts for each in twenty(fork=0)]
     games[0]["allowed fork"] = Count(30, 15, 0.2)

@@ -35,7 +35,14 @@ def test_the_engines_own_choice_is_a_fault_only_if_another_move_does_better(alte
 
 
 @pytest.mark.parametrize(
-    ("cp", "mate", "judgment"), [(1200, 9, None), (1200, 1, "inaccuracy"), (300, 9, "blunder")]
+    ("cp", "mate", "judgment"), [(1200, 9, None), (850, 1, None), (600, 1, "blunder")]
 )
-def test_a_long_mate_beside_a_crushing_eval_is_no_fault(cp, mate, judgment):
+def test_a_mate_beside_a_crushing_eval_is_no_fault(cp, mate, judgment):
     assert settled(Eval(cp=cp), Eval(mate=mate))[0] == judgment
+
+
+def test_with_few_men_left_a_smaller_lead_is_crushing():
+    looks = Looks(Game(("h8g8", "a1a8"), start_fen="7k/8/6K1/8/8/8/8/R7 b - - 0 1"))
+    looks.add(0, Verdict(Eval(cp=600), ("h8g8",)), 1)
+    looks.add(1, Verdict(Eval(mate=1), ("a1a8",)), 1)
+    assert looks.is_past_the_horizon(0, looks.found)

@@ -16,11 +16,13 @@ _CHUNK_PLIES = 32
 _DEEPEST = 3
 _MOST_ROUNDS = 30
 # What a game may cost, in first looks. Checking each fault once may go beyond it.
-_FOR_A_GAME, _FOR_A_PLY = 185, 4
+_FOR_A_GAME, _FOR_A_PLY, _FOR_A_MISTAKE = 185, 3, 22
 # In points of winning chances; Lichess calls a drop of 5 an inaccuracy, and of 15 a blunder.
 _LARGE_GAIN, _MISTAKE, _BLUNDER = 8, 10, 15
 # A move is natural if strong players choose it this often.
 _NATURAL = 0.3
+# The harm of showing one, against that of calling a mistake a blunder.
+_FALSE_MISTAKE, _FALSE_INACCURACY = 3, 0.3
 # A look is not worth taking for less than this chance of a changed verdict, per first look's cost.
 _LEAST_WORTH = 0.0002
 
@@ -60,7 +62,8 @@ def analyse(game: Game, searcher: Searcher, natural: Callable[[int], float] | No
         left -= sum(deepening**step.depth for step in steps)
         swings = list(_swings(looks, natural))
         checks = {step for swing in swings for step in _checks(swing, looks)}
-        steps = checks or _doubts(swings, looks, deepening, left)
+        mistakes = sum(swing.drop >= _MISTAKE for swing in swings)
+        steps = checks or _doubts(swings, looks, deepening, left + _FOR_A_MISTAKE * mistakes)
         if not steps:
             break
     return looks.filled(looks.settled()) if looks.found else game
@@ -99,7 +102,8 @@ def _swings(looks: Looks, natural: Callable[[int], float] | None) -> Iterator[_S
         is_fault = drop >= UNFORESEEN or bool(judge(before, after, mover) and not is_own_choice)
         if is_fault or drop <= -_LARGE_GAIN:
             sides = {plies: settled[plies] for plies in (ply, ply + 1) if plies in settled}
-            yield _Swing(ply, drop, is_fault, natural(ply) if natural else _NATURAL, sides)
+            is_shown = is_fault and not looks.is_past_the_horizon(ply, settled)
+            yield _Swing(ply, drop, is_shown, natural(ply) if natural else _NATURAL, sides)
 
 
 def _steps(swing: _Swing, looks: Looks, depth: int) -> set[_Step]:
@@ -165,9 +169,8 @@ def _risk(swing: _Swing, depth: int) -> float:
     noise = (5 + 0.3 * shift) * 0.7 ** (depth - 1)
     unseen = (0.02 + 0.25 * swing.natural + 0.003 * shift) * 0.5 ** (depth - 1)
     denied = unseen + _beyond(max(swing.drop, 0) / 2, noise)
-    return _beyond(abs(swing.drop - _BLUNDER), noise) + denied * (
-        2 if swing.drop >= _MISTAKE else 0.3
-    )
+    harm = _FALSE_MISTAKE if swing.drop >= _MISTAKE else _FALSE_INACCURACY
+    return _beyond(abs(swing.drop - _BLUNDER), noise) + denied * harm
 
 
 def _beyond(distance: float, noise: float) -> float:

@@ -15,7 +15,8 @@ UNFORESEEN = 5
 TRUSTED_DEPTH = 2
 # Hindsight tests only the move played, so another must lead by this much to be called better.
 CLEARLY_BETTER = 10
-_QUICK_MATE, _CRUSHING = 2, 1000
+# In centipawns. Once so few men are left, a smaller lead is crushing.
+_CRUSHING, _CRUSHING_WHEN_BARE, _BARE = 800, 550, 14
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,7 @@ class Looks:
             if {plies, plies + 1} <= missing and is_forced(board)
         }
         self.open = missing - self.forced
+        self._men = [board.occupied.bit_count() for board, _ in game.replay()] if missing else []
         self.found: dict[int, Look] = {}
         # The best move other than the one played, where the engine chose that and regretted it.
         self.alternatives: dict[int, Look] = {}
@@ -62,6 +64,15 @@ class Looks:
                 settled[plies] = look
         return settled
 
+    def is_past_the_horizon(self, ply: int, settled: dict[int, Look]) -> bool:
+        """A mate beside a crushing eval. Deeper searches mostly find the mate on both sides."""
+        if not {ply, ply + 1} <= settled.keys():
+            return False
+        before, after = (settled[plies].verdict.eval for plies in (ply, ply + 1))
+        mate, cp = before.mate or after.mate or 0, before.cp or after.cp or 0
+        least = _CRUSHING_WHEN_BARE if self._men[ply] <= _BARE else _CRUSHING
+        return mate * cp > 0 and abs(cp) >= least
+
     def filled(self, settled: dict[int, Look]) -> Game:
         """Only deeper looks leave their lines, so a game's lines can be shown."""
         game, count = self.game, len(self.game.moves)
@@ -73,9 +84,8 @@ class Looks:
             if plies < count:
                 best[plies] = look.verdict.best
                 lines[plies] = (look.verdict.line or None) if look.depth else None
-        for ply in settled.keys() & {plies - 1 for plies in settled}:
-            if _is_past_the_horizon(settled[ply].verdict.eval, settled[ply + 1].verdict.eval):
-                best[ply] = game.moves[ply]
+            if self.is_past_the_horizon(plies, settled):
+                best[plies] = game.moves[plies]
         return replace(
             game,
             start_eval=evals[0],
@@ -106,12 +116,6 @@ class Looks:
         is_own_choice = own.verdict.best == played.verdict.best
         is_news = gain >= UNFORESEEN or (is_own_choice and -CLEARLY_BETTER < gain <= -UNFORESEEN)
         return played if is_informed and is_news else own
-
-
-def _is_past_the_horizon(before: Eval, after: Eval) -> bool:
-    """A long mate beside a crushing eval. Deeper searches mostly find the mate on both sides."""
-    mate, cp = before.mate or after.mate or 0, before.cp or after.cp or 0
-    return abs(mate) > _QUICK_MATE and abs(cp) >= _CRUSHING and mate * cp > 0
 
 
 def _gain(before: Eval, after: Eval, mover: chess.Color) -> float:

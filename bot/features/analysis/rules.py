@@ -7,6 +7,7 @@ import chess
 from games.game import Game
 from models.report import Report
 from models.review.commentary import MoveNote
+from models.tactics.facts import Explanation
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,15 @@ class Verdict:
         return (self.move.uci(), *self.note.refutation)
 
 
+def without_better(note: MoveNote) -> MoveNote:
+    """Keeps what the move allows. What it misses is the better move."""
+    fault = note.fault if note.fault and not note.fault.is_missed else None
+    allowed = fault and replace(fault, better=Explanation())
+    return MoveNote(note.label, note.before, note.after, fault=allowed, clock=note.clock)
+
+
 def without_answer(report: Report, ply: int) -> Report:
-    """That move keeps only its label and chances, since even its cause can name the better one."""
     assert report.commentary
     notes = list(report.commentary.moves)
-    notes[ply] = MoveNote(notes[ply].label, notes[ply].before, notes[ply].after)
+    notes[ply] = without_better(notes[ply])
     return replace(report, commentary=replace(report.commentary, moves=tuple(notes)))

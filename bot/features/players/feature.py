@@ -2,6 +2,7 @@
 
 from bot.core.feature import Feature
 from bot.discord.manual import Help, Section
+from bot.features.players import store
 from bot.features.players.commands.answers import answer_predict, answer_profile, answer_progress
 from bot.features.players.commands.asking import Players
 from bot.features.players.commands.requests import PredictRequest, ProfileRequest, ProgressRequest
@@ -28,4 +29,5 @@ FEATURE = Feature(
         ProgressRequest: answer_progress,
         PredictRequest: answer_predict,
     },
+    deletion=store.DELETION,
 )

@@ -31,7 +31,7 @@ _ANIMATED = 0
 class UnderStep:
     """A hook: more buttons for a step of the review, given also its ply. Row 3 is theirs.
 
-    They ask for a better move, so at the asking member's own moves the step withholds it at first.
+    They ask for a better move, so the step withholds it at first, unless it was the opponent's.
     """
 
     buttons: Callable[[int, Report, int], Sequence[ActionButton]]
@@ -146,15 +146,14 @@ async def _show_step(
     flip: ActionButton = ReviewStepButton("Flip", card, ply, int(not flipped), len(steps), row=1)
     if is_revealed:
         flip = AnswerButton("Flip", card, ply, int(not flipped), row=1)
-    verdict = Verdict.of_the_games_move(report, ply)
     app = interaction.client.app
     hooks = app.features.hooks(UnderStep)
     added = [button for hook in hooks for button in hook.buttons(card, report, ply)]
-    asks = bool(added) and report.game.mover(ply) == side and not is_revealed
+    asks = bool(added) and side in (None, report.game.mover(ply)) and not is_revealed
     shown = without_answer(report, ply) if asks else report
-    why = _asking_why(card, verdict, int(flipped))
+    why = _asking_why(card, Verdict.of_the_games_move(report, ply), int(flipped))
     if asks:
-        why, added = [], [*added, AnswerButton("Show answer", card, ply, int(flipped), row=3)]
+        added.append(AnswerButton("Show answer", card, ply, int(flipped), row=3))
     image = await app.pictures.draw_here(StepPicture(shown, ply, flipped))
     described = f"The board at {report.label(ply)}. {move_text(shown, ply)}"
     await responding.fill(

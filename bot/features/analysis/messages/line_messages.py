@@ -1,6 +1,6 @@
 """What goes with a line that is played on the board."""
 
-from bot.features.analysis.rules import Verdict
+from bot.features.analysis.rules import Verdict, without_better
 from models.review.commentary import MARKS
 from workers.pictures import LinePicture
 from workers.wording.moves import note_text, written
@@ -11,7 +11,9 @@ def text(verdict: Verdict, *, is_better: bool) -> str:
     board, note = verdict.game.board(verdict.ply), verdict.note
     line = verdict.line(is_better=is_better)
     if not is_better:
-        sentence = note_text(board, verdict.move, note)
+        # The better move has a button of its own, and the member may want to find it first.
+        is_told = not verdict.was_played or not note.fault or note.fault.is_missed
+        sentence = note_text(board, verdict.move, note if is_told else without_better(note))
     elif gain := note.fault and achievement(board, note.fault.better):
         sentence = f"{written(board, line[0])} {gain}."
     else:

@@ -27,7 +27,6 @@ from bot.features.players.service.surveys import Surveys, runner
 from bot.features.servers.commands.settings import scale_in
 from games.names import same_name
 from workers.drawing.odds import draw_odds
-from workers.jobs import ProfileJob
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ async def answer_profile(
 ) -> Answer:
     app, member = bot.app, address.member
     sample = await _sample(app, request, member, profiles.PROFILE_GAMES)
-    job = ProfileJob(games=sample.games, scale=request.scale or scale_in(bot, address.guild))
+    job = sample.profile_job(request.scale or scale_in(bot, address.guild))
     lines = profile_wording.profile(sample, await app.jobs.run(job, member), escape)
     if request.scale == "chesscom" and sample.site == "lichess" and not request.site:
         lines.append("-# For a Chess.com player's own games, add `site chesscom`.")
@@ -64,7 +63,7 @@ async def answer_progress(
         # Anyone can put a round's game in a file. Refusing an account would name a player.
         for game, _ in sample.games if request.files else ():
             await guards.enter_async_context(app.unless_secret(game, member))
-        profile = await app.jobs.run(ProfileJob(games=sample.games, scale=scale), member)
+        profile = await app.jobs.run(sample.profile_job(scale), member)
         tracked = await progress.track(
             sample,
             profile,

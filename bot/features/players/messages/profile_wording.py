@@ -16,8 +16,7 @@ def whose_games(sample: Sample) -> str:
 
 
 def listed_rating(sample: Sample, scale: Scale, rating: int) -> str:
-    newest, had_white = sample.games[0]
-    listed = newest.player(had_white).rating or rating
+    newest, listed = sample.games[0][0], sample.listed or rating
     is_converted = (
         listed_scale(newest) not in (None, scale) or on_todays_scale(listed, newest) != listed
     )

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,8 @@ from games.errors import InputError
 from games.game import SITE_NAMES, Game, Site, Speed
 from games.names import same_name
 from models.rating.ratings import MIN_PLIES
+from models.scales import Scale
+from workers.jobs import ProfileJob
 
 if TYPE_CHECKING:
     from bot.core.sites import Sites
@@ -23,12 +25,21 @@ _SPARE_GAMES = 5
 
 @dataclass(frozen=True)
 class Sample:
-    """Newest first, each game with whether the player had White."""
+    """Newest first, each game with whether the player had White. `standing` is today's rating."""
 
     name: str
     site: Site | None
     speed: Speed | None
     games: list[tuple[Game, bool]]
+    standing: int | None = None
+
+    @property
+    def listed(self) -> int | None:
+        newest, had_white = self.games[0]
+        return self.standing or newest.player(had_white).rating
+
+    def profile_job(self, scale: Scale | None) -> ProfileJob:
+        return ProfileJob(games=self.games, listed=self.listed, scale=scale)
 
 
 async def fetch(sites: "Sites", handle: Handle, speed: Speed | None, count: int) -> Sample:
@@ -50,15 +61,8 @@ def _from_site(client: SiteClient, name: str, speed: Speed | None, count: int) -
         raise InputError(
             f"{account.name} has no rated {speed} games on {site} that are long enough."
         )
-    if speed in standings:
-        # The newest game carries the listed rating, which has changed since that game began.
-        newest, had_white = games[0]
-        listed = replace(newest.player(had_white), rating=standings[speed].rating)
-        games[0] = (
-            replace(newest, white=listed) if had_white else replace(newest, black=listed),
-            had_white,
-        )
-    return Sample(account.name, client.site, speed, games)
+    standing = standings[speed].rating if speed in standings else None
+    return Sample(account.name, client.site, speed, games, standing)
 
 
 def from_games(games: Iterable[Game], name: str, speed: Speed | None, count: int) -> Sample:

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from bot.core.job_queue import JobQueue
 from bot.core.storage.cache import DAY, Cache
+from bot.features.players.store import SURVEYS
 from games.errors import ServiceError
 from games.game import Game, Player
 from models.practice.showing import Showing
@@ -55,13 +56,13 @@ class Surveys:
         job = SurveyJob(game=_nameless(game), side=side, level=level, engine=self._engine, ply=ply)
         key = hashlib.sha256(job.model_dump_json().encode()).hexdigest()
         for fingerprint in self._workers.fingerprints:
-            if kept := await self._cache.get(f"survey {fingerprint} {key}"):
+            if kept := await self._cache.get(f"{fingerprint} {key}", SURVEYS):
                 with suppress(ValidationError):
                     return Surveyed.model_validate_json(kept)
         outcome = await self._run(job)
         if outcome.is_whole:
             value = outcome.model_dump_json(exclude_defaults=True)
-            await self._cache.put(f"survey {outcome.fingerprint} {key}", value, _KEPT_SECONDS)
+            await self._cache.put(f"{outcome.fingerprint} {key}", value, _KEPT_SECONDS, SURVEYS)
         return outcome
 
 

@@ -23,7 +23,7 @@ from bot.terminal.sources import games_in
 from games.errors import InputError
 from games.game import Site, Speed
 from models.scales import Scale
-from workers.jobs import DrawJob, ProfileJob
+from workers.jobs import DrawJob
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class PlayerRun:
 async def show_profile(run: PlayerRun) -> None:
     async with services() as (finder, workers):
         sample = await sample_for(run, finder, profiles.PROFILE_GAMES)
-        result = await workers.run(ProfileJob(games=sample.games, scale=run.scale_for(sample)))
+        result = await workers.run(sample.profile_job(run.scale_for(sample)))
     if run.as_json:
         figures = {"scale": result.scale, "rating": asdict(result.rating), "actual": result.actual}
         about = {"speed": sample.speed, "site": sample.site}
@@ -56,7 +56,7 @@ async def show_progress(run: PlayerRun, count: int, card: Path | None, *, engine
     progress.check_count(count)
     async with services() as (finder, workers):
         sample = await sample_for(run, finder, count)
-        profile = await workers.run(ProfileJob(games=sample.games, scale=run.scale_for(sample)))
+        profile = await workers.run(sample.profile_job(run.scale_for(sample)))
         surveys = Surveys(finder.cache, workers, workers.run, engine=engine)
         with counting("Reviewing") as advance:
             tracked = await progress.track(

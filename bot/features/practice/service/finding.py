@@ -56,10 +56,10 @@ class DrillFinder:
 
     async def look_for_more(self, member: int) -> None:
         handles, now = await self._app.run(accounts.linked, member), self._app.clock()
-        for key, each in list(self._searches.items()):
-            is_stale = each.failure or now - each.began > _REST_SECONDS
-            if each.is_over and (is_stale or (key == member and each.handles != handles)):
-                del self._searches[key]
+        if (last := self._searches.get(member)) and last.is_over:
+            is_stale = last.failure or now - last.began > _REST_SECONDS
+            if is_stale or last.handles != handles:
+                self._let_go(member, last)
         if handles and member not in self._searches:
             search = self._searches[member] = Search(now, handles)
             task = asyncio.create_task(self._search(member, search))
@@ -80,6 +80,12 @@ class DrillFinder:
         finally:
             search.is_over = True
             search.news.set()
+            asyncio.get_running_loop().call_later(_REST_SECONDS, self._let_go, member, search)
+
+    def _let_go(self, member: int, search: Search) -> None:
+        """It holds the member's account names."""
+        if self._searches.get(member) is search:
+            del self._searches[member]
 
     async def _search_account(self, member: int, handle: Handle, search: Search) -> None:
         app = self._app

@@ -93,11 +93,8 @@ async def begin_with_card(app: App, member: int, card: int, ply: int | None) -> 
 async def keep_finding(app: App, key: str, tracked: Tracked, finding: Finding) -> bool:
     """For its button. False if it has no position to drill."""
     games = tracked.sample.games[::-1]
-    lapses = [
-        (_moves_only(games[each.game][0]), each.lapse)
-        for each in finding.examples
-        if may_teach(each.lapse)
-    ]
+    examples = sorted(finding.examples, key=lambda each: not may_teach(each.lapse))
+    lapses = [(_moves_only(games[each.game][0]), each.lapse) for each in examples]
     if lapses:
         cases = _CASES.dump_json(_Cases(lapses[: 2 * SITTING], tracked.owner)).decode()
         await app.cache.put(f"finding {key}", cases, _FINDINGS_KEPT)

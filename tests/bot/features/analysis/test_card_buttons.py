@@ -130,15 +130,23 @@ async def at_the_blunder(club, card):
     return step
 
 
-async def test_a_members_own_slip_asks_for_the_better_move_first(club, sites):
+@pytest.mark.parametrize(("tag", "asks"), [("White", True), ("Event", True), ("Black", False)])
+async def test_a_slip_asks_for_the_better_move_unless_it_was_the_opponents(club, sites, tag, asks):
     sites.users["heron"] = {"username": "Heron"}
     await club.ask(club.ann, "!link lichess heron")
-    asked = await at_the_blunder(club, await club.ask(club.ann, f'!guess [White "Heron"] {MOVES}'))
-    assert "6. Nf3 is a blunder" in asked.content and "Can you find" in asked.content
-    assert "green" not in asked.content and "Qc1" not in asked.attachments[0].description
+    step = await at_the_blunder(club, await club.ask(club.ann, f'!guess [{tag} "Heron"] {MOVES}'))
+    assert "6. Nf3 allows mate" in step.content
+    assert ("Can you find" in step.content, "green" in step.content) == (asks, not asks)
+
+
+async def test_the_better_move_shows_only_when_asked_for(club, card):
+    asked = await at_the_blunder(club, card)
+    assert "Better was" not in asked.attachments[0].description
+    assert "Better was" not in (await press(club.bob, asked, "Why?")).content
+    asked = await at_the_blunder(club, card)
     hidden = await asked.attachments[0].read()
     shown = await press(club.bob, asked, "Show answer")
-    assert "allows mate" in shown.content and await shown.attachments[0].read() != hidden
+    assert "Better was" in shown.content and await shown.attachments[0].read() != hidden
     assert "green the better one" in (await press(club.bob, shown, "Flip")).content
 
 

@@ -107,8 +107,19 @@ async def test_progress_gives_the_profiles_level_and_pays_only_for_new_games(clu
     assert "from 2 to 100" in await say(club, club.ann, "!progress 101")
     await club.ann.click(await club.ask(club.ann, "!forget-me"), label="Delete my data")
     assert "link your own" in await say(club, club.ann, "!progress")
-    kept = "value LIKE '%otter%' OR key LIKE 'survey %' OR key LIKE 'finding %'"
+    kept = "value LIKE '%otter%' OR key LIKE 'finding %'"
     assert await club.scalar(f"SELECT count(*) FROM cache WHERE {kept}") == 0
+    assert await club.scalar("SELECT count(*) FROM surveys") == 0
+
+
+async def test_kept_games_outlast_a_new_rating_and_a_busy_cache(club, sites, otter):
+    await club.ann.send(club.channel, "!progress otter")
+    await club.hears("Listed rating: 2100")
+    sites.users["otter"]["perfs"]["blitz"]["rating"] = 2108
+    await club.app.database.run(lambda db: db.execute("DELETE FROM cache"))
+    run = club.app.jobs.run = AsyncMock(wraps=club.app.jobs.run)
+    assert "Listed rating: 2108" in await say(club, club.ann, "!progress otter")
+    assert [call.args[0].kind for call in run.call_args_list] == ["profile"]
 
 
 async def test_progress_counts_a_secret_game_and_only_keeps_quiet_about_its_moves(scorer):

@@ -97,6 +97,14 @@ async def test_try_again_under_a_card_needs_no_account_but_not_a_game_in_a_round
     assert "round" in (await club.bob.click(card, label="Try again")).response.content
 
 
+async def test_try_again_takes_the_opponents_mistake_where_the_member_made_none(club, otter):
+    moves = read_game("1. e4 e6 2. d4 d6 3. Bg5 Qxg5 4. Nf3 Qd8 5. Nc3 Nf6 0-1").moves
+    game = replace(FREE_BISHOP, moves=moves, clocks=None)
+    await otter.send(club.channel, f"!guess {write_pgn(game)}")
+    opened = await otter.click(await club.hears("Guessed rating"), label="Try again")
+    assert "White went wrong here" in opened.response.content
+
+
 async def test_a_finding_from_an_attached_file_has_a_button_that_drills_it(club):
     games = (FREE_BISHOP, replace(FREE_BISHOP, moves=FREE_BISHOP.moves[:10], clocks=None))
     pgn = "".join(map(write_pgn, games)).encode()
