@@ -21,9 +21,19 @@ def typed_move(board: chess.Board, text: str) -> chess.Move:
     if len(sheet.moves) != 1:
         raise InputError("Type one move, such as Nf3 or g1f3.")
     word = sheet.moves[0]
+    if _lacks_its_piece(board, word):
+        raise InputError(f"Say what the pawn becomes, as in {word.rstrip('+#')}=Q.")
     move = play(board.copy(stack=False), [word]).peek()
     # A whole game shows its language. Alone, an illegal Rf2 must not pass for the French king's.
     piece = chess.piece_symbol(board.piece_type_at(move.from_square) or chess.PAWN)
-    if word[0] in "KQRNkqrn" and word[0].lower() != piece:
+    is_from_the_b_file = word[0] == "b" and chess.square_file(move.from_square) == 1
+    is_own_square = is_from_the_b_file and (piece == "p" or squares)
+    if word[0] in "KQRBNkqrbn" and word[0].lower() != piece and not is_own_square:
         raise InputError(f"{word} is illegal in that position.")
     return move
+
+
+def _lacks_its_piece(board: chess.Board, word: str) -> bool:
+    bare = word.rstrip("+#")
+    promotions = (move for move in board.legal_moves if move.promotion)
+    return any(bare in (move.uci()[:4], board.san(move).partition("=")[0]) for move in promotions)

@@ -10,6 +10,7 @@ import chess
 
 from games.game import Eval, Game
 from models.accuracy.phases import Phases
+from models.draws import UNDECIDED, by_the_rules
 
 Judgment = Literal["inaccuracy", "mistake", "blunder"]
 START_EVAL = Eval(cp=15)
@@ -59,6 +60,20 @@ def scored_evals(game: Game) -> list[Eval | None]:
     return evals
 
 
+def ruled_evals(game: Game) -> list[Eval | None]:
+    """As `scored_evals`, but level wherever the rules make it a draw."""
+    evals, board = scored_evals(game), game.board()
+    for plies, verdict in enumerate(evals):
+        is_last = plies == len(game.moves)
+        if verdict:
+            evals[plies] = by_the_rules(
+                verdict, board, claimed=is_last and game.result in UNDECIDED
+            )
+        if not is_last:
+            board.push(chess.Move.from_uci(game.moves[plies]))
+    return evals
+
+
 def missing_evals(game: Game) -> list[int]:
     """The positions after a move, by plies played, that want an eval."""
     evals = game.evals or (None,) * len(game.moves)
@@ -69,12 +84,14 @@ def missing_evals(game: Game) -> list[int]:
 
 
 def judged_moves(game: Game) -> tuple[Judgment | None, ...]:
-    """The engine's own choice and the only legal move are never faults."""
-    evals, best = scored_evals(game), game.best_moves or (None,) * len(game.moves)
+    """The engine's choice, the only legal move and a draw that the eval missed are no faults."""
+    evals, ruled = scored_evals(game), ruled_evals(game)
+    best = game.best_moves or (None,) * len(game.moves)
     judgments: list[Judgment | None] = [None] * len(game.moves)
     for ply, (board, _) in zip(range(len(evals) - 1), game.replay(), strict=False):
         judgment = judge(evals[ply], evals[ply + 1], board.turn)
-        if judgment and best[ply] != game.moves[ply] and not is_forced(board):
+        holds = judgment and judge(ruled[ply], ruled[ply + 1], board.turn)
+        if holds and best[ply] != game.moves[ply] and not is_forced(board):
             judgments[ply] = judgment
     return tuple(judgments)
 

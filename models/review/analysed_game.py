@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import chess
 
 from games.game import Eval, Game
-from models.accuracy.lichess import judged_moves, scored_evals, win_percent
+from models.accuracy.lichess import judged_moves, ruled_evals, win_percent
 from models.review.theory import book_moves
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ Line = tuple[str, ...]
 _SOUND_DROP, _SOUND_CENTIPAWNS = 3, 80
 _LONGEST_LINE = 12
 _MATE = 10_000
+_LOST = 25
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +70,7 @@ class AnalysedGame:
             self.last_board.push(move)
             self.boards.append(self.last_board.copy(stack=False))
         self.judgments = judged_moves(game)
-        self.evals = scored_evals(game) if game.evals else []
+        self.evals = ruled_evals(game) if game.evals else []
         self.evals += [None] * (len(self.boards) - len(self.evals))
         self.ends_in_mate = self.last_board.is_checkmate()
         self.book = book_moves(game, self.boards)
@@ -100,6 +101,12 @@ class AnalysedGame:
 
     def is_mate(self, ply: int) -> bool:
         return self.ends_in_mate and ply == len(self.moves) - 1
+
+    def is_last_stand(self, ply: int) -> bool:
+        """Whether it is the game's last move, and leaves its side lost but not yet mated."""
+        is_last = ply == len(self.moves) - 1 and not self.last_board.is_game_over()
+        chance = self.chances(ply)[1]
+        return is_last and chance is not None and chance <= _LOST
 
     def is_recapture(self, ply: int) -> bool:
         """Whether the move takes back on the square of the last capture."""

@@ -91,6 +91,8 @@ class MoveNote:
     offered: Placed | None = None
     after_usual: float | None = None
     clock: ClockFact | None = None
+    # After a last move that is no slip: the mate or the material that was coming anyway.
+    sequel: Explanation | None = None
     # The leading moves' shares, in thousandths, at each of the commentary's `levels`.
     by_rating: dict[str, tuple[int, ...]] = field(default_factory=dict)
     chance_by_rating: tuple[float, ...] = ()
@@ -100,12 +102,16 @@ class MoveNote:
         return self.fault.cause if self.fault else None
 
     @property
+    def punishment(self) -> Explanation:
+        return self.fault.refutation if self.fault else self.sequel or Explanation()
+
+    @property
     def refutation(self) -> tuple[str, ...]:
-        return self.fault.refutation.line if self.fault else ()
+        return self.punishment.line
 
     @property
     def themes(self) -> tuple[Theme, ...]:
-        return self.fault.refutation.themes if self.fault else ()
+        return self.punishment.themes
 
     @property
     def better_line(self) -> tuple[str, ...]:

@@ -13,12 +13,13 @@ from models.review.theory import is_theory
 from models.tactics.facts import Explanation
 from models.tactics.faults import explain_fault
 from models.tactics.lines import explain_line
+from models.tactics.material import lead
 
 # In points of winning chances. Smaller drops are within the engine's own noise.
 _WORTH_BETTERING = 2
 _ONLY_MOVE_MARGIN = 10
 # Material that only pays for a bad position is no gain to speak of.
-_NOT_WORSE = 45
+_NOT_WORSE, _CLEAR_LEAD = 45, 2
 _PLAIN_PLIES, _CENTIPAWNS_A_PAWN, _MOST_PAWNS = 3, 60, 5
 
 
@@ -42,6 +43,8 @@ def plain_note(game: AnalysedGame, ply: int, label: Label | None) -> MoveNote:
 def explained(note: MoveNote, game: AnalysedGame, ply: int, lines: MoveLines) -> MoveNote:
     if note.label in SLIPS:
         return _slip(note, game, ply, lines)
+    if sequel := _sequel(game, ply, lines):
+        return replace(note, sequel=sequel)
     if note.label not in ("best", "good"):
         return note
     return _sound_move(note, game, ply, lines)
@@ -57,6 +60,13 @@ def _slip(note: MoveNote, game: AnalysedGame, ply: int, lines: MoveLines) -> Mov
     fault = explain_fault(board, move, _moves(lines.reply), _moves(lines.better), before, after)
     note = _with_better(note, game, ply, lines.better)
     return replace(note, fault=fault, is_only_move=_is_only_move(game, ply, lines))
+
+
+def _sequel(game: AnalysedGame, ply: int, lines: MoveLines) -> Explanation | None:
+    if not game.is_last_stand(ply):
+        return None
+    found = explain_line(game.last_board, _moves(lines.reply), game.evals[ply + 1])
+    return found if found.mate or (found.material and found.material.net > 1) else None
 
 
 def _sound_move(note: MoveNote, game: AnalysedGame, ply: int, lines: MoveLines) -> MoveNote:
@@ -85,6 +95,10 @@ def _sound_move(note: MoveNote, game: AnalysedGame, ply: int, lines: MoveLines) 
 def _is_real_gain(gain: Explanation, note: MoveNote, game: AnalysedGame, ply: int) -> bool:
     """A winning eval agrees with any claim, so a slow gain must show as a swing too."""
     if not gain.material or (note.after or 0) < _NOT_WORSE:
+        return False
+    # Taking a sound sacrifice wins nothing.
+    is_ahead = lead(game.boards[ply], game.game.mover(ply)) + gain.material.net >= _CLEAR_LEAD
+    if is_ahead and standing(note.after or 0) == "level":
         return False
     if note.label in PRAISE or len(gain.line) <= _PLAIN_PLIES:
         return True

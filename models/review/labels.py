@@ -3,13 +3,14 @@
 import chess
 
 from models.accuracy.lichess import is_forced
+from models.draws import drawn_by_rule
 from models.review.analysed_game import AnalysedGame, mate_for, mate_in_one
 from models.review.commentary import Label
 from models.tactics.material import captured, exchange, played
 
 # A drop is in points of winning chances out of 100.
 _BEST_DROP, _BEST_CENTIPAWNS = 1, 15
-_MISSED_MATE, _MISSED_CENTIPAWNS = 2, 250
+_MISSED_MATE, _MISSED_CENTIPAWNS, _MISSED_WIN = 2, 250, 10
 
 
 def plain_label(game: AnalysedGame, ply: int) -> Label | None:
@@ -25,7 +26,7 @@ def plain_label(game: AnalysedGame, ply: int) -> Label | None:
     drop = game.drop(ply)
     if drop is None:
         return None
-    if _walks_into_mate(game, ply):
+    if _walks_into_mate(game, ply) or _lets_it_be_drawn(game, ply, drop):
         return "miss"
     if is_engines_choice(game, ply):
         return "best"
@@ -54,6 +55,12 @@ def _walks_into_mate(game: AnalysedGame, ply: int) -> bool:
         return any(not mate_in_one(played(board, move)) for move in board.legal_moves)
     is_sudden = faces and faces <= _MISSED_MATE and not faced
     return bool(is_sudden and game.better_line(ply))
+
+
+def _lets_it_be_drawn(game: AnalysedGame, ply: int, drop: float) -> bool:
+    """By a rule that the game's own evals did not see."""
+    is_last = ply == len(game.moves) - 1
+    return is_last and drop >= _MISSED_WIN and drawn_by_rule(game.last_board) is not None
 
 
 def _is_slower(game: AnalysedGame, ply: int) -> bool:

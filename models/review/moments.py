@@ -17,6 +17,7 @@ _MISSED_MATE = 15
 _QUICK_MATE = 4
 # A move that more players than this find is no credit to anyone.
 _OBVIOUS = 0.4
+_DECIDED = 90
 
 
 def worst_moments(
@@ -94,16 +95,13 @@ def _promise(game: AnalysedGame, ply: int) -> float:
     share = game.choices.played(ply) if game.choices else 0.3
     mates = mate_for(game.evals[ply + 1], mover)
     is_new_mate = mates and not mate_for(game.evals[max(0, ply - 1)], mover)
+    was_decided = (game.chance(max(0, ply - 1), mover) or 0) > _DECIDED
     if (may_be_praised(game, ply) or (mates and mates < _QUICK_MATE)) and (
         piece := offered_piece(game, ply)
     ):
-        is_decided = not mates and (game.chance(max(0, ply - 1), mover) or 0) > 90
-        return (
-            0
-            if is_decided
-            else (50 + 5 * VALUES[piece.piece]) * (2 - share) + 20 * bool(is_new_mate)
-        )
-    if share > _OBVIOUS or is_routine_capture(game, ply):
+        worth = (50 + 5 * VALUES[piece.piece]) * (2 - share) + 20 * bool(is_new_mate)
+        return 0 if was_decided and not mates else worth
+    if share > _OBVIOUS or was_decided or is_routine_capture(game, ply):
         return 0
     is_gift = ply and game.judgments[ply - 1] in ("mistake", "blunder") and _is_turned(game, ply)
     gift = min(game.drop(ply - 1) or 0, 30) if is_gift else 0

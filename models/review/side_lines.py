@@ -12,6 +12,8 @@ def side_lines(note: MoveNote, played: str) -> dict[LineKind, tuple[str, ...]]:
     lines: dict[LineKind, tuple[str, ...]] = {}
     if note.label in SLIPS:
         lines = {"why": (played, *note.refutation), "better": note.better_line}
+    elif note.sequel:
+        lines = {"why": (played, *note.refutation)}
     elif note.gain:
         lines = {"why": note.gain.line}
     return {kind: line for kind, line in lines.items() if line not in ((), (played,))}

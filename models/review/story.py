@@ -2,10 +2,10 @@
 
 import chess
 
+from models.draws import drawn_by_rule
 from models.review.analysed_game import AnalysedGame
 from models.review.clocks import Clocks
 from models.review.commentary import ClockFact, Finish, Story, standing
-from models.review.draws import drawn_by_rule
 
 # Winning chances out of 100 at which a side is all right, and has lost.
 _ALL_RIGHT, LOST = 40, 25

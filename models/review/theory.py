@@ -11,14 +11,16 @@ from games.openings import book_plies, is_named
 def book_moves(game: Game, boards: Sequence[chess.Board]) -> frozenset[int]:
     """The plies that lead to a named position, less detours that merely transpose into one."""
     moves = [chess.Move.from_uci(each) for each in game.moves[: book_plies(game)]]
-    book, is_astray = set(), False
+    book, unnamed, is_astray = set[int](), list[int](), False
     for ply in range(len(moves)):
-        if is_named(boards[ply + 1]) and not _repeats(boards, ply + 1):
-            is_astray = False
-        elif _wastes_a_move(moves, boards, ply):
-            is_astray = True
-        if not is_astray:
-            book.add(ply)
+        is_waste = _wastes_a_move(moves, boards, ply)
+        is_known = is_named(boards[ply + 1]) and not _repeats(boards, ply + 1)
+        if is_known and not (is_waste and is_astray):
+            book.update([ply] if is_astray else [*unnamed, ply])
+            unnamed, is_astray = [], False
+        else:
+            unnamed.append(ply)
+            is_astray |= is_waste
     return frozenset(book)
 
 

@@ -31,7 +31,8 @@ def concessions(board: chess.Board, move: chess.Move) -> Iterator[Change]:
     is_thinner = _shelter(after, king, side) < _shelter(board, king, side)
     if is_thinner and _is_on_wing(king) and _can_attack(after, not side):
         yield Change("king opened", 0, king)
-    if piece == chess.KING and board.has_castling_rights(side) and not board.is_castling(move):
+    loses_right = piece == chess.KING and board.has_castling_rights(side)
+    if loses_right and not board.is_castling(move) and _can_attack(after, not side):
         yield Change("castling lost", 0, king)
     if piece == chess.PAWN and board.is_capture(move) and _is_broken(after, move.to_square, side):
         yield Change("pawns broken", 0, Placed(chess.PAWN, move.to_square))
@@ -44,7 +45,8 @@ def mate_in_one(board: chess.Board) -> chess.Move | None:
 
 def mate_threat(play: Play) -> Change | None:
     """`piece` is the one that would mate, on its mating square."""
-    if play.checks(0):
+    # A move out of check only renews what was threatened before.
+    if play.checks(0) or play.boards[0].is_check():
         return None
     passed = played(play.boards[1], chess.Move.null())
     if not (mate := mate_in_one(passed)):
@@ -58,6 +60,8 @@ def passed_pawn(play: Play) -> Change | None:
     for ply in play.own_plies:
         piece, board = play.mover(ply), play.boards[ply + 1]
         if piece.piece != chess.PAWN or not _is_passed(board, piece.square, play.side):
+            continue
+        if play.victim(ply) and not pushes:  # It has taken, and not yet run.
             continue
         pushes += 1
         rank = _rank(piece.square, play.side)
@@ -117,7 +121,7 @@ def king_opened(play: Play) -> Change | None:
 
 def king_attacked(play: Play) -> Change | None:
     """Two checks or more, the first of them soon. `piece` is the king where it ends up."""
-    checks = [ply for ply in play.own_plies if play.checks(ply)]
+    checks = [ply for ply in play.own_plies if play.checks(ply) and not _is_a_trade(play, ply)]
     if len(checks) < 2 or checks[0] > 2 or not _can_attack(play.end, play.side):
         return None
     plies = checks[-1] + 1
@@ -197,6 +201,12 @@ def piece_enters(play: Play) -> Change | None:
         if any(exchange(board, each) >= 0 for each in takers)
         else Change("piece enters", 1, piece)
     )
+
+
+def _is_a_trade(play: Play, ply: int) -> bool:
+    piece, victim = play.mover(ply), play.victim(ply)
+    is_even = victim is not None and VALUES[victim.piece] == VALUES[piece.piece]
+    return is_even and any(play.boards[ply + 1].generate_legal_captures(to_mask=1 << piece.square))
 
 
 def _rank(square: chess.Square, side: chess.Color) -> int:

@@ -23,6 +23,8 @@ def drawn_by(board: chess.Board) -> Draw | None:
 
 def forced_draw(board: chess.Board, line: Sequence[chess.Move]) -> tuple[Draw, int] | None:
     """For a line whose eval is level: the draw, and the number of plies that show it."""
+    if board.is_insufficient_material():
+        return None
     board, checks = board.copy(), 0
     for ply, move in enumerate(line[:_FOLLOWED]):
         board.push(move)

@@ -9,10 +9,11 @@ from games.game import Eval
 from models.tactics.changes import changes_in, concessions
 from models.tactics.draws import drawn_by
 from models.tactics.facts import Cause, Change, ChangeKind, Explanation, Fault, Material
-from models.tactics.gains import debt, outcome
+from models.tactics.gains import debt, outcome, played_out
 from models.tactics.lines import LEVEL, bare, centipawns, mate_for, read_line
 from models.tactics.material import exchange, played
 from models.tactics.play import Play
+from models.tactics.themes import tactics_in
 
 # A claim of material needs a drop that agrees: this much for each pawn, up to a rook's worth.
 _CENTIPAWNS_A_PAWN, _MOST_PAWNS = 35, 5
@@ -22,6 +23,7 @@ _WINNING, _BETTER = 150, 75
 # A longer mate than this is told by the piece that it starts by winning.
 _PLAIN_MATE = 5
 _GRAVE = ("mate threat", "passed pawn", "traded down", "king opened", "king attacked")
+_NO_TRICK = ("hangingPiece", "promotion")
 _KINGS = ("opposition", "king enters")
 
 
@@ -80,6 +82,8 @@ def explain_fault(
     punishment, chance = read_line(later, refutation, after), read_line(board, better, before)
     if not _is_real_loss(case, punishment):
         punishment = bare(later, refutation)
+    if not (punishment.material or punishment.mate or punishment.draw):
+        punishment = _regaining(case, after) or punishment
     if not _is_real_miss(case, chance):
         chance = bare(board, better)
     if draw := drawn_by(later):
@@ -97,7 +101,21 @@ def _is_real_loss(case: _Case, punishment: Explanation) -> bool:
     lost = punishment.material
     if not lost or punishment.mate:
         return True
-    return case.bears_out(lost) and case.is_costlier(len(punishment.line) + 1, lost.net)
+    # The better move may give up as much to avoid it, and a tactic this costly is still the point.
+    is_the_point = set(punishment.themes) - set(_NO_TRICK) and (case.drop or 0) > _MORE_THAN_A_PAWN
+    is_costlier = is_the_point or case.is_costlier(len(punishment.line) + 1, lost.net)
+    return case.bears_out(lost) and bool(is_costlier)
+
+
+def _regaining(case: _Case, after: Eval | None) -> Explanation | None:
+    """A tactic that wins back what the move took, which is then no loss of material."""
+    if not case.played.victim(0) or (case.drop or 0) < _WINNING:
+        return None
+    start = case.reply.boards[0]
+    gain = read_line(start, case.reply.moves, after)
+    shown = played_out(case.reply).cut(len(gain.line))
+    tactics = tuple(each for each in tactics_in(shown) if each.theme not in _NO_TRICK)
+    return Explanation(gain.line, tactics) if gain.material and tactics else None
 
 
 def _is_real_miss(case: _Case, chance: Explanation) -> bool:
@@ -161,6 +179,8 @@ def _quiet_fault(case: _Case, punishment: Explanation, chance: Explanation) -> F
     missed = _with_change(case.better, _missed_changes(case))
     is_more = case.drop is not None and case.drop > _MORE_THAN_A_PAWN
     is_grave = bool(allowed.change and allowed.change.kind in _GRAVE)
+    if punishment.tactics and not punishment.material:
+        return Fault("allowed tactic", punishment, chance)
     if punishment.material and (punishment.tactics or not (is_more and is_grave)):
         return Fault(_loss(punishment), punishment, chance)
     if allowed.change and is_grave:

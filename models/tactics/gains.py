@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import chess
 
 from models.tactics.facts import Material
-from models.tactics.material import best_capture, captured
+from models.tactics.material import best_capture, captured, played
 from models.tactics.play import Play, Step
 
 # In plies: how soon a gain must show, and how long it must then be kept.
@@ -78,7 +78,42 @@ def lasting_gain(play: Play) -> Tally | None:
         is_forced = _quiet_moves(play, gain.plies, later.plies) <= allowed
         if later.material.net >= gain.material.net + 2 - is_small and is_forced and not is_plain:
             gain = later
-    return gain
+    return gain and _as_told(play, gain)
+
+
+def is_threatened(play: Play) -> bool:
+    """Whether the side's last quiet move threatens anything. If not, what it then takes was a gift.
+
+    With only kings and pawns, having to move is threat enough.
+    """
+    quiet = _quiet_plies(play)
+    if not quiet or play.end.occupied == play.end.kings | play.end.pawns:
+        return True
+    again = played(play.boards[quiet[-1] + 1], chess.Move.null())
+    return bool(best_capture(again)) or any(
+        move.promotion or (again.gives_check(move) and played(again, move).is_checkmate())
+        for move in again.legal_moves
+    )
+
+
+def _as_told(play: Play, gain: Tally) -> Tally:
+    """A pawn that went before the line began is no part of a piece that it wins."""
+    is_paid = chess.PAWN in gain.material.lost and debt(play) == 1
+    if not is_paid or gain.material.net < 4:
+        return gain
+    return replace(gain, material=replace(gain.material, lost=gain.material.lost[:-1]))
+
+
+def _promotion_run(play: Play) -> set[int]:
+    """The plies at which the side moves a pawn that goes on to promote."""
+    plies, waiting = set[int](), set[chess.Square]()
+    for ply in reversed(play.own_plies):
+        move = play.moves[ply]
+        if move.promotion or move.to_square in waiting:
+            waiting.discard(move.to_square)
+            waiting.add(move.from_square)
+            plies.add(ply)
+    return plies
 
 
 def _is_soon(play: Play, gain: Tally) -> bool:
@@ -92,13 +127,17 @@ def _is_pawns(material: Material) -> bool:
 
 
 def _quiet_moves(play: Play, start: int, end: int) -> int:
-    """The side's moves that neither check, take, promote nor answer a check."""
-    return sum(
-        not (play.checks(ply) or play.victim(ply) or play.moves[ply].promotion)
-        and not play.boards[ply].is_check()
+    return sum(ply >= start for ply in _quiet_plies(play.cut(end)))
+
+
+def _quiet_plies(play: Play) -> list[int]:
+    """The side's moves that neither check, take, answer a check, nor run a pawn to promotion."""
+    run = _promotion_run(play)
+    return [
+        ply
         for ply in play.own_plies
-        if start <= ply < end
-    )
+        if not (play.checks(ply) or play.victim(ply) or ply in run or play.boards[ply].is_check())
+    ]
 
 
 def _is_kept(gain: Tally, pauses: list[Tally]) -> bool:

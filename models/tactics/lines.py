@@ -9,7 +9,7 @@ from games.game import Eval
 from models.tactics.changes import changes_in, mate_in_one, mate_threat
 from models.tactics.draws import forced_draw
 from models.tactics.facts import Explanation
-from models.tactics.gains import lasting_gain, played_out
+from models.tactics.gains import is_threatened, lasting_gain, played_out
 from models.tactics.material import lead
 from models.tactics.play import Play
 from models.tactics.themes import tactics_in
@@ -47,17 +47,24 @@ def read_line(board: chess.Board, line: Sequence[chess.Move], verdict: Eval | No
     whole = played_out(play)
     if (gain := lasting_gain(whole)) and gain.plies <= len(play.moves) + 1:
         shown = whole.cut(gain.plies)
-        return Explanation(shown.line, tactics_in(shown), gain.material, change=mate_threat(shown))
+        if (tactics := tactics_in(shown)) or is_threatened(shown):
+            return Explanation(shown.line, tactics, gain.material, change=mate_threat(shown))
     change = next(changes_in(play), None)
     return replace(bare(board, line, change.plies if change else 0), change=change)
 
 
 def bare(board: chess.Board, line: Sequence[chess.Move], least: int = 0) -> Explanation:
-    """The start of a line and no claim about it. It does not stop before a recapture."""
+    """The start of a line and no claim about it. It does not stop amid captures or checks."""
     play, plies = Play.of(board, line), max(least, _POINTLESS - 1)
-    while plies < len(play.moves) and play.takes_back(plies):
+    while plies < min(len(play.moves), _LONGEST_MATE) and _is_forcing(play, plies):
         plies += 1
     return Explanation(play.line[:plies])
+
+
+def _is_forcing(play: Play, ply: int) -> bool:
+    is_own_check = ply % 2 == 0 and play.checks(ply)
+    is_reply = play.boards[ply].is_check() and ply + 1 < len(play.moves) and play.victim(ply + 1)
+    return bool(play.victim(ply) or play.moves[ply].promotion or is_own_check or is_reply)
 
 
 def centipawns(verdict: Eval, side: chess.Color) -> int:

@@ -49,9 +49,7 @@ def fork(play: Play, ply: int) -> Tactic | None:
     board, forker = play.boards[ply + 1], play.mover(ply)
     attacked = board.attacks(forker.square) & board.occupied_co[board.turn]
     targets = [placed(board, each) for each in attacked if _is_threat(board, forker, each)]
-    if len(targets) < 2 or play.end.is_checkmate() or len(board.checkers()) > 1:
-        return None
-    if hanging_piece(play, ply):
+    if len(targets) < 2 or hanging_piece(play, ply):
         return None
     for prey in sorted(targets, key=_dearest):
         taken = play.falls(prey.square, ply + 1)

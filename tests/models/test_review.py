@@ -11,11 +11,11 @@ from games.game import Eval, Player, TimeControl
 from games.pgn import read_game
 from models.accuracy.lichess import lichess_accuracy
 from models.accuracy.phases import divide
+from models.draws import drawn_by_rule, within_reach
 from models.rating.ratings import TellingMove
 from models.report import Report
 from models.review.analysed_game import AnalysedGame, MoveLines
 from models.review.commentary import FAULTS
-from models.review.draws import drawn_by_rule, within_reach
 from models.review.praise import may_be_praised, praise_for
 from models.review.reviewing import commentary_without_engine
 from tests.support.samples import EXAMPLE, REAL_GAMES, real_file
@@ -182,11 +182,67 @@ THINK = {"clocks": (60, 60, 59, 59, 20, 58, *[10, 50] * 3), "time_control": Time
             "White let a win slip with 3. b3, and the position was level until 5. c3.",
         ),
         (FLAT * 3, "1/2-1/2", {}, "The game was drawn. Neither side ever had a winning position."),
+        (WON * 3, "0-1", {"ending": "abandoned"}, "White left the game, though at the end White"),
         ([-35 * ply for ply in range(12)], "0-1", {}, "White was outplayed step by step"),
     ],
 )
 def test_the_story_says_how_the_game_was_won_or_lost(centipawns, result, changes, story):
     assert story in story_text(reviewed(with_evals(f"{SHUFFLE} {result}", centipawns, **changes)))
+
+
+def test_a_side_that_resigns_a_won_game_has_let_nothing_slip():
+    told = story_text(reviewed(with_evals(f"{SHUFFLE} 0-1", [0, *WON * 3][:12])))
+    assert told == "Black won, though at the end White was winning."
+
+
+def test_a_flag_against_a_bare_king_says_whose_it_was():
+    text = from_position("8/8/3k4/8/8/8/3K4/Q7 w - - 0 1", "1. Qa2 Kd7 1/2-1/2")
+    told = story_text(reviewed(with_evals(text, [900, 900], ending="time")))
+    assert told.startswith("White ran out of time, but Black had too little left to mate")
+
+
+PERPETUAL = from_position(
+    "6k1/6p1/8/7Q/8/8/rq4PP/7K w - - 0 1",
+    "1. Qe8+ Kh7 2. Qh5+ Kg8 3. Qe8+ Kh7 4. Qh5+ Kg8 5. Qe8+ 1/2-1/2",
+)
+
+
+def test_the_move_that_saves_a_draw_is_no_fault_whatever_eval_came_with_it():
+    report = reviewed(with_evals(PERPETUAL, [0] * 8 + [-650]))
+    assert report.commentary.moves[-1].label == "best" and not report.accuracy.white.blunders
+    assert "winning," not in story_text(report) and "repetition" in move_text(report, 8)
+
+
+def test_a_win_let_go_by_a_repetition_that_the_evals_missed_is_a_slip():
+    shuffle = "1. Rb2 Kh7 2. Rb1 Kh8 3. Rb2 Kh7 4. Rb1 Kh8 5. Rb2 1/2-1/2"
+    report = reviewed(with_evals(from_position("7k/8/8/8/8/8/8/KR6 w - - 0 1", shuffle), [900] * 9))
+    assert report.commentary.moves[-1].label == "miss"
+    assert "a draw by repetition" in move_text(report, 8)
+
+
+def test_no_eval_makes_a_fault_of_a_move_in_a_dead_position():
+    text = from_position("8/8/3k4/8/8/8/3K4/N7 w - - 0 1", "1. Nb3 Ke6 2. Nc5+ 1/2-1/2")
+    report = reviewed(with_evals(text, [300, 300, 0]))
+    assert not report.commentary.moments and "winning" not in story_text(report)
+
+
+@pytest.mark.parametrize(
+    ("fen", "move", "words"),
+    [
+        ("6rk/6pp/7N/8/8/8/1Q6/6K1 b - - 0 1", "1... Rf8 2. Qb3 Ra8 3. Qg8+ Rxg8", "only legal"),
+        ("7k/8/6K1/8/8/8/8/R7 b - - 0 1", "1... Kg8", "White then has mate in one: 2. Ra8#."),
+    ],
+)
+def test_a_last_move_that_was_no_slip_is_followed_by_what_was_coming(scorer, fen, move, words):
+    report = full(scorer, from_position(fen, move))
+    last = report.commentary.moves[-1]
+    assert words in move_text(report, len(report.game.moves) - 1)
+    assert last.label == "forced" and len(last.refutation) == 1
+
+
+def test_a_sacrifice_for_stalemate_says_so(scorer):
+    report = full(scorer, from_position("7k/7p/7P/8/8/8/1r3q2/K5R1 w - - 0 1", "1. Rg8+"))
+    assert "stalemate" in move_text(report, 0)
 
 
 def test_without_a_turning_point_the_card_shows_the_costliest_slip():
@@ -229,10 +285,11 @@ def test_praise_needs_a_move_that_is_best_rare_and_needed(confirmed, usual_eval,
     ("text", "book"),
     [
         ("e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5 Bb3", range(13)),
-        ("Nc3 Nc6 Nb1 Nb8 d4 d5 c4 e6", [0, 1, 4, 5, 6, 7]),
-        ("e4 e5 Be2 Be7 Bc4 Bc5", [0, 1, 2, 3, 5]),
+        ("Nc3 Nc6 Nb1 Nb8 d4 d5 c4 e6", [0, 4, 5, 6, 7]),
+        ("e4 e5 Be2 Be7 Bc4 Bc5 c3", [0, 1, 6]),
+        ("e4 e5 Ke2 Ke7 Ke1 Ke8 Ke2", [0, 1, 2]),
     ],
-    ids=["a chased bishop", "going home", "two moves for one"],
+    ids=["a chased bishop", "going home", "two moves for one", "there and back"],
 )
 def test_a_detour_that_transposes_is_no_theory(text, book):
     assert AnalysedGame(read_game(f"{text} *")).book == set(book)

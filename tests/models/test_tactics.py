@@ -7,9 +7,11 @@ import pytest
 from pydantic import TypeAdapter
 
 from games.game import Eval
+from models.tactics.changes import changes_in
 from models.tactics.facts import THEMES, Fault, Material
 from models.tactics.faults import explain_fault
-from models.tactics.lines import explain_line
+from models.tactics.lines import bare, explain_line
+from models.tactics.play import Play
 from workers.wording.tactics import achievement, fault_sentence, material_name
 
 
@@ -183,6 +185,16 @@ FAULTS = [
      "6. g4 leaves the king on g1 with less pawn cover."),
     ("castling lost", "e4 e5", "Ke2 Nf6 d3", "Nf3 Nc6 Bb5", 30, -110,
      "2. Ke2 gives up the right to castle."),
+    ("allowed tactic", "8/8/4p1K1/p7/5P2/1k4P1/7P/8 w - - 0 43",
+     "Kf6 a4 Kxe6 a3 f5 a2 f6 a1=Q f7 Qh8", "f5 exf5 Kxf5 a4", 0, -500,
+     "43. Kf6 lets a pawn promote: 43…a4 44. Kxe6 a3 45. f5 a2 46. f6 a1=Q."),
+    ("allowed tactic", "r2q1rk1/p1p1bppp/3p1n2/2p1P3/5Qb1/2N1BN2/PPP2PPP/2KR3R b - - 1 11",
+     "Bxf3 exf6 Bxd1 fxe7 Qxe7 Rxd1 Qe6 b3", "dxe5 Rxd8 exf4 Rxa8 Rxa8 Bxf4 Bd6", -30, -330,
+     "11…Bxf3 allows 12. exf6 Bxd1 13. fxe7, which slips in a capture before taking back on d1: "
+     "13…Qxe7 14. Rxd1 wins material back."),
+    ("missed material", "r1b2rk1/p1q1nppp/1p6/2p5/3bP3/5N2/PP2BPPP/R1BQ1RK1 w - - 2 14",
+     "Rb1 Bf6 Qc2 Nc6 b4 cxb4 Bb2 Rd8", "Nxd4 cxd4 Qxd4 Rd8 Qb4 Ng6", 186, -60,
+     "14. Rb1 misses 14. Nxd4 cxd4 15. Qxd4, which wins a pawn."),
     (None, "e4 e5", "Nh3 d6 d3", "Nf3 Nc6 Bb5", 30, -90, "2. Nh3 is met by 2…d6 3. d3."),
 ]  # fmt: skip
 
@@ -194,6 +206,19 @@ def test_a_fault_gets_its_cause_and_sentence(case):
     assert (fault.cause, said) == (cause, sentence)
     stored = TypeAdapter(Fault)
     assert stored.validate_json(stored.dump_json(fault)) == fault
+
+
+def test_a_line_without_a_claim_does_not_stop_amid_its_captures():
+    start = "r2q1rk1/p1p1bppp/3p1n2/2p1P3/5Q2/2N1Bb2/PPP2PPP/2KR3R w - - 0 12"
+    board = position(start)
+    assert len(bare(board, moves_of(board, "exf6 Bxd1 fxe7 Qxe7 Rxd1 Qe6 b3")).line) == 5
+
+
+def test_checks_that_only_trade_pieces_hunt_no_king():
+    start = "3rr1k1/2p2ppb/p2P3p/5P2/1P4P1/P6q/B2R1Q2/5RK1 b - - 0 28"
+    board = position(start)
+    play = Play.of(board, moves_of(board, "Re4 Qf3 Rxg4+ Rg2 Rxg2+ Qxg2 Qxg2+ Kxg2"))
+    assert "king attacked" not in {each.kind for each in changes_in(play)}
 
 
 def test_a_piece_that_was_lost_anyway_is_not_the_cause():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from models.accuracy.lichess import scored_evals, white_chances
+from models.accuracy.lichess import ruled_evals, white_chances
 from models.report import Report
 from workers.drawing.canvas import BACKGROUND, MUTED, Box, Canvas
 from workers.drawing.palette import BLACK_AREA, LABEL_INKS, WHITE_AREA
@@ -14,7 +14,7 @@ def draw_chances(canvas: Canvas, box: Box, report: Report, marked: Iterable[int]
     """White's share is the light one. The `marked` plies get a dot in their label's colour."""
     game = report.game
     plies = len(game.moves)
-    chances = white_chances(scored_evals(game))
+    chances = white_chances(ruled_evals(game))
     if len(chances) == plies and game.ends_in_mate():
         chances.append(100 if game.mover(plies - 1) else 0)
     points = {

@@ -17,6 +17,7 @@ _DEEPEST = 3
 _MOST_ROUNDS = 30
 # What a game may cost, in first looks. Checking each fault once may go beyond it.
 _FOR_A_GAME, _FOR_A_PLY, _FOR_A_MISTAKE = 185, 3, 22
+_FOR_A_START = 100
 # In points of winning chances; Lichess calls a drop of 5 an inaccuracy, and of 15 a blunder.
 _LARGE_GAIN, _MISTAKE, _BLUNDER = 8, 10, 15
 # A move is natural if strong players choose it this often.
@@ -54,7 +55,7 @@ def analyse(game: Game, searcher: Searcher, natural: Callable[[int], float] | No
         return game
     deepening = searcher.budget.deepening
     left = _FOR_A_GAME + _FOR_A_PLY * len(looks.open)
-    steps = {_Step(plies, 0) for plies in looks.open}
+    steps = _first_steps(looks, deepening)
     for _ in range(_MOST_ROUNDS if deepening > 1 else 1):
         _take(steps, looks, searcher)
         if searcher.trouble:
@@ -67,6 +68,13 @@ def analyse(game: Game, searcher: Searcher, natural: Callable[[int], float] | No
         if not steps:
             break
     return looks.filled(looks.settled()) if looks.found else game
+
+
+def _first_steps(looks: Looks, deepening: int) -> set[_Step]:
+    """A short game can afford more everywhere. No later move corrects the last position."""
+    affordable = (d for d in range(_DEEPEST) if len(looks.open) * deepening**d <= _FOR_A_START)
+    depth, end = max(affordable, default=0) * (deepening > 1), len(looks.game.moves)
+    return {_Step(plies, depth + (plies == end and deepening > 1)) for plies in looks.open}
 
 
 def _take(steps: set[_Step], looks: Looks, searcher: Searcher) -> None:

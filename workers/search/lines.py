@@ -31,6 +31,8 @@ class LineFinder:
     def lines(self, ply: int, label: Label | None, *, wants_better: bool = False) -> MoveLines:
         if label in SLIPS:
             return self._of_slip(ply, label in ("mistake", "blunder"))
+        if self._game.is_last_stand(ply):
+            return MoveLines(reply=self._played_on(ply + 1, self._reply(ply, _FOR_LESS)[0]))
         if label not in ("best", "good"):
             return MoveLines()
         if may_be_praised(self._game, ply) and (praise := self._of_praise(ply)):
@@ -45,7 +47,21 @@ class LineFinder:
         choices = self._game.choices
         is_rare = is_grave and better and choices and choices.of(ply).get(better[0], 0) <= _COMMON
         two_best = self._two_best(ply, better[0]) if is_rare else None
-        return MoveLines(better, reply or known.reply, two_best)
+        reply = reply or known.reply
+        if is_grave:
+            better, reply = self._played_on(ply, better), self._played_on(ply + 1, reply)
+        return MoveLines(better, reply, two_best)
+
+    def _played_on(self, plies: int, line: Line) -> Line:
+        """The engine cuts a line short where it finds the rest in its hash."""
+        if not line or self._is_telling(line, plies):
+            return line
+        nodes = _LOOK * self._searcher.budget.nodes
+        rest = self._searcher.look((*self._moves[:plies], *line), nodes)
+        shown = self._game.chance(plies, chess.WHITE)
+        if not rest or shown is None or abs(chance_of(rest.eval, chess.WHITE) - shown) > _TOO_GOOD:
+            return line
+        return (*line, *rest.line)
 
     def _two_best(self, ply: int, move: str) -> tuple[Eval, Eval] | None:
         """None if the search prefers another move, which shows that this one was not needed."""

@@ -8,8 +8,8 @@ from typing import Literal
 import chess
 
 from games.game import Eval, Game
+from models.draws import DRAWN, UNDECIDED, drawn_by_rule, within_reach
 from models.eval_scale import as_lichess
-from models.review.draws import DRAWN, drawn_by_rule, within_reach
 from workers.config import Budget
 from workers.engine import Engines
 from workers.giving_way import SpareEngines
@@ -17,7 +17,6 @@ from workers.uci import Query, Verdict
 
 _SMALL_EVALS_FROM = "Stockfish 15.1"
 _LONGEST_LINE = 14
-_UNDECIDED = ("1/2-1/2", "*")
 
 
 class Searcher:
@@ -62,7 +61,7 @@ class Searcher:
         if board.is_checkmate():
             return Verdict(Eval(mate=0))
         was_played = query.moves == game.moves[: len(query.moves)]
-        is_claimed = not was_played or (query.moves == game.moves and game.result in _UNDECIDED)
+        is_claimed = not was_played or (query.moves == game.moves and game.result in UNDECIDED)
         return Verdict(DRAWN) if drawn_by_rule(board, claimed=is_claimed) else None
 
     def _adjusted(self, verdict: Verdict, board: chess.Board) -> Verdict:

@@ -3,8 +3,9 @@
 import chess
 
 from models.review.commentary import PRAISE, SLIPS, ClockFact, MoveNote, Standing, standing
+from models.tactics.facts import Fault
 from models.tactics.material import played
-from workers.wording.tactics import achievement, fault_sentence, written_line
+from workers.wording.tactics import achievement, fault_sentence, sequel_sentence, written_line
 
 # Winning chances out of 100 beyond which an ordinary move changes nothing.
 _DECIDED = 10
@@ -22,7 +23,8 @@ _USUAL_FALLS: dict[Standing, str] = {
 def note_text(board: chess.Board, move: chess.Move, note: MoveNote) -> str:
     """`board` is before the move. It names no player and no rating, so gives no round away."""
     sentences = (_slip if note.label in SLIPS else _sound_move)(board, move, note)
-    return " ".join(filter(None, sentences))
+    sequel = note.sequel and sequel_sentence(played(board, move), note.sequel)
+    return " ".join(filter(None, [*sentences, sequel]))
 
 
 def written(board: chess.Board, move: chess.Move | str) -> str:
@@ -59,10 +61,18 @@ def _slip(board: chess.Board, move: chess.Move, note: MoveNote) -> list[str | No
         first = f"{name} is {_CALLED.get(note.label or '', 'not the best')}."
     return [
         first,
-        None if note.cause else _what_changed(board.turn, note),
+        None if _speaks_for_itself(note.fault) else _what_changed(board.turn, note),
         _clock(board.turn, note.clock) if note.clock else None,
         _advice(board, move, note),
     ]
+
+
+def _speaks_for_itself(fault: Fault | None) -> bool:
+    """A pawn, or a change in the position, leaves it unsaid how much was at stake."""
+    if not (fault and fault.cause):
+        return False
+    shown = fault.shown
+    return bool(shown.mate or shown.draw or (shown.material and shown.material.net > 1))
 
 
 def _what_changed(mover: chess.Color, note: MoveNote) -> str | None:
@@ -124,6 +134,8 @@ def _does(board: chess.Board, note: MoveNote) -> str:
         piece = f"the {chess.piece_name(offered.piece)}"
         is_left = note.gain and chess.Move.from_uci(note.gain.line[0]).to_square != offered.square
         place = f" on {chess.square_name(offered.square)}" if is_left else ""
+        if gains and note.gain and note.gain.draw:
+            return f"offers {piece}{place} and {gains}"
         if not is_mating and standing(note.after or 0) == "level":
             return f"offers {piece}{place}, and the sacrifice is sound"
         return f"offers {piece}{place} and {gains if is_mating else _keeps(board.turn, note)}"

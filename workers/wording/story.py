@@ -3,7 +3,7 @@
 import chess
 
 from games.game import Game
-from models.review.commentary import ClockFact, Commentary, Finish, MoveNote, Story, standing
+from models.review.commentary import SLIPS, ClockFact, Commentary, Finish, MoveNote, Story, standing
 from models.tactics.facts import Cause
 from workers.wording.moves import duration, side_name, written
 from workers.wording.tactics import THEME_NAMES, material_name
@@ -13,7 +13,11 @@ _DRAWS: dict[Finish, str] = {
     "repetition": "The game was drawn by repetition",
     "fifty moves": "The game was drawn by the fifty-move rule",
     "dead position": "The game was drawn, as neither side could mate",
-    "time": "The clock ran out, and the game was drawn",
+}
+_WINS: dict[Finish, str] = {
+    "mate": "{won} won by checkmate",
+    "time": "{lost} lost on time",
+    "abandoned": "{lost} left the game",
 }
 _DID: dict[Cause, str] = {
     "allowed mate": "allowed mate",
@@ -37,6 +41,8 @@ def tell(game: Game, commentary: Commentary) -> str:
         sentences = _decisive(game, commentary, story.winner)
     elif story.finish in ("unfinished", "abandoned"):
         sentences = [_so_far(story), _turn(game, commentary)]
+    elif story.finish == "time":
+        sentences = [_drawn_on_time(game)]
     else:
         sentences = [f"{_DRAWS.get(story.finish, 'The game was drawn')}.", _drawn(game, commentary)]
     return " ".join(filter(None, sentences))
@@ -45,6 +51,7 @@ def tell(game: Game, commentary: Commentary) -> str:
 def _decisive(game: Game, commentary: Commentary, winner: chess.Color) -> list[str | None]:
     story, won, lost = commentary.story, side_name(winner), side_name(not winner)
     stood = _standing(story.last, not winner)
+    how = _WINS.get(story.finish, "{won} won").format(won=won, lost=lost)
     think = story.long_think
     spent = think and f"spending {duration(think.seconds)} on {_move(game, think.ply)}"
     if story.finish == "time" and stood in ("winning", "better", "level"):
@@ -54,10 +61,8 @@ def _decisive(game: Game, commentary: Commentary, winner: chess.Color) -> list[s
         return [f"{lost} was {stood} on the board, but lost on time{after}."]
     if stood in ("winning", "better", "level"):
         verdict = "the position was level" if stood == "level" else f"{lost} was {stood}"
-        return [f"{won} won, though at the end {verdict}.", _let_go(game, commentary)]
-    how = {"mate": f"{won} won by checkmate", "time": f"{lost} lost on time"}.get(
-        story.finish, f"{won} won"
-    )
+        slip = None if stood == "winning" else _let_go(game, commentary)
+        return [f"{how}, though at the end {verdict}.", slip]
     if commentary.turning_point is not None:
         if spent:
             how += (
@@ -69,11 +74,32 @@ def _decisive(game: Game, commentary: Commentary, winner: chess.Color) -> list[s
     if stood is None:
         return [f"{how}."]
     if _standing(story.first, winner) == "winning":
-        return [f"{how}, from a position that was winning at the start."]
+        return [f"{how}.", f"{won} was winning from the start."]
     own = [each for ply, each in enumerate(commentary.moves) if game.mover(ply) != winner]
     if any(_is_a_fall(each) for each in own):
-        return [f"{how}.", _let_go(game, commentary)]
+        return [f"{how}.", _let_go(game, commentary) or _costliest(game, commentary, not winner)]
     return [f"{how}.", f"{lost} was outplayed step by step, and no single move lost the game."]
+
+
+def _costliest(game: Game, commentary: Commentary, side: chess.Color) -> str | None:
+    drops = {
+        ply: note.before - note.after
+        for ply, note in enumerate(commentary.moves)
+        if game.mover(ply) == side and note.label in SLIPS and note.before and note.after
+    }
+    if not drops:
+        return None
+    return (
+        f"{side_name(side)}'s costliest move was {_move(game, max(drops, key=drops.__getitem__))}."
+    )
+
+
+def _drawn_on_time(game: Game) -> str:
+    board = game.board(len(game.moves))
+    if not board.has_insufficient_material(not board.turn):
+        return "The clock ran out, and the game was drawn."
+    late, other = side_name(board.turn), side_name(not board.turn)
+    return f"{late} ran out of time, but {other} had too little left to mate, so it was a draw."
 
 
 def _is_a_fall(note: MoveNote) -> bool:
@@ -149,7 +175,7 @@ def _let_go(game: Game, commentary: Commentary) -> str | None:
     if side is None:
         return None
     if thrown is None:
-        return f"{side_name(side)} had a winning position, and let it slip little by little."
+        return f"{side_name(side)} had a winning position, and did not convert it."
     return f"{side_name(side)} was winning until {_move(game, thrown)}."
 
 

@@ -59,6 +59,16 @@ def fault_sentence(board: chess.Board, move: chess.Move, fault: Fault) -> str:
     return f"{written} {_allowed(board, move, fault)}."
 
 
+def sequel_sentence(board: chess.Board, found: Explanation) -> str:
+    """What the side to move has coming, in a game that stops here."""
+    side = chess.COLOR_NAMES[board.turn].title()
+    if found.mate:
+        return f"{side} then has {_mate_with_line(board, found)}."
+    return (
+        f"{side} then has {written_line(board, found.line[:1])}, which {achievement(board, found)}."
+    )
+
+
 def achievement(board: chess.Board, found: Explanation) -> str | None:
     """Follows the line's first move: "forks the king and the rook on a8, and wins a rook"."""
     rest = written_line(_after(board, found.line[:1]), found.line[1:])
@@ -144,17 +154,31 @@ def _allowed(board: chess.Board, move: chess.Move, fault: Fault) -> str:
         if "backRankMate" in found.themes:
             return f"leaves the back rank too weak: {line} is mate"
         return f"allows {_mate_with_line(after, found)}"
-    if fault.cause == "hung piece" and found.material:
+    if fault.cause == "hung piece" and found.material and not found.material.promoted:
         return _hangs(board, move, found, found.material)
     if found.material:
-        if told := _told(after, found, found.material):
+        if told := _told(after, found, _gain(found.material)):
             return f"allows {told}"
         if found.material.promoted:
-            return f"lets a pawn promote: {line}"
+            return _lets_promote(after, found)
         return _loses(after, found, found.material)
+    if found.tactics and (told := _told(after, found, "wins material back")):
+        return f"allows {told}"
     if fault.cause and found.change:
         return _allowed_change(after, found, found.change)
+    if len(found.line) > _LONGEST_WRITTEN:
+        return f"is met by a forcing line, from {written_line(after, found.line[:3])}"
     return f"is met by {line}" if line else "is not the best"
+
+
+def _lets_promote(board: chess.Board, found: Explanation) -> str:
+    if len(found.line) <= _LONGEST_WRITTEN:
+        return f"lets a pawn promote: {written_line(board, found.line)}"
+    promotion = next(each for each in found.tactics if each.theme == "promotion")
+    square = chess.square_name(promotion.targets[0].square)
+    return (
+        f"lets a pawn get through to {square}, starting with {written_line(board, found.line[:1])}"
+    )
 
 
 def _loses(board: chess.Board, found: Explanation, lost: Material) -> str:
@@ -194,7 +218,7 @@ def _missed(board: chess.Board, fault: Fault) -> str:
     if found.draw:
         return f"misses {_DRAWS[found.draw]}: {line}"
     if found.material:
-        if told := _told(board, found, found.material):
+        if told := _told(board, found, _gain(found.material)):
             return f"misses {told}"
         if len(found.line) <= _LONGEST_WRITTEN:
             return f"misses {line}, which {_gain(found.material)}"
@@ -205,7 +229,7 @@ def _missed(board: chess.Board, fault: Fault) -> str:
     return f"misses {start}, which {_change_clause(board, found.change)}"
 
 
-def _told(board: chess.Board, found: Explanation, material: Material) -> str | None:
+def _told(board: chess.Board, found: Explanation, gain: str) -> str | None:
     """The line up to its point, what that does, and what comes of it."""
     tactic = _main(found)
     plies = tactic.ply + 1 if tactic else 1
@@ -214,8 +238,8 @@ def _told(board: chess.Board, found: Explanation, material: Material) -> str | N
     start = written_line(board, found.line[:plies])
     rest = written_line(_after(board, found.line[:plies]), found.line[plies:])
     if rest and len(found.line) <= _LONGEST_WRITTEN:
-        return f"{start}, which {does}: {rest} {_gain(material)}"
-    return f"{start}, which {does}, and {_gain(material)}"
+        return f"{start}, which {does}: {rest} {gain}"
+    return f"{start}, which {does}, and {gain}"
 
 
 def _point(board: chess.Board, found: Explanation, within: int) -> str | None:
@@ -230,7 +254,9 @@ def _main(found: Explanation) -> Tactic | None:
     plain = ("promotion", "backRankMate", "smotheredMate", "hangingPiece")
     if "hangingPiece" in found.themes:
         return None
-    return next((each for each in found.tactics if each.theme not in plain), None)
+    # What a mating check attacks besides the king is beside the point.
+    aside = (*plain, "fork") if _ends_in_mate(found) else plain
+    return next((each for each in found.tactics if each.theme not in aside), None)
 
 
 def _gain(material: Material) -> str:
@@ -248,16 +274,18 @@ def _mate_with_line(board: chess.Board, found: Explanation) -> str:
         return f"{_mate(found)}, starting with {written_line(board, found.line[:1])}"
     whole = f"{_mate(found)}: {written_line(board, found.line)}"
     tactic = _main(found)
-    is_aside = (
-        tactic and tactic.theme == "discoveredAttack" and tactic.targets[0].piece != chess.KING
-    )
-    if tactic is None or is_aside:
+    if tactic is None or _is_beside_the_mate(tactic):
         return whole
     does = tactic_clause(board, found.line, tactic)
     if found.mate == 1:
         return f"{whole} {does}"
     key = written_line(_after(board, found.line[: tactic.ply]), [found.line[tactic.ply]])
     return f"{whole}, where {key} {does}"
+
+
+def _is_beside_the_mate(tactic: Tactic) -> bool:
+    is_king = tactic.targets[0].piece == chess.KING
+    return tactic.theme == ("deflection" if is_king else "discoveredAttack")
 
 
 def _mate(found: Explanation) -> str:

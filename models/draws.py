@@ -7,6 +7,8 @@ from models.tactics.draws import drawn_by
 from models.tactics.facts import Draw
 
 DRAWN = Eval(cp=0)
+# A game with such a result stops at a repetition because it was claimed.
+UNDECIDED = ("1/2-1/2", "*")
 
 
 def drawn_by_rule(board: chess.Board, *, claimed: bool = True) -> Draw | None:
@@ -15,6 +17,12 @@ def drawn_by_rule(board: chess.Board, *, claimed: bool = True) -> Draw | None:
     if draw and (claimed or draw not in ("repetition", "fifty moves")):
         return draw
     return "dead position" if _is_locked(board) else None
+
+
+def by_the_rules(verdict: Eval, board: chess.Board, *, claimed: bool) -> Eval:
+    """For an eval that came with a game, from an engine that was not told the earlier moves."""
+    is_drawn = drawn_by_rule(board) if claimed else _is_locked(board)
+    return DRAWN if is_drawn else within_reach(verdict, board)
 
 
 def within_reach(verdict: Eval, board: chess.Board) -> Eval:
