@@ -39,6 +39,8 @@ class NameSearch:
         if not self.others:
             raise InputError(f"That file names no players, so I cannot find {self.wanted} in it.")
         names = sorted(self.others, key=self._likeness, reverse=True)
+        spellings: dict[tuple[str, ...], str] = {}
+        names = [name for name in names if spellings.setdefault(_words(name), name) == name]
         listed = ", ".join(f'"{name[:_LONGEST]}"' for name in names[:_MOST_LISTED])
         more = " and others" if names[_MOST_LISTED:] else ""
         raise InputError(f'Nobody in that file is called "{self.wanted}". It has {listed}{more}.')

@@ -13,6 +13,7 @@ MOST_FINDINGS = 3
 _FALSE_WEAKNESS, _FALSE_STRENGTH = 0.06, 0.03
 # A habit shows in several games, and is large enough to be worth the work.
 _FEWEST_GAMES, _LEAST_ODDS = 3, 1.4
+_WITHOUT_THE_WORST = 2
 # A habit that is expected less often than this can hardly show, and is not counted as a test.
 _LEAST_EXPECTED = 0.5
 _OTHER_COLOUR: dict[Habit, Habit] = {"as White": "as Black", "as Black": "as White"}
@@ -47,11 +48,20 @@ def compare(games: Sequence[Mapping[Habit, Count]], yardstick: Yardstick) -> lis
             return False
         if z < 0:
             return -z >= better and _odds_ratio(count) <= 1 / _LEAST_ODDS
-        shown_in = sum(habit in game and game[habit].seen > 0 for game in games)
-        return z >= worse and _odds_ratio(count) >= _LEAST_ODDS and shown_in >= _FEWEST_GAMES
+        counts = [game[habit] for game in games if habit in game]
+        is_spread = _is_spread_over(counts, yardstick[habit].spread)
+        return z >= worse and _odds_ratio(count) >= _LEAST_ODDS and is_spread
 
     found = (Comparison(each, totals[each], scores[each], stands_out(each)) for each in totals)
     return sorted(found, key=lambda each: -each.z)
+
+
+def _is_spread_over(games: Sequence[Count], spread: float) -> bool:
+    """Whether it shows in several games, and still does without the worst of them."""
+    rest = sorted(games, key=lambda each: each.seen - each.expected)[:-1]
+    if sum(each.seen > 0 for each in games) < _FEWEST_GAMES:
+        return False
+    return _z(sum(rest, Count()), spread) >= _WITHOUT_THE_WORST
 
 
 def _z(count: Count, spread: float) -> float:

@@ -15,6 +15,7 @@ _FEWEST_GAMES = 8
 _TACTICS: tuple[Habit, ...] = (*ALLOWED.values(), *MISSED.values())
 # A strength means more where that level often goes wrong.
 _WORTH_AVOIDING = 1
+_REAL_SHARE = 0.15
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,9 +56,11 @@ def advise(games: Sequence[Showing], yardstick: Yardstick) -> Advice:
     weak = weak or _costliest(games, compared)
     strong = [each for each in compared if _may_be_a_strength(each) and each not in weak]
     best = max(strong, key=_how_strong, default=None)
+    work_on: list[Finding] = []
+    for each in weak:
+        work_on.append(_with_examples(each, games, [e for f in work_on for e in f.examples[:1]]))
     return Advice(
-        tuple(_with_examples(each, games) for each in weak),
-        Finding(best.habit, best.count, best.stands_out) if best else None,
+        tuple(work_on), Finding(best.habit, best.count, best.stands_out) if best else None
     )
 
 
@@ -86,24 +89,29 @@ def _how_strong(found: Comparison) -> tuple[bool, bool, float]:
 
 
 def _costliest(games: Sequence[Showing], compared: Sequence[Comparison]) -> list[Comparison]:
-    """A kind of tactic, if one came up twice. Else the phase."""
+    """A kind of tactic, if one came up twice and made a real share of the loss. Else the phase."""
     cost: Counter[Habit] = Counter()
     for lapse in (lapse for game in games for lapse in game.lapses):
         cost.update(dict.fromkeys(lapse.habits, round(lapse.cost)))
     seen = [each for each in compared if cost[each.habit] and not each.stands_out]
-    tactics = [each for each in seen if each.habit in _TACTICS and each.count.seen > 1]
+    least = _REAL_SHARE * sum(cost[each] for each in PHASES)
+    tactics = [
+        each
+        for each in seen
+        if each.habit in _TACTICS and each.count.seen > 1 and cost[each.habit] >= least
+    ]
     pool = tactics or [each for each in seen if each.habit in PHASES]
     return sorted(pool, key=lambda each: -cost[each.habit])[:1]
 
 
-def _with_examples(found: Comparison, games: Sequence[Showing]) -> Finding:
+def _with_examples(found: Comparison, games: Sequence[Showing], used: Sequence[Example]) -> Finding:
     examples = [
         Example(index, lapse)
         for index, game in enumerate(games)
         for lapse in game.lapses
         if found.habit in lapse.habits
     ]
-    examples.sort(key=lambda each: -_clarity(each.lapse, found.habit))
+    examples.sort(key=lambda each: (each in used, -_clarity(each.lapse, found.habit)))
     cases = [game for game in games if game.counts.get(found.habit, Count()).seen]
     families = Counter(game.opening.partition(":")[0] for game in cases if game.opening)
     shared = [name for name, count in families.most_common(1) if count > max(2, len(cases) / 2)]

@@ -61,9 +61,25 @@ def test_a_player_who_is_behind_in_everything_still_has_a_strength():
 
 
 def test_one_terrible_game_is_no_habit():
-    games = [each.counts for each in twenty(fork=0)]
+    games = [each.counts for each in twenty(fork=5)]
     games[0]["allowed fork"] = Count(30, 15, 0.2)
     assert not any(each.stands_out for each in compare(games, YARDSTICK))
+
+
+def test_a_rare_tactic_is_not_what_cost_the_most():
+    slips = (replace(MISSED, habits=("middlegame",)),) * 3
+    counts = {"middlegame": Count(30, 3, 3)}
+    games = [
+        replace(each, counts=each.counts | counts, lapses=each.lapses + slips) for each in twenty()
+    ]
+    assert advise(games, YARDSTICK).work_on[0].habit == "middlegame"
+
+
+def test_two_findings_lead_with_different_positions():
+    both = replace(MISSED, habits=("allowed fork", "allowed pin"))
+    games = [replace(each, lapses=(both,)) for each in twenty(fork=15, pin=15)]
+    one, other = advise(games, YARDSTICK).work_on
+    assert one.examples[0] != other.examples[0]
 
 
 def test_a_run_of_losses_with_both_colours_is_about_neither():

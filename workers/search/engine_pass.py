@@ -16,7 +16,7 @@ _CHUNK_PLIES = 32
 _DEEPEST = 3
 _MOST_ROUNDS = 30
 # What a game may cost, in first looks. Checking each fault once may go beyond it.
-_FOR_A_GAME, _FOR_A_PLY, _FOR_A_MISTAKE = 185, 3, 22
+_FOR_A_GAME, _FOR_A_PLY, _FOR_A_MISTAKE = 170, 3, 19
 _FOR_A_START = 100
 # In points of winning chances; Lichess calls a drop of 5 an inaccuracy, and of 15 a blunder.
 _LARGE_GAIN, _MISTAKE, _BLUNDER = 8, 10, 15

@@ -286,7 +286,8 @@ def _pieces(shown: Shown) -> list[ActionButton]:
 def _squares(shown: Shown, square: chess.Square, page: int) -> list[ActionButton]:
     """The labels leave out + and #, which would give answers away."""
     board, at = _board(shown), (shown.id, shown.sitting.turn)
-    moves = sorted((each for each in board.legal_moves if each.from_square == square), key=str)
+    own = board.generate_legal_moves(from_mask=chess.BB_SQUARES[square])
+    moves = sorted(own, key=lambda move: (move.uci()[:4], -(move.promotion or 0)))
     buttons: list[ActionButton] = [
         MoveButton(
             board.san(move).rstrip("+#"),

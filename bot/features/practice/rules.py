@@ -16,6 +16,8 @@ HOUR, DAY = 3600, 86400
 EARLY = 8 * HOUR
 # A streak holds from one morning to the next night, in any time zone.
 _STREAK_HOLDS = 44 * HOUR
+# A member's own midnight is not known, so a new day goes by the pause before it too.
+_A_NIGHT, _A_DAY_LATER = 6 * HOUR, 18 * HOUR
 # After so many in a row without a sitting, reminders stop.
 MOST_IGNORED = 3
 Result = Literal["solved", "helped", "missed"]
@@ -73,7 +75,10 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Sitting:
-    """With `chosen` drills it serves just those. `turn` tells a stale button from a fresh one."""
+    """With `chosen` drills it serves just those. `turn` tells a stale button from a fresh one.
+
+    The answers to the drills `given_away` are on the picture that the sitting began from.
+    """
 
     chosen: tuple[int, ...] | None = None
     results: tuple[Result, ...] = ()
@@ -81,6 +86,7 @@ class Sitting:
     attempt: Attempt | None = None
     turn: int = 0
     is_over: bool = False
+    given_away: tuple[int, ...] = ()
 
     @property
     def size(self) -> int:
@@ -91,7 +97,8 @@ class Sitting:
         return bool(self.attempt and not (self.attempt.result or self.attempt.wrong))
 
     def serving(self, drill: int) -> "Sitting":
-        return replace(self, served=(*self.served, drill)).at(Attempt(drill))
+        attempt = Attempt(drill, was_helped=drill in self.given_away)
+        return replace(self, served=(*self.served, drill)).at(attempt)
 
     def at(self, attempt: Attempt) -> "Sitting":
         results = (*self.results, attempt.result) if attempt.result else self.results
@@ -150,4 +157,5 @@ def streak_after(streak: int, practised: float | None, due: float | None, now: f
     """In days. It waits while nothing is `due`, which is when the first drill came back."""
     if practised is None or now - max(practised, due or 0) > _STREAK_HOLDS:
         return 1
-    return streak + (now // DAY > practised // DAY)
+    is_past_midnight = now // DAY > practised // DAY
+    return streak + (now - practised >= (_A_NIGHT if is_past_midnight else _A_DAY_LATER))

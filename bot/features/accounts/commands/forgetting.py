@@ -25,7 +25,7 @@ class Forgetting(commands.Cog):
     async def forget_me(self, ctx: Context) -> None:
         confirm = ForgetButton("Delete my data", ctx.author.id, primary=True)
         await ctx.send(
-            "This deletes your guesses, scores, titles, duels, streaks, queued games and "
+            "This deletes your guesses, scores, titles, duels, streaks, drills, queued games and "
             "remembered usernames, in every server. It cannot be undone. Where you have played "
             "this season, you sit out the rest of its board.",
             view=components.view(confirm),

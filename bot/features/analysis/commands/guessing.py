@@ -15,6 +15,7 @@ from bot.discord.errors import RefusedError
 from bot.discord.options import SCALE_HELP
 from bot.discord.replies import Address, Reply
 from bot.discord.requests import Request
+from bot.features.accounts import service as accounts
 from bot.features.analysis.commands.files import command_pattern, quoting
 from bot.features.analysis.commands.requests import GuessRequest, parse_guess_request
 from bot.features.servers.commands.settings import settings_for
@@ -43,9 +44,13 @@ class Guessing(commands.Cog):
     @commands.command(name="guess", aliases=["review"])
     async def guess(self, ctx: Context, *, text: str = "") -> None:
         names_a_game = text or ctx.message.attachments or ctx.message.reference
-        if (ctx.invoked_with or "").lower() == "review" and not names_a_game:
-            text = "last"
-        await self.answering.answer_message(ctx.message, lambda: self._read(ctx.message, text))
+        is_bare_review = (ctx.invoked_with or "").lower() == "review" and not names_a_game
+
+        async def read() -> Request:
+            is_own = is_bare_review and await self.bot.app.run(accounts.linked, ctx.author.id)
+            return await self._read(ctx.message, "last" if is_own else text)
+
+        await self.answering.answer_message(ctx.message, read)
 
     @commands.Cog.listener()
     async def on_plain_message(self, ctx: Context) -> None:

@@ -20,6 +20,7 @@ from bot.features.players.commands.requests import (
 )
 from bot.features.players.service.profiles import PROFILE_GAMES
 from bot.features.players.service.progress import MOST_GAMES
+from games.errors import InputError
 from games.game import Site, Speed
 from models.scales import Scale
 
@@ -40,6 +41,8 @@ class Players(commands.Cog):
     @commands.command(name="profile")
     async def profile(self, ctx: Context, *, text: str = "") -> None:
         async def read() -> Request:
+            if ctx.message.attachments:
+                raise InputError("A profile reads an account. For a file of games, use progress.")
             return parse_profile_request(text)
 
         await self.answering.answer_message(ctx.message, read)

@@ -11,7 +11,8 @@ from workers.wording.notes import FLOOR_NOTE
 
 
 def whose_games(sample: Sample) -> str:
-    games = counted(len(sample.games), f"{sample.speed} game" if sample.speed else "game")
+    kind = f"{sample.speed} game" if sample.speed else "game"
+    games = counted(len(sample.games), kind) if len(sample.games) > 1 else kind
     return f"their last {games}" + (f" on {SITE_NAMES[sample.site]}" if sample.site else "")
 
 
@@ -34,17 +35,21 @@ def profile(sample: Sample, result: Profiled, quote: Callable[[str], str] = prin
         f"(80% range {rating.low} to {rating.high}), from the moves of {whose_games(sample)}."
     ]
     if result.actual:
-        inside = rating.low <= result.actual <= rating.high
-        lines.append(
-            f"{listed_rating(sample, result.scale, result.actual)}, "
-            + (
-                "inside that range."
-                if inside
-                else "outside that range, as it is for one player in five."
-            )
-        )
-    if result.scale == "fide" and rating.low <= FIDE_FLOOR:
+        listed = listed_rating(sample, result.scale, result.actual)
+        lines.append(f"{listed}, {_beside_the_range(result, result.actual)}.")
+    if result.scale == "fide" and rating.guess <= FIDE_FLOOR:
         lines.append(FLOOR_NOTE)
+    if sample.left_out:
+        others = counted(sample.left_out, "game")
+        lines.append(f"Left out: {others} of another speed or site. Name one to see those.")
     if sample.site and sample.speed in ("ultrabullet", "classical", "correspondence"):
         lines.append(f"The model has met few or no {sample.speed} games, so trust it less.")
     return lines
+
+
+def _beside_the_range(result: Profiled, listed: int) -> str:
+    if result.scale == "fide" and listed < FIDE_FLOOR:
+        return "below where that scale starts today"
+    if result.rating.low <= listed <= result.rating.high:
+        return "inside that range"
+    return "outside that range, as it is for one player in five"

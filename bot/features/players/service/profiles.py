@@ -25,13 +25,17 @@ _SPARE_GAMES = 5
 
 @dataclass(frozen=True)
 class Sample:
-    """Newest first, each game with whether the player had White. `standing` is today's rating."""
+    """Newest first, each game with whether the player had White.
+
+    `standing` is today's rating. `left_out` counts a file's games of another site or speed.
+    """
 
     name: str
     site: Site | None
     speed: Speed | None
     games: list[tuple[Game, bool]]
     standing: int | None = None
+    left_out: int = 0
 
     @property
     def listed(self) -> int | None:
@@ -65,7 +69,9 @@ def _from_site(client: SiteClient, name: str, speed: Speed | None, count: int) -
     return Sample(account.name, client.site, speed, games, standing)
 
 
-def from_games(games: Iterable[Game], name: str, speed: Speed | None, count: int) -> Sample:
+def from_games(
+    games: Iterable[Game], name: str, speed: Speed | None, count: int, *, of_one_kind: bool = True
+) -> Sample:
     """The newest games at one site and speed. Without dates, later in the file is newer."""
     newest: dict[tuple[Site | None, Speed | None], list[tuple[Game, bool]]] = {}
     counts: Counter[tuple[Site | None, Speed | None]] = Counter()
@@ -73,7 +79,7 @@ def from_games(games: Iterable[Game], name: str, speed: Speed | None, count: int
         if (side := _side_of(name, game)) and speed in (None, game.speed):
             # A tournament player's games seldom all give their time control.
             is_slow = game.site is None and game.speed == "classical"
-            pool = game.site, None if is_slow else game.speed
+            pool = (game.site, None if is_slow else game.speed) if of_one_kind else (None, None)
             counts[pool] += 1
             held = [side, *newest.get(pool, [])]
             held.sort(key=lambda each: each[0].played_on or date.min, reverse=True)
@@ -83,7 +89,10 @@ def from_games(games: Iterable[Game], name: str, speed: Speed | None, count: int
         raise InputError(f"That file has no standard {kind} of {name} that are long enough.")
     pool = counts.most_common(1)[0][0]
     speeds = {game.speed for game, _ in newest[pool]}
-    return Sample(name, pool[0], speeds.pop() if len(speeds) == 1 else None, newest[pool])
+    speed = speeds.pop() if len(speeds) == 1 else None
+    game, had_white = newest[pool][0]
+    spelt = game.player(had_white).name or name
+    return Sample(spelt, pool[0], speed, newest[pool], left_out=counts.total() - counts[pool])
 
 
 def _side_of(name: str, game: Game) -> tuple[Game, bool] | None:

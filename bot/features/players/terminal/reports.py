@@ -80,7 +80,9 @@ def counting(title: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-async def sample_for(run: PlayerRun, finder: Finder, count: int) -> profiles.Sample:
+async def sample_for(
+    run: PlayerRun, finder: Finder, count: int, *, of_one_kind: bool = True
+) -> profiles.Sample:
     if run.file is None:
         handle = accounts.named(run.player, run.site)
         return await profiles.fetch(finder.sites, handle, run.speed, count)
@@ -88,7 +90,7 @@ async def sample_for(run: PlayerRun, finder: Finder, count: int) -> profiles.Sam
     games = (
         each for each in games_in(run.file, skipped, run.player) if run.site in (None, each.site)
     )
-    sample = profiles.from_games(games, run.player, run.speed, count)
+    sample = profiles.from_games(games, run.player, run.speed, count, of_one_kind=of_one_kind)
     if skipped:
         aside(f"Skipped {words.counted(len(skipped), 'game')}. The first: {skipped[0]}")
     return sample

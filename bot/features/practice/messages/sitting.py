@@ -40,6 +40,8 @@ def picture(shown: Shown) -> DrillPicture | None:
     drill, corner = kept.drill, f"{len(sitting.served)} of {sitting.size}" * (sitting.size > 1)
     board = drill.position.board()
     if attempt.result:
+        if len(attempt.moves) > 1:
+            return DrillPicture(BoardView(drill.position, attempt.moves), "Solved", corner)
         first = attempt.moves[0] if attempt.moves else drill.answers[0]
         view = BoardView(drill.position, bad=drill.played, good=first)
         return DrillPicture(view, f"{written(board, first)} is right", corner)
@@ -101,7 +103,9 @@ def _question(attempt: Attempt, kept: Kept) -> list[str]:
     if attempt.hints > 1:
         square = chess.Move.from_uci(attempt.expected(kept.drill)).from_square
         piece = chess.piece_name(board.piece_type_at(square) or chess.PAWN)
-        lines.append(f"💡 Move the {piece} on {chess.square_name(square)}.")
+        is_one_of_many = len(kept.drill.answers) > 1 and not attempt.moves
+        move = "One way is to move" if is_one_of_many else "Move"
+        lines.append(f"💡 {move} the {piece} on {chess.square_name(square)}.")
     return lines
 
 
@@ -157,21 +161,28 @@ def _solution(attempt: Attempt, kept: Kept) -> list[str]:
         point = f"{written_line(board, attempt.moves)} works too. {_point(board, known)}"
     else:
         point = _point(board, known)
-    who = "you" if kept.is_own else side_name(board.turn)
-    game = f"In the game {who} played {written(board, drill.played)}."
-    if drill.fault.cause and not drill.fault.is_missed:
-        why = fault_sentence(board, chess.Move.from_uci(drill.played), drill.fault)
-        game = f"In the game, {'your ' * kept.is_own}{why}"
-    return list(
-        filter(None, [f"{mark}{verdict} {point}", game, _share(drill, kept), _return(kept)])
-    )
+    lines = [f"{mark}{verdict} {point}", _in_the_game(kept), _share(drill, kept), _return(kept)]
+    return list(filter(None, lines))
+
+
+def _in_the_game(kept: Kept) -> str:
+    """Where the answer wins nothing that can be named, the other move's fate is the lesson."""
+    drill, board = kept.drill, kept.drill.position.board()
+    is_told = drill.fault.is_missed and achievement(board, drill.solutions[0])
+    if is_told or not (drill.fault.cause or drill.fault.refutation.line):
+        who = "you" if kept.is_own else side_name(board.turn)
+        return f"In the game {who} played {written(board, drill.played)}."
+    why = fault_sentence(board, chess.Move.from_uci(drill.played), drill.fault)
+    return f"In the game, {'your ' * kept.is_own}{why}"
 
 
 def _point(board: chess.Board, line: Explanation) -> str:
     first, does = written(board, line.line[0]), achievement(board, line)
     if does:
         return f"{first} {does}."
-    return f"The best line begins {written_line(board, line.line[:3])}."
+    if len(line.line) == 1:
+        return f"{first} is the best move."
+    return f"Best play goes {written_line(board, line.line[:3])}."
 
 
 def _share(drill: Drill, kept: Kept) -> str | None:
@@ -192,10 +203,9 @@ def _closing(shown: Shown) -> list[str]:
     results, streak = shown.sitting.results, shown.practiser.streak
     solved = sum(each != "missed" for each in results)
     marks = "".join(_MARKS[each] for each in results)
-    score = f"{marks} **{solved} of {len(results)}** · " if len(results) > 1 else ""
     left = waiting(shown.deck)
     return [
-        f"\n{score}🔥 Streak: {counted(streak, 'day')}",
+        f"\n{marks} **{solved} of {len(results)}** · 🔥 Streak: {counted(streak, 'day')}",
         f"-# Waiting: {left}." if left else "-# That is all for today.",
     ]
 

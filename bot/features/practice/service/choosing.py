@@ -2,6 +2,8 @@
 
 from collections.abc import AsyncIterator, Iterable
 
+import chess
+
 from bot.features.players.service.surveys import Run
 from bot.features.practice.rules import Attempt
 from models.practice.drills import Drill, may_teach, promise
@@ -22,7 +24,7 @@ async def drills_of(lapses: Iterable[Lapse], run: Run) -> AsyncIterator[Drill]:
         if any(_is_the_same(lapse.fault, each.fault) for each in drills):
             continue
         drill = (await run(DrillJob(lapse=lapse))).drill
-        if drill and not any(drill.answers[0] in each.answers for each in drills):
+        if drill and not any(_has_the_same_answer(drill, each) for each in drills):
             drills.append(drill)
             yield drill
 
@@ -39,6 +41,16 @@ async def judged(attempt: Attempt, drill: Drill, move: str, run: Run) -> Attempt
     )
     fault = (await run(job)).fault
     return attempt.refuted(move, fault) if fault else attempt.answered(drill, move)
+
+
+def _has_the_same_answer(one: Drill, other: Drill) -> bool:
+    """The same piece to the same square, wherever it has gone meanwhile."""
+
+    def aim(drill: Drill, answer: str) -> tuple[int | None, int]:
+        move = chess.Move.from_uci(answer)
+        return drill.position.board().piece_type_at(move.from_square), move.to_square
+
+    return any(aim(one, one.answers[0]) == aim(other, each) for each in other.answers)
 
 
 def _is_the_same(one: Fault | None, other: Fault) -> bool:

@@ -23,8 +23,9 @@ from bot.features.practice.service.sittings import Shown
 from games.errors import InputError, ServiceError
 from games.game import Game
 from models.practice.drills import Drill, may_teach
-from models.practice.habits import Lapse
+from models.practice.habits import Lapse, Position
 from models.practice.progress import Finding
+from models.practice.showing import position_at
 from workers.jobs import DrillJob
 
 _LONGEST_WAIT = 90
@@ -37,6 +38,7 @@ class _Cases:
 
     lapses: Sequence[tuple[Game, Lapse]]
     owner: int | None
+    pictured: Sequence[Position] = ()
 
 
 _CASES = TypeAdapter(_Cases)
@@ -87,18 +89,25 @@ async def begin_with_card(app: App, member: int, card: int, ply: int | None) -> 
         whose = "that game has no mistake that" if ply is None else "that move is nothing that"
         raise InputError(f"On a deeper look, {whose} another move would clearly improve on.")
     mine = [(each, job.game, each.position.board().turn == own) for each in drills]
-    return await _begin_with(app, member, mine)
+    # A card tells the better move, and the reply that punishes the one played.
+    worst = report.commentary.worst if report.commentary and ply is None else None
+    pictured = [] if worst is None else [position_at(job.game, worst + each) for each in (0, 1)]
+    return await _begin_with(app, member, mine, pictured)
 
 
 async def keep_finding(app: App, key: str, tracked: Tracked, finding: Finding) -> bool:
     """For its button. False if it has no position to drill."""
     games = tracked.sample.games[::-1]
-    examples = sorted(finding.examples, key=lambda each: not may_teach(each.lapse))
-    lapses = [(_moves_only(games[each.game][0]), each.lapse) for each in examples]
-    if lapses:
-        cases = _CASES.dump_json(_Cases(lapses[: 2 * SITTING], tracked.owner)).decode()
-        await app.cache.put(f"finding {key}", cases, _FINDINGS_KEPT)
-    return bool(lapses)
+    if not finding.examples:
+        return False
+    pictured = finding.examples[0]
+    examples = sorted(
+        finding.examples, key=lambda each: (not may_teach(each.lapse), each == pictured)
+    )
+    lapses = [(_moves_only(games[each.game][0]), each.lapse) for each in examples[: 2 * SITTING]]
+    cases = _CASES.dump_json(_Cases(lapses, tracked.owner, [pictured.lapse.position])).decode()
+    await app.cache.put(f"finding {key}", cases, _FINDINGS_KEPT)
+    return True
 
 
 async def begin_with_finding(app: App, member: int, key: str) -> Shown:
@@ -115,7 +124,7 @@ async def begin_with_finding(app: App, member: int, key: str) -> Shown:
                 drills += [(drill, game, cases.owner == member)] if drill else []
     if not drills:
         raise InputError("None of those positions has a clear answer to drill. Try /practice.")
-    return await _begin_with(app, member, drills)
+    return await _begin_with(app, member, drills, cases.pictured)
 
 
 async def _any_of(lapses: Sequence[Lapse], run: Run) -> list[Drill]:
@@ -125,12 +134,17 @@ async def _any_of(lapses: Sequence[Lapse], run: Run) -> list[Drill]:
     return []
 
 
-async def _begin_with(app: App, member: int, drills: Sequence[tuple[Drill, Game, bool]]) -> Shown:
-    chosen = [
-        await app.run(store.add_drill, member, drill, game, is_own=is_own)
+async def _begin_with(
+    app: App, member: int, drills: Sequence[tuple[Drill, Game, bool]], pictured: Sequence[Position]
+) -> Shown:
+    """`pictured` are the positions whose answers the member has just seen."""
+    chosen = {
+        drill.position: await app.run(store.add_drill, member, drill, game, is_own=is_own)
         for drill, game, is_own in drills
-    ]
-    return await go_on(app, await app.run(sittings.start, member, app.clock(), chosen), member)
+    }
+    given_away = tuple(chosen[each] for each in pictured if each in chosen)
+    seen = await app.run(sittings.start, member, app.clock(), list(chosen.values()), given_away)
+    return await go_on(app, seen, member)
 
 
 async def _news(news: asyncio.Event) -> None:

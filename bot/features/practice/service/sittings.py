@@ -21,8 +21,15 @@ class Shown:
     now: float
 
 
-def start(db: Connection, member: int, now: float, chosen: Sequence[int] | None = None) -> Shown:
-    sitting = Sitting(None if chosen is None else tuple(dict.fromkeys(chosen)))
+def start(
+    db: Connection,
+    member: int,
+    now: float,
+    chosen: Sequence[int] | None = None,
+    given_away: tuple[int, ...] = (),
+) -> Shown:
+    in_order = dict.fromkeys(sorted(chosen or (), key=lambda each: each in given_away))
+    sitting = Sitting(None if chosen is None else tuple(in_order), given_away=given_away)
     return shown(db, store.add_sitting(db, member, sitting), member, now)
 
 
@@ -68,7 +75,7 @@ def _move_on(db: Connection, seen: Shown, member: int, later: Sitting, now: floa
         result = "missed" if tried.has_slipped else tried.result
         if result:
             store.set_schedule(db, kept.id, rules.rescheduled(kept.schedule, result, now))
-    if tried and tried.result and kept:
+    if tried and (tried.result or tried.has_slipped) and kept:
         was = current.practiser
         streak = rules.streak_after(was.streak, was.practised, current.deck.soonest, now)
         remind_at = was.remind_at and now + DAY

@@ -36,6 +36,7 @@ async def test_anyone_steps_through_the_review_in_private(club, card):
     for _ in range(4):
         if "Turning point" not in step.content:
             step = await press(club.bob, step, "Moment ▶")
+    step = await press(club.bob, step, "Show answer")
     assert "6. Nf3 allows mate in one: 6…Qc1#" in step.content and "green" in step.content
     assert "allows mate" in step.attachments[0].description
     step = await press(club.bob, step, "Start")
@@ -164,7 +165,7 @@ async def test_why_and_better_play_their_lines_animated_or_move_by_move(club, ca
 
 
 async def test_why_not_answers_a_members_own_move(club, card):
-    step = await at_the_blunder(club, card)
+    step = await press(club.bob, await at_the_blunder(club, card), "Show answer")
     better = re.search(r"Better was 6\. (\w+)|6\. (\w+) was the only", step.content)
     assert "illegal" in (await why_not(club.bob, step, "Qh8")).followups[0].content
     tried = (await why_not(club.bob, step, "h2 h3")).response

@@ -78,7 +78,7 @@ async def test_a_mention_works_wherever_a_name_does(club, otter):
 
 async def test_a_profile_says_whose_games_it_took(club, otter):
     released = await say(club, club.ann, "!profile otter chesscom")
-    assert "Chess.com scale" in released and "1 blitz game on Lichess" in released
+    assert "Chess.com scale" in released and "last blitz game on Lichess" in released
     assert "site chesscom" in released and "Listed rating: about" in released
     own = await say(club, club.ann, "!profile otter site chesscom")
     assert "3 blitz games on Chess.com" in own and "Listed rating: 900" in own
@@ -134,6 +134,17 @@ async def test_progress_counts_a_secret_game_and_only_keeps_quiet_about_its_move
     assert told.advice.work_on[0].examples and told.games[0].highlight
     assert secret.advice.work_on == (replace(told.advice.work_on[0], examples=()),)
     assert not any(each.highlight for each in secret.games)
+
+
+def test_a_file_says_what_it_left_out_and_spells_the_name_its_own_way():
+    controls = (TimeControl(180), TimeControl(180), TimeControl(900, 10))
+    games = [
+        rated_game(seed, 12, white=Player("Pupil, Anna"), time_control=control)
+        for seed, control in enumerate(controls)
+    ]
+    sample = from_games(games, "anna pupil", None, 20)
+    assert (sample.name, len(sample.games), sample.left_out) == ("Pupil, Anna", 2, 1)
+    assert len(from_games(games, "anna pupil", None, 20, of_one_kind=False).games) == 3
 
 
 def test_a_pupils_games_are_found_in_a_file_and_count_together_with_or_without_a_time_control():

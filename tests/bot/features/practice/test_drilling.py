@@ -91,7 +91,8 @@ async def test_try_again_under_a_card_needs_no_account_but_not_a_game_in_a_round
     board = Board(club.bob, await club.bob.click(card, label="Try again"))
     assert "Black went wrong here" in board.text and "Qxg5" not in board.text
     await board.press("♕ d8", "Qxg5")
-    assert "**Right.** 3…Qxg5 wins a bishop" in board.text and "comes back" not in board.text
+    assert "**Right.** 3…Qxg5 wins a bishop" in board.text
+    assert "comes back" in board.text, "the card showed this answer, so it is not yet learnt"
     stock(database, scorer, FREE_BISHOP)
     await club.start_round()
     assert "round" in (await club.bob.click(card, label="Try again")).response.content
@@ -110,7 +111,7 @@ async def test_a_finding_from_an_attached_file_has_a_button_that_drills_it(club)
     pgn = "".join(map(write_pgn, games)).encode()
     await club.bob.send(club.channel, "!progress otter", attachments=[("games.pgn", pgn)])
     answer = await club.hears("What cost the most")
-    assert "otter missed free pieces in 2 of 2 chances." in answer.content
+    assert "Otter missed free pieces in 2 of 2 chances." in answer.content
     drill = await club.bob.click(answer, label="Drill: taking free pieces")
     assert "went wrong here, after 3. Bg5" in drill.response.content
 
@@ -118,10 +119,13 @@ async def test_a_finding_from_an_attached_file_has_a_button_that_drills_it(club)
 def test_a_drill_is_written_as_json_and_as_a_studys_chapter(scorer):
     lapses = scorer.run(SurveyJob(game=LEGALS_MATE, side=True)).showing.lapses
     drill = scorer.run(DrillJob(lapse=lapses[-1])).drill
-    told = json.loads(json.dumps(export.as_json(drill)))
+    told = json.loads(json.dumps(export.as_json(drill, LEGALS_MATE)))
     assert (told["played"], told["answers"]) == ("e1d1", ["c4f7"])
-    chapter = chess.pgn.read_game(io.StringIO(export.as_pgn(1, drill)))
+    chapter = chess.pgn.read_game(io.StringIO(export.as_pgn(1, drill, LEGALS_MATE)))
     assert chapter.board().fen() == told["fen"] == LEGALS_MATE.board(10).fen()
     assert [each.uci() for each in chapter.mainline_moves()] == told["line"]
-    assert "forces mate in 2" in chapter.variations[0].comments[0]
+    assert "forces mate in 2" in chapter.end().comments[0] and not chapter.variations[0].comments
+    assert (
+        told["opponent"] == LEGALS_MATE.black.name and told["opponent"] in chapter.headers["Event"]
+    )
     assert [each.san() for each in chapter.variations] == ["Bxf7+", "Kxd1"]

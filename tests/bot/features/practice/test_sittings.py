@@ -83,6 +83,32 @@ def test_the_streak_counts_days(hours, streak):
     assert rules.streak_after(3, NOW, None, NOW + hours * HOUR) == streak
 
 
+@pytest.mark.parametrize(("hour", "pause", "streak"), [(23.5, 1, 3), (0.5, 23, 4), (22, 9, 4)])
+def test_a_new_day_is_not_just_midnight_in_greenwich(hour, pause, streak):
+    then = NOW // DAY * DAY + hour * HOUR
+    assert rules.streak_after(3, then, None, then + pause * HOUR) == streak
+
+
+def test_a_wrong_answer_does_not_revive_a_streak(run):
+    add(run, 11)
+    sit(run, NOW)
+    sit(run, NOW + DAY)
+    late = NOW + 60 * DAY
+    seen = run(sittings.start, ANN, late)
+    kept = run(sittings.upcoming, seen.sitting, ANN, late, ())
+    seen = run(sittings.serve, seen, ANN, kept.id, late)
+    seen = run(sittings.attempt, seen, ANN, Attempt(kept.id).refuted("a2a3", FAULT), late)
+    seen = run(sittings.attempt, seen, ANN, seen.sitting.attempt.given_up(), late)
+    assert seen.practiser.streak == 1
+
+
+def test_a_drill_whose_answer_was_pictured_comes_last_and_counts_as_helped(run):
+    first, second = add(run, 2)
+    sitting = run(sittings.start, ANN, NOW, [first, second], (first,)).sitting
+    assert sitting.chosen == (second, first)
+    assert [sitting.serving(each).attempt.was_helped for each in sitting.chosen] == [False, True]
+
+
 def test_the_streak_waits_while_nothing_is_due(run):
     sit(run, NOW, missing=add(run, 1))
     for day in range(1, 20):
