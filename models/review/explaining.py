@@ -58,6 +58,10 @@ def _slip(note: MoveNote, game: AnalysedGame, ply: int, lines: MoveLines) -> Mov
     before, after = game.evals[ply : ply + 2]
     board, move = game.game.board(ply), game.moves[ply]
     fault = explain_fault(board, move, _moves(lines.reply), _moves(lines.better), before, after)
+    mates = mate_for(before, board.turn)
+    if mates and not (fault.cause or lines.better or mate_for(after, board.turn)):
+        # The game's own eval vouches for a mate that is too long for our search.
+        fault = replace(fault, cause="missed mate", better=Explanation(mate=mates))
     note = _with_better(note, game, ply, lines.better)
     return replace(note, fault=fault, is_only_move=_is_only_move(game, ply, lines))
 

@@ -188,19 +188,43 @@ def piece_chased(play: Play) -> Change | None:
 
 
 def piece_enters(play: Play) -> Change | None:
-    """The first move lands a piece deep in the other camp, where it is safe and stays."""
-    piece, board = play.mover(0), play.boards[1]
-    depth = {chess.KNIGHT: 5, chess.BISHOP: 6, chess.ROOK: 7, chess.QUEEN: 6}.get(piece.piece, 9)
-    if not _rank(play.moves[0].from_square, play.side) < depth <= _rank(piece.square, play.side):
+    """In one move or two, a piece lands deep in the other camp."""
+    is_followed_up = len(play.moves) > 2 and play.moves[2].from_square == play.moves[0].to_square
+    ply = next((each for each in (0, 2)[: 1 + is_followed_up] if _enters(play, each)), None)
+    return None if ply is None else Change("piece enters", ply + 1, play.mover(ply))
+
+
+def bishop_pair(play: Play) -> Change | None:
+    """A knight takes one of two bishops at once, and the side keeps both of its own."""
+    victim = play.victim(0)
+    if not victim or (play.mover(0).piece, victim.piece) != (chess.KNIGHT, chess.BISHOP):
         return None
-    if play.victim(0) or play.falls(piece.square, 1) is not None or at_stake(board, piece.square):
-        return None
-    takers = board.generate_legal_captures(to_mask=chess.BB_SQUARES[piece.square])
-    return (
-        None
-        if any(exchange(board, each) >= 0 for each in takers)
-        else Change("piece enters", 1, piece)
+    had, has = (
+        play.boards[0].pieces(chess.BISHOP, not play.side),
+        play.end.pieces(chess.BISHOP, play.side),
     )
+    return Change("bishop pair", 1, victim) if len(had) == len(has) == 2 else None
+
+
+def pawn_break(play: Play) -> Change | None:
+    """The first move pushes a pawn against one of the other side's. `piece` is that one."""
+    pawn, board = play.mover(0), play.boards[1]
+    if pawn.piece != chess.PAWN or play.victim(0) or _rank(pawn.square, play.side) < 4:
+        return None
+    met = board.attacks(pawn.square) & board.pieces(chess.PAWN, not play.side)
+    return Change("pawn break", 1, Placed(chess.PAWN, met.pop())) if met else None
+
+
+def _enters(play: Play, ply: int) -> bool:
+    """Where it is safe, and stays."""
+    piece, board = play.mover(ply), play.boards[ply + 1]
+    depth = {chess.KNIGHT: 5, chess.BISHOP: 6, chess.ROOK: 7, chess.QUEEN: 6}.get(piece.piece, 9)
+    if not _rank(play.moves[ply].from_square, play.side) < depth <= _rank(piece.square, play.side):
+        return False
+    if play.victim(ply) or play.falls(piece.square, ply + 1) is not None:
+        return False
+    takers = board.generate_legal_captures(to_mask=chess.BB_SQUARES[piece.square])
+    return not (at_stake(board, piece.square) or any(exchange(board, each) >= 0 for each in takers))
 
 
 def _is_a_trade(play: Play, ply: int) -> bool:
@@ -250,5 +274,6 @@ def _can_attack(board: chess.Board, side: chess.Color) -> bool:
 
 _PREDICATES: tuple[Callable[[Play], Change | None], ...] = (
     mate_threat, traded_down, passed_pawn, king_opened, king_attacked, taken_back, opposition,
-    king_enters, castling_lost, pawns_broken, piece_chased, piece_enters,
+    king_enters, castling_lost, pawns_broken, piece_chased, piece_enters, bishop_pair,
+    pawn_break,
 )  # fmt: skip

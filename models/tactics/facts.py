@@ -18,7 +18,7 @@ Draw = Literal["stalemate", "repetition", "fifty moves", "dead position", "perpe
 ChangeKind = Literal[
     "mate threat", "passed pawn", "traded down", "king opened", "king attacked", "king enters",
     "opposition", "castling lost", "pawns broken", "piece chased", "piece enters",
-    "queens traded", "taken back",
+    "queens traded", "taken back", "bishop pair", "pawn break",
 ]  # fmt: skip
 Loss = Literal["allowed mate", "hung piece", "allowed tactic", "lost material", "lost pawn"]
 Miss = Literal[

@@ -23,6 +23,9 @@ _WINNING, _BETTER = 150, 75
 # A longer mate than this is told by the piece that it starts by winning.
 _PLAIN_MATE = 5
 _GRAVE = ("mate threat", "passed pawn", "traded down", "king opened", "king attacked")
+_SLIGHT: tuple[ChangeKind, ...] = (
+    "piece chased", "pawns broken", "castling lost", "bishop pair", "pawn break",
+)  # fmt: skip
 _NO_TRICK = ("hangingPiece", "promotion")
 _KINGS = ("opposition", "king enters")
 
@@ -40,6 +43,10 @@ class _Case:
     @property
     def drop(self) -> int | None:
         return None if self.before is None or self.after is None else self.before - self.after
+
+    @property
+    def is_more_than_a_pawn(self) -> bool:
+        return (self.drop or 0) > _MORE_THAN_A_PAWN
 
     def spoils(self, level: int) -> bool:
         """Whether the move takes the eval below that level."""
@@ -102,7 +109,7 @@ def _is_real_loss(case: _Case, punishment: Explanation) -> bool:
     if not lost or punishment.mate:
         return True
     # The better move may give up as much to avoid it, and a tactic this costly is still the point.
-    is_the_point = set(punishment.themes) - set(_NO_TRICK) and (case.drop or 0) > _MORE_THAN_A_PAWN
+    is_the_point = set(punishment.themes) - set(_NO_TRICK) and case.is_more_than_a_pawn
     is_costlier = is_the_point or case.is_costlier(len(punishment.line) + 1, lost.net)
     return case.bears_out(lost) and bool(is_costlier)
 
@@ -177,7 +184,7 @@ def _quiet_fault(case: _Case, punishment: Explanation, chance: Explanation) -> F
     """A pawn, or a change in the position that the other line does not have."""
     allowed = _with_change(case.reply, _allowed_changes(case))
     missed = _with_change(case.better, _missed_changes(case))
-    is_more = case.drop is not None and case.drop > _MORE_THAN_A_PAWN
+    is_more = case.is_more_than_a_pawn
     is_grave = bool(allowed.change and allowed.change.kind in _GRAVE)
     if punishment.tactics and not punishment.material:
         return Fault("allowed tactic", punishment, chance)
@@ -187,7 +194,10 @@ def _quiet_fault(case: _Case, punishment: Explanation, chance: Explanation) -> F
         return Fault(allowed.change.kind, allowed, chance)
     if chance.material and not (is_more and missed.change and not chance.tactics):
         return Fault(_miss(chance), allowed, chance)
-    if missed.change and not (allowed.change and allowed.change.kind in _KINGS):
+    is_outweighed = allowed.change and (
+        allowed.change.kind in _KINGS or (missed.change and missed.change.kind in _SLIGHT)
+    )
+    if missed.change and not is_outweighed:
         return Fault("missed chance", allowed, missed)
     return Fault(allowed.change.kind if allowed.change else None, allowed, missed)
 
@@ -210,7 +220,7 @@ def _allowed_changes(case: _Case) -> list[Change]:
 
 def _missed_changes(case: _Case) -> list[Change]:
     """Only what matters, from a position that had something in it."""
-    kinds = {each.kind for each in changes_in(_rest(case.reply))}
+    kinds = {"piece chased", *(each.kind for each in changes_in(_rest(case.reply)))}
     if case.before is not None and case.before < -_WINNING:
         return []
     if not case.spoils(_WINNING):
@@ -218,7 +228,8 @@ def _missed_changes(case: _Case) -> list[Change]:
     if case.before is not None and case.before < _BETTER:
         # An attack that was only worth equality is not why the move loses.
         kinds.add("king opened")
-    return [each for each in changes_in(case.better) if each.kind in {*_GRAVE, *_KINGS} - kinds]
+    told = {*_GRAVE, *_KINGS, *(() if case.is_more_than_a_pawn else _SLIGHT)}
+    return [each for each in changes_in(case.better) if each.kind in told - kinds]
 
 
 def _harmless(case: _Case) -> set[ChangeKind]:
@@ -230,8 +241,8 @@ def _harmless(case: _Case) -> set[ChangeKind]:
         kinds.add("queens traded")
     if not case.is_costlier(4, 1):
         kinds.add("taken back")
-    if case.drop is not None and case.drop > _MORE_THAN_A_PAWN:
-        kinds |= {"piece chased", "pawns broken", "castling lost"}
+    if case.is_more_than_a_pawn:
+        kinds.update(_SLIGHT)
     return kinds
 
 

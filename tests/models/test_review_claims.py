@@ -89,7 +89,7 @@ def check(report, ply, seen):
         assert now.is_checkmate()
     if claim("forced", "only legal move"):
         assert board.legal_moves.count() == 1
-    if found := claim("winning", "(White|Black) is (?:then )?winning"):
+    if found := claim("winning", "(White|Black) is (?:then |now )?winning"):
         assert has.centipawns(1000) * (1 if found[1] == "White" else -1) > 298
     if found := claim("better", rf"(?:[Bb]etter was|misses|level finds?) {MOVE}"):
         assert after(board, found[1]).peek().uci() == note.better

@@ -195,6 +195,15 @@ FAULTS = [
     ("missed material", "r1b2rk1/p1q1nppp/1p6/2p5/3bP3/5N2/PP2BPPP/R1BQ1RK1 w - - 2 14",
      "Rb1 Bf6 Qc2 Nc6 b4 cxb4 Bb2 Rd8", "Nxd4 cxd4 Qxd4 Rd8 Qb4 Ng6", 186, -60,
      "14. Rb1 misses 14. Nxd4 cxd4 15. Qxd4, which wins a pawn."),
+    ("pawn break", "r1bqk2r/p2n1ppp/2p1p3/3pP3/1b3P2/2NB4/PPP3PP/R1BQ1RK1 b kq - 2 10",
+     "c5 f5 Bxc3 bxc3 exf5 Bxf5", "Ba6 Be3 Bxc3 Bxa6 Bxb2", 20, -100,
+     "10…c5 allows the pawn break 11. f5."),
+    ("bishop pair", "r3k2r/ppp1qppp/2n1bn2/2bp2N1/4pP2/1PN1P1P1/PBPP2BP/R2QK2R b KQkq - 1 9",
+     "h6 Nxe6 Qxe6 Qe2 O-O-O", "Bf5 Na4 Bd6", 130, 10,
+     "9…h6 allows 10. Nxe6, which gets the bishop pair."),
+    ("piece enters", "5r1k/p5pp/1b6/5p2/8/2Pn4/PP1N1PKP/R1B5 w - - 5 23",
+     "f3 Re8 Nb3 Re2+ Kg3 h6", "Nc4 Bc5 Bg5", 30, -330,
+     "23. f3 lets the rook in to e2 with 23…Re8 24. Nb3 Re2+."),
     (None, "e4 e5", "Nh3 d6 d3", "Nf3 Nc6 Bb5", 30, -90, "2. Nh3 is met by 2…d6 3. d3."),
 ]  # fmt: skip
 

@@ -82,11 +82,14 @@ def _what_changed(mover: chess.Color, note: MoveNote) -> str | None:
     had, has = standing(note.before), standing(note.after)
     if had == has:
         return None
+    # After a line that was missed, "then" would seem to be about that line.
+    is_missed = note.fault and note.fault.is_missed
+    then, rival = "now" if is_missed else "then", side_name(not mover)
     return {
         "better": f"{side_name(mover)} is still better, but no longer winning.",
-        "level": "The game is then level.",
-        "worse": f"{side_name(not mover)} is then better.",
-        "losing": f"{side_name(not mover)} is then winning.",
+        "level": f"The game is {then} level.",
+        "worse": f"{rival} is {then} better.",
+        "losing": f"{rival} is {then} winning.",
     }.get(has)
 
 

@@ -167,7 +167,7 @@ def _allowed(board: chess.Board, move: chess.Move, fault: Fault) -> str:
     if fault.cause and found.change:
         return _allowed_change(after, found, found.change)
     if len(found.line) > _LONGEST_WRITTEN:
-        return f"is met by a forcing line, from {written_line(after, found.line[:3])}"
+        return f"is met by a line that starts {written_line(after, found.line[:3])}"
     return f"is met by {line}" if line else "is not the best"
 
 
@@ -226,6 +226,8 @@ def _missed(board: chess.Board, fault: Fault) -> str:
         return f"misses {start}, which {_gain(found.material)} with best play"
     assert found.change
     start = written_line(board, found.line[: found.change.plies])
+    if found.change.kind == "pawn break":
+        return f"misses the pawn break {start}"
     return f"misses {start}, which {_change_clause(board, found.change)}"
 
 
@@ -344,6 +346,8 @@ def _allowed_change(board: chess.Board, found: Explanation, change: Change) -> s
             return f"lets {chase} drive the {_name(piece)} back from {square}"
         case "piece enters":
             return f"lets the {_name(piece)} in to {square} with {line}"
+        case "pawn break":
+            return f"allows the pawn break {line}"
         case _:
             return f"allows {line}, which {_change_clause(board, change)}"
 
@@ -379,6 +383,10 @@ def _change_clause(board: chess.Board, change: Change) -> str:
             return f"drives the {_name(piece)} from {square}"
         case "piece enters":
             return f"brings the {_name(piece)} in to {square}"
+        case "bishop pair":
+            return "gets the bishop pair"
+        case "pawn break":
+            return f"is a pawn break against {square}"
 
 
 def _after(board: chess.Board, line: Sequence[str]) -> chess.Board:
