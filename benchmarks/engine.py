@@ -15,6 +15,7 @@ from games.game import Game
 from models.accuracy.lichess import lichess_accuracy
 from models.accuracy.phases import divide
 from models.review.analysed_game import AnalysedGame, chance_of
+from models.review.reviewing import outline_of
 from tests.support.processes import Processes
 from tests.support.samples import REAL_GAMES
 from workers.config import Budget, ScorerConfig
@@ -38,6 +39,16 @@ def agreement(truths: Sequence[Game], found: Sequence[Game]) -> str:
             both += list(zip(theirs.judgments, ours.judgments, strict=True)).count(("blunder",) * 2)
             total += (theirs.judgments + ours.judgments).count("blunder")
     return f"accuracy within {sum(gaps) / len(gaps):.2f}, blunder F1 {2 * both / total:.3f}"
+
+
+def _disputed(truths: Sequence[Game], found: Sequence[Game]) -> str:
+    """Our mistakes and blunders that lose under half the stated drop by Lichess's evals."""
+    disputed = []
+    for truth, game in zip(map(AnalysedGame, truths), map(AnalysedGame, found), strict=True):
+        for ply, judgment in enumerate(game.judgments):
+            if judgment in ("mistake", "blunder") and (drop := truth.drop(ply)) is not None:
+                disputed.append(drop < (game.drop(ply) or 0) / 2)
+    return f"{sum(disputed)} of {len(disputed)} mistakes and blunders disputed"
 
 
 def _test_games() -> list[Game]:
@@ -69,7 +80,8 @@ async def budget(_: Processes) -> str:
             began = cpu_seconds(psutil.Process())
             found.append(_analysed(scorer, game))
             seconds.append(cpu_seconds(psutil.Process()) - began)
-    return f"{len(games)} games: {agreement(games, found)}, {fmean(seconds):.2f} s of CPU a game"
+    figures = (agreement(games, found), _disputed(games, found), f"{fmean(seconds):.2f} s of CPU")
+    return f"{len(games)} games: {', '.join(figures)} a game"
 
 
 def is_denied(scorer: Scorer, game: AnalysedGame, ply: int) -> bool:
@@ -83,7 +95,10 @@ def is_denied(scorer: Scorer, game: AnalysedGame, ply: int) -> bool:
 
 
 async def denied_faults(_: Processes) -> str:
-    """On GAMES=n of each set, 100 by default. Each fault takes the engine about 7 s."""
+    """The faults among a review's moments, on GAMES=n of each set, 100 by default.
+
+    Each takes the engine about 7 s.
+    """
     if not (_GAMES.exists() and find_stockfish(None)):
         return _SKIPPED
     count, said = int(os.environ.get("GAMES", "100")), []
@@ -93,8 +108,8 @@ async def denied_faults(_: Processes) -> str:
             denied = [
                 is_denied(scorer, game, ply)
                 for game in (AnalysedGame(_analysed(scorer, each)) for each in games)
-                for ply, judgment in enumerate(game.judgments)
-                if judgment in ("mistake", "blunder")
+                for ply in outline_of(game).worst
+                if game.judgments[ply]
             ]
-            said.append(f"{name}: {sum(denied)} of {len(denied)} mistakes and blunders denied")
+            said.append(f"{name}: {sum(denied)} of {len(denied)} faults denied")
     return "; ".join(said)

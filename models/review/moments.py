@@ -23,7 +23,7 @@ _DECIDED = 90
 def worst_moments(
     game: AnalysedGame, labels: Sequence[Label | None], turn: int | None
 ) -> list[int]:
-    """The moves that the story names, each side's costliest slip, then others by weight."""
+    """The moves that the story names, each side's costliest mistake, then others by weight."""
     weights = {ply: _cost(game, ply, label) for ply, label in enumerate(labels) if label in SLIPS}
     ranked = sorted(weights, key=lambda ply: -weights[ply])
     chosen = [ply for ply in dict.fromkeys((turn, thrown_win(game))) if ply is not None]
@@ -39,9 +39,9 @@ def worst_moments(
 
     for side in chess.COLORS:
         if side not in map(game.game.mover, chosen):
-            add([ply for ply in ranked if game.game.mover(ply) == side], _WORTH_A_MENTION)
+            add([ply for ply in ranked if game.game.mover(ply) == side], _WORTH_TELLING)
     for _ in range(MOST_MOMENTS):
-        add(ranked, _WORTH_TELLING if chosen else 1)
+        add(ranked, _WORTH_TELLING if chosen else _WORTH_A_MENTION)
     return sorted(chosen, key=lambda ply: (ply != turn, -weights[ply]))
 
 

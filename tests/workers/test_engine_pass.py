@@ -46,3 +46,11 @@ def test_with_few_men_left_a_smaller_lead_is_crushing():
     looks.add(0, Verdict(Eval(cp=600), ("h8g8",)), 1)
     looks.add(1, Verdict(Eval(mate=1), ("a1a8",)), 1)
     assert looks.is_past_the_horizon(0, looks.found)
+
+
+def test_an_eval_from_hindsight_knows_where_it_was_taken():
+    looks = Looks(GAME)
+    for plies, cp in ((1, 0), (2, 0), (3, -300)):
+        looks.add(plies, Verdict(Eval(cp=cp), GAME.moves[plies : plies + 1]), 2)
+    looks.alternatives[2] = Look(Verdict(Eval(cp=-320), ("b1c3",)), 2)
+    assert [looks.settled()[plies].ahead for plies in (1, 2, 3)] == [2, 1, 0]

@@ -16,14 +16,15 @@ _CHUNK_PLIES = 32
 _DEEPEST = 3
 _MOST_ROUNDS = 30
 # What a game may cost, in first looks. Checking each fault once may go beyond it.
-_FOR_A_GAME, _FOR_A_PLY, _FOR_A_MISTAKE = 170, 3, 19
-_FOR_A_START = 100
+_FOR_A_GAME, _FOR_A_PLY, _FOR_A_MISTAKE = 130, 3, 16
+_FOR_A_START, _FOR_CARE = 100, 700
+_SLOW, _PLIES_A_MISTAKE = (None, "classical", "correspondence"), 15
 # In points of winning chances; Lichess calls a drop of 5 an inaccuracy, and of 15 a blunder.
 _LARGE_GAIN, _MISTAKE, _BLUNDER = 8, 10, 15
 # A move is natural if strong players choose it this often.
 _NATURAL = 0.3
 # The harm of showing one, against that of calling a mistake a blunder.
-_FALSE_MISTAKE, _FALSE_INACCURACY = 3, 0.3
+_FALSE_MOMENT, _FALSE_INACCURACY = 3, 0.3
 # A look is not worth taking for less than this chance of a changed verdict, per first look's cost.
 _LEAST_WORTH = 0.0002
 
@@ -63,8 +64,7 @@ def analyse(game: Game, searcher: Searcher, natural: Callable[[int], float] | No
         left -= sum(deepening**step.depth for step in steps)
         swings = list(_swings(looks, natural))
         checks = {step for swing in swings for step in _checks(swing, looks)}
-        mistakes = sum(swing.drop >= _MISTAKE for swing in swings)
-        steps = checks or _doubts(swings, looks, deepening, left + _FOR_A_MISTAKE * mistakes)
+        steps = checks or _doubts(swings, looks, deepening, left + _for_mistakes(game, swings))
         if not steps:
             break
     return looks.filled(looks.settled()) if looks.found else game
@@ -75,6 +75,13 @@ def _first_steps(looks: Looks, deepening: int) -> set[_Step]:
     affordable = (d for d in range(_DEEPEST) if len(looks.open) * deepening**d <= _FOR_A_START)
     depth, end = max(affordable, default=0) * (deepening > 1), len(looks.game.moves)
     return {_Step(plies, depth + (plies == end and deepening > 1)) for plies in looks.open}
+
+
+def _for_mistakes(game: Game, swings: Sequence[_Swing]) -> int:
+    """In a slow game with few, the players may well have seen further than our first looks."""
+    mistakes = sum(swing.drop >= _MISTAKE for swing in swings)
+    is_careful = game.speed in _SLOW and mistakes * _PLIES_A_MISTAKE <= len(game.moves)
+    return _FOR_A_MISTAKE * mistakes + _FOR_CARE * is_careful
 
 
 def _take(steps: set[_Step], looks: Looks, searcher: Searcher) -> None:
@@ -118,10 +125,11 @@ def _steps(swing: _Swing, looks: Looks, depth: int) -> set[_Step]:
     """What brings both sides of a swing to that depth."""
     steps = set()
     for plies, look in swing.sides.items():
-        while plies in looks.forced:
-            plies += 1
-        if look.depth < depth and looks.found[plies].depth < depth:
-            steps.add(_Step(plies, depth))
+        # First the position itself, then the later one whose eval it rests on.
+        sources = (each for each in (plies, plies + look.ahead) if each in looks.found)
+        shallow = next((each for each in sources if looks.found[each].depth < depth), None)
+        if look.depth < depth and shallow is not None:
+            steps.add(_Step(shallow, depth))
     return steps
 
 
@@ -154,11 +162,13 @@ def _doubts(
     left: float,
 ) -> set[_Step]:
     """The looks that are likeliest to change a verdict, for their cost."""
-    offers = []
+    offers, worst = [], max((swing.drop for swing in swings if swing.is_fault), default=0)
     for swing in swings:
         depth = min((look.depth for look in swing.sides.values()), default=_DEEPEST)
         if swing.is_fault and depth < _DEEPEST and (steps := _steps(swing, looks, depth + 1)):
-            risk = _risk(swing, depth)
+            # In a quiet game, even an inaccuracy is what the card shows.
+            is_shown = swing.drop >= min(_MISTAKE, worst)
+            risk = _risk(swing, depth, _FALSE_MOMENT if is_shown else _FALSE_INACCURACY)
             offers.append((risk / len(steps) / deepening ** (depth + 1), swing.ply, steps))
     chosen: set[_Step] = set()
     spent = 0
@@ -171,13 +181,12 @@ def _doubts(
     return chosen
 
 
-def _risk(swing: _Swing, depth: int) -> float:
+def _risk(swing: _Swing, depth: int, harm: float) -> float:
     """That a deeper look denies the fault, or moves it across the line between blunder and less."""
     shift = max(look.shift for look in swing.sides.values())
     noise = (5 + 0.3 * shift) * 0.7 ** (depth - 1)
     unseen = (0.02 + 0.25 * swing.natural + 0.003 * shift) * 0.5 ** (depth - 1)
     denied = unseen + _beyond(max(swing.drop, 0) / 2, noise)
-    harm = _FALSE_MISTAKE if swing.drop >= _MISTAKE else _FALSE_INACCURACY
     return _beyond(abs(swing.drop - _BLUNDER), noise) + denied * harm
 
 

@@ -21,11 +21,15 @@ _CRUSHING, _CRUSHING_WHEN_BARE, _BARE = 800, 550, 14
 
 @dataclass(frozen=True, slots=True)
 class Look:
-    """`depth` is 0 for a first look. `shift` is how far it moved the winning chances."""
+    """`depth` is 0 for a first look. `shift` is how far it moved the winning chances.
+
+    One that hindsight brought back to an earlier position was taken `ahead` plies later.
+    """
 
     verdict: Verdict
     depth: int
     shift: float = 0
+    ahead: int = 0
 
 
 class Looks:
@@ -103,7 +107,8 @@ class Looks:
         score, sign = later.verdict.eval, 1 if self.game.mover(plies) else -1
         if score.mate and score.mate * sign > 0:
             score = Eval(mate=score.mate + sign)
-        return replace(later, verdict=Verdict(score, (self.game.moves[plies], *later.verdict.line)))
+        verdict = Verdict(score, (self.game.moves[plies], *later.verdict.line))
+        return replace(later, verdict=verdict, ahead=later.ahead + 1)
 
     def _better(self, plies: int, own: Look, played: Look) -> Look:
         mover = self.game.mover(plies)
