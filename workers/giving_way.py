@@ -46,11 +46,14 @@ class SpareEngines:
     def name(self) -> str:
         return self._engines.name
 
+    def wait(self) -> None:
+        began = time.monotonic()
+        self._traffic.wait_until_clear(max(0, self._patience))
+        self._patience -= time.monotonic() - began
+
     def search(self, game: Game, chunks: Sequence[Sequence[Query]], deadline: float) -> Search:
         whole = Search()
         for first in range(0, len(chunks), self._at_once):
-            began = time.monotonic()
-            self._traffic.wait_until_clear(max(0, self._patience))
-            self._patience -= time.monotonic() - began
+            self.wait()
             whole.add(self._engines.search(game, chunks[first : first + self._at_once], deadline))
         return whole

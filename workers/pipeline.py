@@ -11,7 +11,7 @@ from models.moves.forecast import Forecast
 from models.rating.model import RatingModel
 from models.report import Report
 from models.reporting import report_on
-from models.review.analysed_game import AnalysedGame
+from models.review.analysed_game import AnalysedGame, MoveLines
 from models.review.choices import Choices, choices_in
 from models.review.reviewing import Scope, commentary_on, outline_of, with_charts
 from workers.drawing.card import draw_card
@@ -85,14 +85,15 @@ def _explain(
     game = AnalysedGame(report.game, choices)
     outline = outline_of(game)
     plies = sorted(costliest | (outline.plies(scope) if scope else set()))
-    finder = LineFinder(game, searcher) if searcher else None
-    lines = {
-        ply: finder.lines(ply, outline.labels[ply], wants_better=ply in costliest)
-        if finder
-        else game.known_lines(ply)
-        for ply in plies
-    }
-    commentary = commentary_on(game, outline, lines)
+
+    def lines_of(ply: int) -> MoveLines:
+        if searcher is None:
+            return game.known_lines(ply)
+        searcher.give_way()
+        finder = LineFinder(game, searcher)
+        return finder.lines(ply, outline.labels[ply], wants_better=ply in costliest)
+
+    commentary = commentary_on(game, outline, ((ply, lines_of(ply)) for ply in plies))
     return replace(
         report,
         commentary=with_charts(commentary, game, job.scale) if job.review else commentary,

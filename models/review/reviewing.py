@@ -1,6 +1,6 @@
 """Puts a game's review together: first an outline from its evals, then the facts from its lines."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -47,12 +47,12 @@ def outline_of(game: AnalysedGame) -> Outline:
 
 
 def commentary_on(
-    game: AnalysedGame, outline: Outline, lines: Mapping[int, MoveLines]
+    game: AnalysedGame, outline: Outline, lines: Iterable[tuple[int, MoveLines]]
 ) -> Commentary:
-    """The moves that have `lines` are explained."""
+    """The plies that have `lines` are explained."""
     clocks = Clocks(game.game)
     notes = [plain_note(game, ply, label) for ply, label in enumerate(outline.labels)]
-    for ply, known in lines.items():
+    for ply, known in lines:
         clock = clocks.pressure(ply) if notes[ply].label in SLIPS else None
         notes[ply] = replace(explained(notes[ply], game, ply, known), clock=clock)
     best = outline.standout
@@ -71,7 +71,7 @@ def commentary_on(
 def commentary_without_engine(game: AnalysedGame, scope: Scope = "moments") -> Commentary:
     outline = outline_of(game)
     return commentary_on(
-        game, outline, {ply: game.known_lines(ply) for ply in outline.plies(scope)}
+        game, outline, ((ply, game.known_lines(ply)) for ply in outline.plies(scope))
     )
 
 

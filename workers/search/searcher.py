@@ -34,6 +34,11 @@ class Searcher:
     def engine_name(self) -> str:
         return self._engines.name
 
+    def give_way(self) -> None:
+        """Work in Python holds up this process's other jobs as much as a search does."""
+        if isinstance(self._engines, SpareEngines):
+            self._engines.wait()
+
     def look(
         self, moves: tuple[str, ...], nodes: int, only: Sequence[str] = (), lines: int = 1
     ) -> Verdict | None:

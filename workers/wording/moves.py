@@ -23,7 +23,7 @@ _USUAL_FALLS: dict[Standing, str] = {
 def note_text(board: chess.Board, move: chess.Move, note: MoveNote) -> str:
     """`board` is before the move. It names no player and no rating, so gives no round away."""
     sentences = (_slip if note.label in SLIPS else _sound_move)(board, move, note)
-    sequel = note.sequel and sequel_sentence(played(board, move), note.sequel)
+    sequel = sequel_sentence(played(board, move), note.sequel) if note.sequel else None
     return " ".join(filter(None, [*sentences, sequel]))
 
 
