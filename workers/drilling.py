@@ -6,14 +6,22 @@ import chess
 
 from games.errors import ServiceError
 from games.game import Game
-from models.practice.drills import AS_GOOD, LINES, Searched, drill_from, loss, popular_moves
+from models.practice.drills import (
+    AS_GOOD,
+    LINES,
+    Searched,
+    best_first,
+    drill_from,
+    loss,
+    popular_moves,
+)
 from models.practice.habits import Position
 from models.tactics.faults import explain_fault
 from workers.jobs import AnswerJob, DrillJob, DrillMade, Judged
 from workers.pipeline import NewSearcher
 
-# In first looks of the engine pass: for all the best lines together, and for one move.
-_FOR_THE_BEST, _FOR_A_MOVE = 150, 30
+# In first looks of the engine pass: for all the best lines together, one move, and a right one.
+_FOR_THE_BEST, _FOR_A_MOVE, _FOR_A_SOLUTION = 120, 30, 220
 # An answer is searched at each effort in turn, until its loss is this far from the line.
 _FOR_AN_ANSWER = ((30, 12), (120, 2.5), (400, 0))
 
@@ -25,7 +33,15 @@ def make_drill(job: DrillJob, searcher: NewSearcher) -> DrillMade:
     played = played or search.after(lapse.played, _FOR_A_MOVE)
     others = popular_moves(lapse, best)
     popular = search.among(others, 2 * _FOR_A_MOVE) if others else []
-    return DrillMade(drill=drill_from(lapse, best, played, popular, insist=job.insist))
+    confirmed: set[str] = set()
+    while drill := drill_from(lapse, best, played, popular, insist=job.insist):
+        # A listed answer is accepted without a search, so each gets a long one now.
+        if not (move := next((each for each in drill.answers if each not in confirmed), None)):
+            break
+        confirmed.add(move)
+        deeper = search.after(move, _FOR_A_SOLUTION)
+        best = best_first([deeper if each.line[0] == move else each for each in best], lapse)
+    return DrillMade(drill=drill)
 
 
 def judge_answer(job: AnswerJob, searcher: NewSearcher) -> Judged:

@@ -102,6 +102,11 @@ def popular_moves(lapse: Lapse, best: Sequence[Searched]) -> list[str]:
     return [] if _is_clear(best, side) else list(rest)[:LINES]
 
 
+def best_first(lines: Sequence[Searched], lapse: Lapse) -> list[Searched]:
+    side = lapse.position.board().turn
+    return sorted(lines, key=lambda each: -chance_of(each.eval, side))
+
+
 def drill_from(
     lapse: Lapse,
     best: Sequence[Searched],

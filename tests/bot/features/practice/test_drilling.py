@@ -12,6 +12,7 @@ from bot.features.practice.rules import DAY
 from games.game import Player
 from games.pgn import read_game
 from games.pgn.writing import write_pgn
+from models.practice.habits import Lapse, Position
 from tests.support.pool import stock
 from tests.support.processes import until
 from tests.support.samples import rated_game
@@ -129,3 +130,9 @@ def test_a_drill_is_written_as_json_and_as_a_studys_chapter(scorer):
         told["opponent"] == LEGALS_MATE.black.name and told["opponent"] in chapter.headers["Event"]
     )
     assert [each.san() for each in chapter.variations] == ["Bxf7+", "Kxd1"]
+
+
+def test_an_answer_that_only_a_short_search_likes_is_not_listed(scorer):
+    position = Position("3r3k/1pp3p1/5n1p/1pq1p3/4P3/NQPn1N1P/PP3PP1/4R1K1 w - - 4 23")
+    drill = scorer.run(DrillJob(lapse=Lapse(44, position, "b3b5", 30, 5), insist=True)).drill
+    assert drill.answers[0] in ("e1f1", "e1e2") and "e1e3" not in drill.answers
