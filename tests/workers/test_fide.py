@@ -13,7 +13,7 @@ from games.game import Player
 from models.rating.profile import ProfileFit
 from models.rating.ratings import Estimate
 from tests.support.samples import rated_game
-from workers.jobs import ProfileJob, ScoreJob
+from workers.jobs import ScoreJob
 
 OLD = rated_game(
     white=Player("Heron, Amber", 1500),
@@ -45,7 +45,7 @@ def test_an_old_rating_is_lifted_before_the_guess_is_held_against_it(scorer):
 
 def test_a_profile_lifts_an_old_rating_too(scorer):
     sample = Sample("Heron, Amber", None, None, [(OLD, True)])
-    result = scorer.run(ProfileJob(games=sample.games, scale="fide"))
+    result = scorer.run(sample.profile_job("fide"))
     assert "Listed rating: about 1700 on this scale" in profile_wording.profile(sample, result)[1]
 
 
