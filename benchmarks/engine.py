@@ -102,7 +102,8 @@ async def denied_faults(_: Processes) -> str:
     if not (_GAMES.exists() and find_stockfish(None)):
         return _SKIPPED
     count, said = int(os.environ.get("GAMES", "100")), []
-    sets = {"online": _test_games()[:count], "masters": spread_sample(_MASTERS, count)}
+    # The settings were chosen on the masters' games in between.
+    sets = {"online": _test_games()[:count], "masters": spread_sample(_MASTERS, 2 * count)[1::2]}
     with closing(_warm_scorer()) as scorer:
         for name, games in sets.items():
             denied = [

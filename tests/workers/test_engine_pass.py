@@ -1,9 +1,14 @@
 """What follows from the engine's looks, with verdicts that are given."""
 
+from dataclasses import replace
+
 import pytest
 
-from games.game import Eval, Game
+from games.game import Eval, Game, TimeControl
 from models.accuracy.lichess import judged_moves
+from tests.support.samples import rated_game
+from workers.config import Budget
+from workers.search.engine_pass import analyse
 from workers.search.looks import Look, Looks
 from workers.uci import Verdict
 
@@ -54,3 +59,29 @@ def test_an_eval_from_hindsight_knows_where_it_was_taken():
         looks.add(plies, Verdict(Eval(cp=cp), GAME.moves[plies : plies + 1]), 2)
     looks.alternatives[2] = Look(Verdict(Eval(cp=-320), ("b1c3",)), 2)
     assert [looks.settled()[plies].ahead for plies in (1, 2, 3)] == [2, 1, 0]
+
+
+class Scripted:
+    """A searcher that sees a mistake at each of `MISTAKES`, however long it looks."""
+
+    MISTAKES = (20, 35, 50, 65)
+    budget, trouble = Budget(), None
+
+    def __init__(self):
+        self.nodes = {}
+
+    def ask(self, chunks):
+        asked = [query for chunk in chunks for query in chunk]
+        self.nodes |= {len(query.moves): query.nodes for query in asked}
+        made = {query: sum(ply < len(query.moves) for ply in self.MISTAKES) for query in asked}
+        return {query: Verdict(Eval(cp=-220 * (made[query] % 2))) for query in asked}
+
+
+@pytest.mark.parametrize(("minutes", "all_deepest"), [(90, True), (3, False)])
+def test_every_moment_of_a_slow_and_careful_game_gets_the_deepest_looks(minutes, all_deepest):
+    game = replace(rated_game(1, 80, evals=False), time_control=TimeControl(60 * minutes, 0))
+    searcher = Scripted()
+    judgments = judged_moves(analyse(game, searcher))
+    assert tuple(ply for ply, each in enumerate(judgments) if each) == Scripted.MISTAKES
+    least = min(searcher.nodes[ply + side] for ply in Scripted.MISTAKES for side in (0, 1))
+    assert (least == 125 * searcher.budget.nodes) == all_deepest

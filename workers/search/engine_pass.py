@@ -7,7 +7,8 @@ from itertools import groupby
 
 from games.game import Game
 from models.accuracy.lichess import judge
-from models.review.analysed_game import chance_of
+from models.review.analysed_game import AnalysedGame, chance_of
+from models.review.reviewing import outline_of
 from workers.search.looks import CLEARLY_BETTER, TRUSTED_DEPTH, UNFORESEEN, Look, Looks
 from workers.search.searcher import Searcher
 from workers.uci import Query
@@ -17,10 +18,10 @@ _DEEPEST = 3
 _MOST_ROUNDS = 30
 # What a game may cost, in first looks. Checking each fault once may go beyond it.
 _FOR_A_GAME, _FOR_A_PLY, _FOR_A_MISTAKE = 130, 3, 16
-_FOR_A_START, _FOR_CARE = 100, 700
+_FOR_A_START, _FOR_CARE, _FOR_MOMENTS = 100, 700, 1000
 _SLOW, _PLIES_A_MISTAKE = (None, "classical", "correspondence"), 15
 # In points of winning chances; Lichess calls a drop of 5 an inaccuracy, and of 15 a blunder.
-_LARGE_GAIN, _MISTAKE, _BLUNDER = 8, 10, 15
+_LARGE_GAIN, _MISTAKE, _BLUNDER, _PLAIN_BLUNDER = 8, 10, 15, 25
 # A move is natural if strong players choose it this often.
 _NATURAL = 0.3
 # The harm of showing one, against that of calling a mistake a blunder.
@@ -64,7 +65,11 @@ def analyse(game: Game, searcher: Searcher, natural: Callable[[int], float] | No
         left -= sum(deepening**step.depth for step in steps)
         swings = list(_swings(looks, natural))
         checks = {step for swing in swings for step in _checks(swing, looks)}
-        steps = checks or _doubts(swings, looks, deepening, left + _for_mistakes(game, swings))
+        is_careful = _is_careful(game, swings)
+        spare = left + _FOR_A_MISTAKE * _mistakes(swings) + _FOR_CARE * is_careful
+        steps = checks or _doubts(swings, looks, deepening, spare)
+        if not steps and is_careful and spare + _FOR_MOMENTS > 0:
+            steps = _confirmation(swings, looks)
         if not steps:
             break
     return looks.filled(looks.settled()) if looks.found else game
@@ -77,11 +82,13 @@ def _first_steps(looks: Looks, deepening: int) -> set[_Step]:
     return {_Step(plies, depth + (plies == end and deepening > 1)) for plies in looks.open}
 
 
-def _for_mistakes(game: Game, swings: Sequence[_Swing]) -> int:
-    """In a slow game with few, the players may well have seen further than our first looks."""
-    mistakes = sum(swing.drop >= _MISTAKE for swing in swings)
-    is_careful = game.speed in _SLOW and mistakes * _PLIES_A_MISTAKE <= len(game.moves)
-    return _FOR_A_MISTAKE * mistakes + _FOR_CARE * is_careful
+def _mistakes(swings: Sequence[_Swing]) -> int:
+    return sum(swing.drop >= _MISTAKE for swing in swings)
+
+
+def _is_careful(game: Game, swings: Sequence[_Swing]) -> bool:
+    """In a slow game with few mistakes, the players may well have seen further than our looks."""
+    return game.speed in _SLOW and _mistakes(swings) * _PLIES_A_MISTAKE <= len(game.moves)
 
 
 def _take(steps: set[_Step], looks: Looks, searcher: Searcher) -> None:
@@ -179,6 +186,21 @@ def _doubts(
             chosen |= steps
             spent += cost
     return chosen
+
+
+def _confirmation(swings: Sequence[_Swing], looks: Looks) -> set[_Step]:
+    """The next looks at the review's moments, the gravest first, until they are the deepest."""
+    moments = outline_of(AnalysedGame(looks.filled(looks.settled()))).worst
+    for swing in (each for ply in moments for each in swings if each.ply == ply):
+        # Hindsight holds only if no better defence was passed over on the way.
+        passed = [p + step for p, look in swing.sides.items() for step in range(1, look.ahead)]
+        shallow = (p for p in passed if p in looks.found and looks.found[p].depth < TRUSTED_DEPTH)
+        steps = {_Step(plies, TRUSTED_DEPTH) for plies in shallow}
+        if not steps and (passed or swing.drop < _PLAIN_BLUNDER):
+            steps = _steps(swing, looks, _DEEPEST)
+        if steps:
+            return steps
+    return set()
 
 
 def _risk(swing: _Swing, depth: int, harm: float) -> float:
