@@ -78,7 +78,7 @@ def _decisive(game: Game, commentary: Commentary, winner: chess.Color) -> list[s
     own = [each for ply, each in enumerate(commentary.moves) if game.mover(ply) != winner]
     if any(_is_a_fall(each) for each in own):
         return [f"{how}.", _let_go(game, commentary) or _costliest(game, commentary, not winner)]
-    return [f"{how}.", f"{lost} was outplayed step by step, and no single move lost the game."]
+    return [f"{how}.", f"{lost} was outplayed step by step: the engine blames no one move."]
 
 
 def _costliest(game: Game, commentary: Commentary, side: chess.Color) -> str | None:
