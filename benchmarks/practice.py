@@ -36,7 +36,7 @@ async def drills_and_progress(processes: Processes) -> str:
 
 
 def _played_by(name: str, game: Game, number: int) -> Game:
-    on_lichess = rated_game(number, len(game.moves), moves=game.moves, evals=False)
+    on_lichess: Game = rated_game(number, len(game.moves), moves=game.moves, evals=False)
     return replace(on_lichess, white=Player(name, game.white.rating))
 
 
@@ -51,8 +51,9 @@ async def _progress(discord: FakeDiscord) -> tuple[float, float]:
 
 
 async def _first_drill(discord: FakeDiscord) -> float:
-    linked = await discord.say("!link lichess heron", nth_member(2))
-    await until(lambda: discord.answers_to(linked))
+    posted = len(discord.messages)
+    await discord.say("!link lichess heron", nth_member(2))
+    await until(lambda: len(discord.messages) > posted)
     began = time.monotonic()
     asked = await discord.slash("practice", nth_member(2))
     await until(lambda: discord.originals.get(asked, {}).get("files"), _LONGEST_WAIT)
