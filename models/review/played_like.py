@@ -29,7 +29,7 @@ _FASTEST_SECONDS, _USUAL_SECONDS, _SLOWEST_SECONDS = 60, 600, 1500
 # to the game, and the rest to the players.
 _SHARED = 0.9
 # In Lichess points: the most that accuracy adds to the figure, and hard moves to the guess.
-_FARTHEST_SHIFT, _FARTHEST_LIFT = 170, 450
+_FARTHEST_SHIFT, _FARTHEST_LIFT = 155, 450
 # Anyone finds one hard move now and then. This many nats of them is a rare game.
 _RARE_FINDS = 11
 # No one game shows more than the best players' level.
@@ -57,7 +57,7 @@ class Play:
 
     @property
     def lift(self) -> float:
-        return _FARTHEST_LIFT * math.tanh((self.finds / _RARE_FINDS) ** 2)
+        return _FARTHEST_LIFT * math.tanh((self.finds / _RARE_FINDS) ** 3)
 
 
 class Lean(BaseModel):
@@ -89,9 +89,9 @@ class PlayedLikeFit(BaseModel):
             play.trust * (each - _SHARED * sum(own) / 2)
             for play, each in zip(plays, own, strict=True)
         ]
-        # A small edge is mostly luck, so it counts by its square.
+        # A small edge is mostly luck, so it counts by its cube.
         sizes = [self.points * each / _FARTHEST_SHIFT for each in edges]
-        return [_FARTHEST_SHIFT * math.tanh(each * abs(each)) for each in sizes]
+        return [_FARTHEST_SHIFT * math.tanh(each**3) for each in sizes]
 
     def levels(self, plays: tuple[Play, Play], group: str) -> list[float | None]:
         lean = self.leans.get(group, Lean(offset=0, pull=1))

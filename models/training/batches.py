@@ -12,7 +12,7 @@ from models.rating.encoding import Columns, Hideable
 from models.training.running import load_arrays
 
 _TAILS = (1300, 1900)  # Bennett's, section 4.3.
-_HIDE_CLOCKS, _HIDE_EVALS, _HIDE_RESULT = 0.15, 0.25, 0.04
+_HIDE_CLOCKS, _HIDE_EVALS, _HIDE_RESULT = 0.25, 0.25, 0.04
 _HIDE_CONTROL_WITHOUT_CLOCKS = 0.25
 
 

@@ -75,3 +75,14 @@ def test_bare_moves_on_chesscoms_scale_are_guessed_as_a_game_played_there(scorer
     there = guess(replace(bare, site="chesscom"))
     assert guess(bare).average == there.average != guess(replace(bare, site="lichess")).average
     assert guess(bare).on("lichess").original is None
+
+
+def test_the_fall_of_chesscoms_low_ratings_is_not_put_on_strong_players(scorer):
+    def fall_since_2020(game):
+        then, now = (replace(game, site="chesscom", year=year) for year in (2020, 2026))
+        return scorer.model.predict(then).ratings[2, 0] - scorer.model.predict(now).ratings[2, 0]
+
+    strong = replace(blind(EXAMPLE, None), over_the_board=False, time_control=TimeControl(180, 0))
+    assert fall_since_2020(blind(rated_game(), None)) > 25
+    # The beginners' drift would be 250 points at this game's level, about 1900.
+    assert fall_since_2020(strong) < 150

@@ -86,7 +86,13 @@ class _Block(nn.Module):
 
 class EvidenceNetwork(Network):
     outputs = ("ratings", "line", "influence")
-    newer_weights = ("read_tactics.weight", "read_site_clocks.weight", "site_line", "to_likelihood")
+    newer_weights = (
+        "read_tactics.weight",
+        "read_site_clocks.weight",
+        "site_line",
+        "to_likelihood",
+        "year_stretch",
+    )
 
     def __init__(
         self, sample: Tensor, width: int = 96, blocks: int = 3, dropout: float = 0.1
@@ -115,6 +121,7 @@ class EvidenceNetwork(Network):
         self.read_venue = nn.Parameter(torch.zeros(width))
         self.head_venue = nn.Parameter(torch.zeros(160))
         self.year_drift = nn.Parameter(torch.zeros(YEARS.stop - YEARS.start, 1))
+        self.year_stretch = nn.Parameter(torch.zeros(YEARS.stop - YEARS.start, 1))
         self.read_tactics = nn.Linear(TACTICS.stop - TACTICS.start, width, bias=False)
         self.read_site_clocks = nn.Linear(CLOCKS.stop - CLOCKS.start, width, bias=False)
         for layer in (self.read_tactics, self.read_site_clocks):
@@ -168,7 +175,9 @@ class EvidenceNetwork(Network):
         mean = out[..., 0].mean(1, keepdim=True) * self.to_likelihood[0]
         # Linear, so that it carries over to old games of kinds that training never saw.
         mean = mean + game[:, ERA, None] * (self.drift[0] + 0.3 * self.drift[1] * mean)
-        mean = mean + game[:, YEARS] @ self.year_drift
+        # Chess.com's low ratings have fallen over the years, and its high ones have not.
+        years = game[:, YEARS]
+        mean = mean + years @ self.year_drift + years @ self.year_stretch * mean
         # A site can only tilt the scale, so it cannot learn who happened to be in its games.
         sites = [game[:, CHESSCOM], game[:, CHESSCOM] * game[:, PACE], game[:, OVER_THE_BOARD]]
         shift, stretch, unsure = (_HASTE * torch.stack(sites, 1) @ self.site_line).chunk(3, 1)
